@@ -1,10 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
-project(Komet VERSION 0.1.0 DESCRIPTION "Similar pairs among millions of vectors" LANGUAGES CXX)
+project(Komet VERSION 0.1.0 DESCRIPTION "Similar pairs and triples among millions of vectors" LANGUAGES CXX)
 
 option(KOMET_BUILD_TESTS "Build the unit tests" OFF)
 option(KOMET_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(KOMET_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 option(KOMET_WITH_HTSLIB "Read VCF and BCF through htslib" ON)
+option(KOMET_WITH_MPI "Run on several ranks" ON)
 set(KOMET_BACKEND "" CACHE STRING "The default execution space that Kokkos must have; empty accepts any")
 set(KOMET_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "Folder with the public data and reference cases; tests that need it are skipped without it")

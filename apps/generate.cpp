@@ -6,8 +6,11 @@
 
 #include <fmt/core.h>
 
-#include <komet/apps/requests.hpp>
+#include <komet/apps/commands.hpp>
+#include <komet/apps/help_text.hpp>
+#include <komet/apps/option_values.hpp>
 #include <komet/apps/threads.hpp>
+#include <komet/core/block_source.hpp>
 #include <komet/core/detail/runtime.hpp>
 #include <komet/core/error.hpp>
 #include <komet/io/output/quantities.hpp>
@@ -15,6 +18,18 @@
 
 namespace komet::app {
 namespace {
+
+/// What is unset keeps each workload's own value.
+struct GenerateRequest {
+  std::vector<std::string> names;
+  std::filesystem::path folder = ".";
+  std::optional<Index> vectors;
+  std::optional<Index> samples;
+  std::optional<Index> seed;
+  std::optional<double> missing;
+  std::optional<int> threads;
+  bool quiet = false;
+};
 
 using detail::Workload;
 
@@ -40,8 +55,6 @@ std::vector<Workload> choose_workloads(const GenerateRequest& request) {
   return workloads;
 }
 
-}  // namespace
-
 void run(const GenerateRequest& request) {
   const std::vector<Workload> workloads = choose_workloads(request);
   std::error_code failure;
@@ -60,6 +73,36 @@ void run(const GenerateRequest& request) {
   }
   outputs.commit();
   if (!request.quiet) std::fputs(written.c_str(), stderr);
+}
+
+}  // namespace
+
+void add_generate_command(Program& program) {
+  const auto kept = std::make_shared<GenerateRequest>();
+  GenerateRequest& request = *kept;
+  const Section add = program.add_command("generate", "Write synthetic inputs with planted similar pairs",
+                                          help::generate, [kept](const detail::Launch& launch) {
+                                            if (launch.world().rank() == 0) run(*kept);
+                                          });
+  std::string names = "Any of:";
+  for (const detail::Workload& workload : detail::standard_workloads())
+    names += fmt::format(" {}", workload.name);
+  add.values("NAME", "", names, request.names);
+  add.path("-o,--output", "DIR", "The folder, made if need be. Default: this one", request.folder);
+  add.value("--vectors", "N", "Variants or rows",
+            [&](Text text) { request.vectors = parse_count(text, 1, max_samples); });
+  add.value("--samples", "M", "Samples or columns",
+            [&](Text text) { request.samples = parse_count(text, 1, max_samples); });
+  add.value("--seed", "S", "Gives other data of the same kind",
+            [&](Text text) { request.seed = parse_count(text, 0); });
+  add.value("--missing", "F", "The share of missing calls or cells", [&](Text text) {
+    request.missing = parse_number(text);
+    if (*request.missing < 0 || *request.missing >= 1) {
+      throw UsageError(fmt::format("'{}' is not at least 0 and below 1", text));
+    }
+  });
+  add.threads(request.threads);
+  add.flag("-q,--quiet", "Do not list what was written", request.quiet);
 }
 
 }  // namespace komet::app

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include <komet/apps/requests.hpp>
+#include <komet/apps/commands.hpp>
 #include <komet/apps/threads.hpp>
 #include <komet/core/detail/hardware.hpp>
 #include <komet/core/detail/host_tasks.hpp>
@@ -14,10 +14,10 @@
 #include <komet/metrics/kernels.hpp>
 
 namespace komet::app {
+namespace {
 
-void run(const PrintRequest& request) { detail::File::standard_output().write(request.text); }
-
-void run(const InfoRequest& /*request*/) {
+void print_info(const detail::Launch& launch) {
+  if (launch.world().rank() > 0) return;
   const detail::Runtime runtime(threads_to_start());
   std::string text;
   const auto line = [&](std::string_view name, std::string_view value) {
@@ -28,7 +28,8 @@ void run(const InfoRequest& /*request*/) {
   if (const std::string card = detail::card_name(); !card.empty()) line("card", card);
   line("Kokkos", detail::kokkos_version());
   line("htslib", sizeof KOMET_HTSLIB_VERSION > 1 ? KOMET_HTSLIB_VERSION : "none: VCF and BCF cannot be read");
-  line("MPI", "none: a run is one process");
+  const std::string mpi = detail::mpi_version();
+  line("MPI", mpi.empty() ? "none: a run is one process" : mpi);
   line("threads", std::to_string(detail::host_worker_count()));
   line("memory", detail::size_text(static_cast<double>(detail::usable_memory())));
 
@@ -37,7 +38,13 @@ void run(const InfoRequest& /*request*/) {
     text += fmt::format("  {:15} {:11} {}\n", kernel.name, kernel.runs_ps ? "ccc,duo,ps" : "ccc,duo",
                         kernel.description);
   }
-  run(PrintRequest{text});
+  detail::File::standard_output().write(text);
+}
+
+}  // namespace
+
+void add_info_command(Program& program) {
+  program.add_command("info", "Show the backend, kernels and versions", "", print_info);
 }
 
 }  // namespace komet::app

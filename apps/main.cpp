@@ -3,9 +3,11 @@
 #include <cstdlib>
 #include <exception>
 #include <new>
-#include <variant>
+#include <optional>
 
-#include <komet/apps/requests.hpp>
+#include <komet/apps/commands.hpp>
+#include <komet/apps/help_text.hpp>
+#include <komet/comm/detail/ranks.hpp>
 #include <komet/core/error.hpp>
 #include <komet/io/output/unfinished_file.hpp>
 
@@ -31,18 +33,29 @@ void leave_no_unfinished_files() {
   std::atexit(komet::detail::remove_unfinished_files);
 }
 
-int fail(const char* message, int status) {
-  std::fprintf(stderr, "komet: %s\n", message);
-  return status;
+komet::app::Action parse_command_line(int count, const char* const* arguments) {
+  komet::app::Program program("Komet finds the similar pairs and triples in a large set of vectors.",
+                              komet::app::help::komet);
+  add_similarity_commands(program);
+  add_generate_command(program);
+  add_info_command(program);
+  return program.parse(count, arguments);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  leave_no_unfinished_files();
+  std::optional<komet::detail::Launch> launch;
+  // Every rank has the same failure, and the first speaks for all.
+  const auto fail = [&](const char* message, int status) {
+    if (!launch || launch->world().rank() == 0) std::fprintf(stderr, "komet: %s\n", message);
+    if (launch) launch->end_failed(status);
+    return status;
+  };
   try {
-    std::visit([](const auto& request) { komet::app::run(request); },
-               komet::app::parse_command_line(argc, argv));
+    launch.emplace();
+    leave_no_unfinished_files();
+    launch->world().ranks().together([&] { parse_command_line(argc, argv)(*launch); });
     return 0;
   } catch (const komet::UsageError& error) {
     return fail(error.what(), 2);

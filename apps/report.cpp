@@ -34,7 +34,7 @@ Json settings_of(const SimilarityRequest& request, const Outcome& outcome) {
     settings["quantile"] = request.quantiles.share;
     settings["middle"] = request.quantiles.middle == Middle::missing ? "missing" : "neutral";
   }
-  settings["prune"] = request.prune;
+  settings["prune"] = request.tuning.prune;
   settings["memory"] = outcome.memory;
   settings["max_output"] = or_null(request.max_output);
   return settings;

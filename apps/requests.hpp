@@ -1,6 +1,6 @@
 #pragma once
 
-// What a command line can ask for, and the function that carries out each.
+// What a similarity command line asks for.
 
 #include <array>
 #include <cstdint>
@@ -16,9 +16,6 @@
 #include <komet/metrics/settings.hpp>
 
 namespace komet::app {
-
-/// The most that Kokkos 3 can start.
-inline constexpr int most_threads = 512;
 
 using Metric = std::variant<Ccc, Duo, Ps>;
 
@@ -36,7 +33,6 @@ struct SimilarityRequest {
 
   Selection selection{};
   Tuning tuning{};
-  bool prune = true;
   std::optional<int> threads{};
   std::optional<Index> memory{};
 
@@ -47,34 +43,6 @@ struct SimilarityRequest {
   bool quiet = false;
 };
 
-/// `komet generate`. What is unset keeps each workload's own value.
-struct GenerateRequest {
-  std::vector<std::string> names;
-  std::filesystem::path folder = ".";
-  std::optional<Index> vectors;
-  std::optional<Index> samples;
-  std::optional<Index> seed;
-  std::optional<double> missing;
-  std::optional<int> threads;
-  bool quiet = false;
-};
-
-/// `komet info`.
-struct InfoRequest {};
-
-/// `--help` and `--version`.
-struct PrintRequest {
-  std::string text;
-};
-
-using Request = std::variant<PrintRequest, SimilarityRequest, GenerateRequest, InfoRequest>;
-
-/// Throws `UsageError` for a command line that asks for none of these.
-Request parse_command_line(int count, const char* const* arguments);
-
 void run(const SimilarityRequest& request);
-void run(const GenerateRequest& request);
-void run(const InfoRequest& request);
-void run(const PrintRequest& request);
 
 }  // namespace komet::app

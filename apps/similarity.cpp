@@ -10,7 +10,6 @@
 #include <komet/apps/memory_plan.hpp>
 #include <komet/apps/outcome.hpp>
 #include <komet/apps/progress_bar.hpp>
-#include <komet/apps/search.hpp>
 #include <komet/apps/threads.hpp>
 #include <komet/core/detail/host_tasks.hpp>
 #include <komet/core/detail/runtime.hpp>
@@ -21,6 +20,7 @@
 #include <komet/io/output/output_files.hpp>
 #include <komet/io/output/result_writer.hpp>
 #include <komet/metrics/check_settings.hpp>
+#include <komet/metrics/search.hpp>
 
 namespace komet::app {
 namespace {
@@ -128,7 +128,7 @@ struct Pipeline {
       Tuning tuning = request.tuning;
       tuning.progress = [&](Index done, Index total) { bar.update(done, total); };
       const ResultSink sink = [&](std::span<const Record> records) { writer.add(records); };
-      outcome.summary = search(*input.source, metric, request.selection, sink, tuning);
+      outcome.summary = detail::search(2, *input.source, metric, request.selection, sink, tuning);
     }
     finish(writer);
   }

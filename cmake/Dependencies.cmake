@@ -19,6 +19,13 @@ if(KOMET_WITH_HTSLIB)
   pkg_check_modules(htslib REQUIRED IMPORTED_TARGET htslib)
 endif()
 
+if(KOMET_WITH_MPI)
+  include(${CMAKE_CURRENT_LIST_DIR}/Mpi.cmake)
+  if(NOT MPI_FOUND)
+    message(FATAL_ERROR "No MPI was found. Install one, or build for a single process with -DKOMET_WITH_MPI=OFF.")
+  endif()
+endif()
+
 # Kokkos's default execution space is the first of these that it was built with.
 foreach(backend IN ITEMS Cuda OpenMP Threads Serial)
   string(TOUPPER ${backend} device)

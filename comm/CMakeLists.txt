@@ -1,2 +1,15 @@
-komet_add_library(comm pair_schedule.cpp)
+komet_add_library(comm
+  alarm.cpp
+  communicator.cpp
+  grid_choice.cpp
+  lone/network.cpp
+  ranks.cpp
+  schedule.cpp)
 target_link_libraries(komet_comm PUBLIC Komet::core)
+
+if(KOMET_WITH_MPI)
+  target_sources(komet_comm PRIVATE mpi/launch.cpp mpi/network.cpp)
+  target_link_libraries(komet_comm PRIVATE MPI::MPI_CXX ${CMAKE_DL_LIBS})
+else()
+  target_sources(komet_comm PRIVATE lone/launch.cpp)
+endif()

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <vector>
 
 #include <komet/core/calls.hpp>
 #include <komet/core/index.hpp>
@@ -35,6 +37,23 @@ class BlockSource {
 
   /// Fills `block` with these vectors, one after another, each `vector_length<Element>(sample_count())` long.
   virtual void read(Range vectors, std::span<Element> block) const = 0;
+
+  /// The same for only these elements of each vector, which is what a rank needs when ranks divide the
+  /// samples. Override it if they can be had without reading the rest.
+  virtual void read_part(Range vectors, Range elements, std::span<Element> block) const {
+    const Index length = vector_length<Element>(sample_count());
+    const Index step = detail::divide_up(Index{1} << 20, length);
+    std::vector<Element> whole;
+    for (Index piece = 0; piece < detail::divide_up(vectors.size(), step); ++piece) {
+      const Range some = detail::piece_of(vectors, step, piece);
+      whole.resize(some.size() * length);
+      read(some, whole);
+      for (Index vector = 0; vector < some.size(); ++vector) {
+        std::copy_n(&whole[vector * length + elements.begin], elements.size(),
+                    &block[(piece * step + vector) * elements.size()]);
+      }
+    }
+  }
 };
 
 using CallSource = BlockSource<CallWord>;

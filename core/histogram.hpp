@@ -11,8 +11,9 @@ namespace komet {
 struct Histogram {
   static constexpr Index buckets_per_unit = 1000;
 
-  std::vector<std::string> columns;  ///< `PS`, or the classes of cell: `LL`, `LH`, `HH`, `LL+HH`.
-  std::vector<Index> counts;         ///< Bucket after bucket, each with one count a column.
+  std::vector<std::string>
+      columns;  ///< `PS`, or the classes of cell: `LL`, `LH`, `HH`, `LL+HH`, or their like for triples.
+  std::vector<Index> counts;  ///< Bucket after bucket, each with one count a column.
 
   [[nodiscard]] Index bucket_count() const {
     return columns.empty() ? 0 : std::ssize(counts) / std::ssize(columns);

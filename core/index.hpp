@@ -33,5 +33,20 @@ constexpr Range piece_of(Range whole, Index step, Index piece) {
   return {begin, begin + step < whole.end ? begin + step : whole.end};
 }
 
+/// Share number `share` of `whole`, cut into `shares` whose sizes differ by at most one.
+constexpr Range share_of(Range whole, Index shares, Index share) {
+  const Index size = whole.size() / shares;
+  const Index longer = whole.size() % shares;
+  const Index begin = whole.begin + share * size + (share < longer ? share : longer);
+  return {begin, begin + size + (share < longer ? 1 : 0)};
+}
+
+/// The indices in both. It is empty, and not of negative size, if there are none.
+constexpr Range overlap_of(Range a, Range b) {
+  const Index begin = a.begin < b.begin ? b.begin : a.begin;
+  const Index end = a.end < b.end ? a.end : b.end;
+  return {begin, end < begin ? begin : end};
+}
+
 }  // namespace detail
 }  // namespace komet

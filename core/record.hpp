@@ -8,9 +8,9 @@
 
 namespace komet {
 
-/// One result: a pair's PS, or one cell of its CCC or DUO table.
+/// One result: a pair's or a triple's PS, or one cell of its CCC or DUO table.
 struct Record {
-  Index i = 0;  ///< The vectors' numbers in their source, with i < j.
+  Index i = 0;  ///< The vectors' numbers in their source, with i < j < k.
   Index j = 0;
   Index k = -1;               ///< The third vector of a triple; -1 for a pair.
   double value = 0;           ///< Already rounded to the output precision.

@@ -6,10 +6,7 @@
 
 namespace komet::detail {
 
-Runtime::Runtime(int threads) {
-  require_hardware();
-  initialize_kokkos(threads);
-}
+Runtime::Runtime(int threads, int node_rank) { initialize_kokkos(threads, claim_card(node_rank)); }
 
 Runtime::~Runtime() { Kokkos::finalize(); }
 

@@ -8,6 +8,7 @@ komet_add_library(metrics
   pairs/pair_driver.cpp
   ps/ps_comparison.cpp
   ps/value_block.cpp
+  search.cpp
   selection/collector.cpp
   selection/ranking.cpp
   tables/call_block.cpp

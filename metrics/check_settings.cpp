@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <komet/comm/detail/grid_choice.hpp>
 #include <komet/core/error.hpp>
 #include <komet/metrics/check_settings.hpp>
 #include <komet/metrics/kernels/kernel_list.hpp>
@@ -16,7 +17,8 @@ constexpr double largest_constant = 1e9;
 constexpr double largest_histogram_multiplier = 100;
 
 template <class Product>
-void check_run(const Selection& selection, const Tuning& tuning) {
+void check_run(const Selection& selection, const Tuning& tuning, int way) {
+  if (way != 2 && way != 3) throw UsageError(fmt::format("--way {}: give 2 or 3", way));
   const std::vector<double>& list = selection.thresholds;
   if (!std::ranges::all_of(list, [](double threshold) { return std::isfinite(threshold); })) {
     throw UsageError(fmt::format("--threshold {}: give finite numbers", fmt::join(list, ",")));
@@ -25,6 +27,7 @@ void check_run(const Selection& selection, const Tuning& tuning) {
     throw UsageError(fmt::format("--top {}: give 1 or more", *selection.top));
   }
   if (tuning.memory < 1) throw UsageError(fmt::format("--memory {}: give 1 byte or more", tuning.memory));
+  if (tuning.grid) detail::check_grid(*tuning.grid, tuning.communicator.size());
   detail::find_kernel<Product>(tuning.kernel);
 }
 
@@ -33,8 +36,8 @@ void check_constant(const char* option, double value) {
   throw UsageError(fmt::format("{} {}: give a number from 0 to {}", option, value, largest_constant));
 }
 
-void check_table(double multiplier, double param, const Selection& selection, const Tuning& tuning) {
-  check_run<detail::CallProduct>(selection, tuning);
+void check_table(double multiplier, double param, const Selection& selection, const Tuning& tuning, int way) {
+  check_run<detail::CallProduct>(selection, tuning, way);
   check_constant("--multiplier", multiplier);
   check_constant("--param", param);
   if (selection.histogram && multiplier > largest_histogram_multiplier) {
@@ -43,11 +46,10 @@ void check_table(double multiplier, double param, const Selection& selection, co
   }
 
   const std::vector<double>& list = selection.thresholds;
-  if (list.size() > 1 && list.size() != 4) {
+  if (list.size() > 1 && std::ssize(list) != way + 2) {
     throw UsageError(
-        fmt::format("--threshold {}: give one number, with a point for decimals, or four, for "
-                    "LL,LH,HH,LL+HH",
-                    fmt::join(list, ",")));
+        fmt::format("--threshold {}: give one number, with a point for decimals, or {}", fmt::join(list, ","),
+                    way == 2 ? "four, for LL,LH,HH,LL+HH" : "five, for LLL,LLH,LHH,HHH,LLL+HHH"));
   }
   const auto negative = std::ranges::count_if(list, [](double threshold) { return threshold < 0; });
   if (negative != 0 && negative != std::ssize(list)) {
@@ -60,20 +62,32 @@ void check_table(double multiplier, double param, const Selection& selection, co
 
 }  // namespace
 
-void check_settings(const Ccc& metric, const Selection& selection, const Tuning& tuning) {
-  check_table(metric.multiplier, metric.param, selection, tuning);
+void check_settings(const Ccc& metric, const Selection& selection, const Tuning& tuning, int way) {
+  check_table(metric.multiplier, metric.param, selection, tuning, way);
 }
 
-void check_settings(const Duo& metric, const Selection& selection, const Tuning& tuning) {
-  check_table(metric.multiplier, metric.param, selection, tuning);
+void check_settings(const Duo& metric, const Selection& selection, const Tuning& tuning, int way) {
+  check_table(metric.multiplier, metric.param, selection, tuning, way);
 }
 
-void check_settings(const Ps& /*metric*/, const Selection& selection, const Tuning& tuning) {
-  check_run<detail::MinimumProduct>(selection, tuning);
+void check_settings(const Ps& /*metric*/, const Selection& selection, const Tuning& tuning, int way) {
+  check_run<detail::MinimumProduct>(selection, tuning, way);
   if (selection.thresholds.size() > 1) {
     throw UsageError(fmt::format("--threshold {}: PS takes one number, with a point for decimals",
                                  fmt::join(selection.thresholds, ",")));
   }
+}
+
+void check_settings(const Ccc& metric, const Selection& selection, const Tuning& tuning) {
+  check_settings(metric, selection, tuning, 2);
+}
+
+void check_settings(const Duo& metric, const Selection& selection, const Tuning& tuning) {
+  check_settings(metric, selection, tuning, 2);
+}
+
+void check_settings(const Ps& metric, const Selection& selection, const Tuning& tuning) {
+  check_settings(metric, selection, tuning, 2);
 }
 
 }  // namespace komet

@@ -6,27 +6,41 @@
 #include <string>
 #include <vector>
 
+#include <komet/comm/communicator.hpp>
 #include <komet/core/index.hpp>
 #include <komet/core/layout.hpp>
 
 namespace komet {
 
-/// What becomes of a pair with no shared sample (CCC, DUO) or with two all-zero vectors (PS).
+/// What becomes of a pair or triple with no shared sample (CCC, DUO) or with only all-zero vectors (PS).
 enum class Undefined : std::uint8_t {
   skip,      ///< No record, and no count in the histogram.
-  as_comet,  ///< CoMet's way: four cells of 0 for CCC and DUO; NaN, which passes no threshold, for PS.
+  as_comet,  ///< CoMet's way: cells of 0 for CCC and DUO; NaN, which passes no threshold, for PS.
 };
 
 /// Which values become records.
 struct Selection {
   /// Empty or negative: all values. One number: the values above it. For CCC and DUO also four numbers, for
-  /// the classes LL, LH and HH and for the sum LL + HH.
+  /// the classes LL, LH and HH and for the sum LL + HH; or, for triples, five: LLL, LLH, LHH, HHH and LLL +
+  /// HHH.
   std::vector<double> thresholds{};
   /// Of those, only the so many largest.
   std::optional<Index> top{};
   /// Also count every value, whatever the thresholds.
   bool histogram = false;
   Undefined undefined = Undefined::skip;
+
+  /// CCC and DUO: with fewer shared samples than this, a pair or triple is undefined.
+  Index least_shared = 1;
+
+  // What the rest rule out has no record, and no count in the histogram or among the undefined.
+
+  /// Empty, or where each vector lies on a line. No two of a pair or triple may be nearer than
+  /// `least_distance`.
+  std::vector<Index> places{};
+  Index least_distance = 0;
+  /// Empty, or which of two sets each vector is in. A pair or triple must draw on both.
+  std::vector<bool> in_second_set{};
 };
 
 /// How a run is carried out. Nothing here changes a record.
@@ -37,8 +51,19 @@ struct Tuning {
   std::optional<Layout> layout{};
   /// Bytes for blocks, tiles and buffers. An input that does not fit is read a block at a time.
   Index memory = Index{1} << 30;
-  /// Called after each tile, on the thread that started the run, with the pairs done and the pairs in all.
+  /// Called after each tile, on the thread that started the run, with this rank's pairs or triples done, and
+  /// its pairs or triples in all.
   std::function<void(Index done, Index total)> progress{};
+  /// Skip the work that provably yields no record.
+  bool prune = true;
+
+  /// The ranks that share the run. All make the same call, each with a source of all the vectors, of which it
+  /// reads only its own part. Rank 0's sink gets the records, and every rank the summary or the exception.
+  Communicator communicator{};
+  /// Unset to have it chosen from the sizes.
+  std::optional<Grid> grid{};
+  /// Fetch the next block from other ranks while this one is multiplied. Off only to measure the gain.
+  bool overlap = true;
 };
 
 }  // namespace komet

@@ -2,18 +2,20 @@
 
 #include <string>
 
+#include <komet/comm/communicator.hpp>
 #include <komet/core/histogram.hpp>
 #include <komet/core/index.hpp>
 #include <komet/core/layout.hpp>
 
 namespace komet {
 
-/// Wall-clock seconds in each stage of a run.
+/// Wall-clock seconds in each stage of a run; with several ranks, their mean.
 struct StageSeconds {
   double read = 0;      ///< Reading blocks from the source, and their per-vector sums.
   double multiply = 0;  ///< Packing and the tile products.
   double select = 0;    ///< Screening, scoring and ranking.
   double sink = 0;      ///< Inside the caller's sink.
+  double wait = 0;      ///< Waiting for other ranks.
 };
 
 /// What a finished run did.
@@ -21,12 +23,16 @@ struct Summary {
   std::string kernel;
   Layout layout = Layout::soa;
   Index blocks = 0;         ///< How many blocks the input was read in.
-  Index compared = 0;       ///< Pairs.
-  Index undefined = 0;      ///< Pairs without a defined value.
+  Index compared = 0;       ///< Pairs or triples, pruned ones included.
+  Index undefined = 0;      ///< Those without a defined value.
   Index records = 0;        ///< Records given to the sink.
   bool cut_in_tie = false;  ///< `Selection::top` left out a record whose value equals the last one kept.
   Histogram histogram;      ///< Empty unless asked for.
   StageSeconds seconds;
+  Grid grid;
+  /// The comparisons (pairs or triples x samples) that the main product ran over. Pruning saved the rest.
+  double multiplied = 0;
+  Index bytes_exchanged = 0;  ///< Of vectors, between ranks.
 };
 
 }  // namespace komet

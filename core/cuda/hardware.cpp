@@ -21,7 +21,7 @@ std::string capability_text(int capability) {
 
 }  // namespace
 
-void require_hardware() {
+std::optional<int> claim_card(int node_rank) {
   const std::string way_out = "; run it on a machine with one, or use a CPU build (scripts/setup openmp)";
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
@@ -33,6 +33,8 @@ void require_hardware() {
                 cudaGetErrorString(status) + ")" + way_out);
   }
 
+  cuda::check(cudaSetDevice(node_rank % cards), "choosing the card");
+
   // Machine code runs on later cards of its own generation only.
   const cudaDeviceProp card = current_card();
   const int capability = 10 * card.major + card.minor;
@@ -40,6 +42,7 @@ void require_hardware() {
     throw Error("this build is for compute capability " + capability_text(cuda::architecture) + ", and the " +
                 card.name + " has " + capability_text(capability) + "; build the preset for that card");
   }
+  return node_rank % cards;
 }
 
 void check_launches() { cuda::check(cudaGetLastError(), "starting a kernel"); }

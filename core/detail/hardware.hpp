@@ -2,14 +2,16 @@
 
 // The hardware behind the execution space. core/host/ and core/cuda/ each implement this.
 
+#include <optional>
 #include <string>
 
 #include <komet/core/index.hpp>
 
 namespace komet::detail {
 
-/// Throws `Error` if Kokkos could not start here, where Kokkos itself would abort.
-void require_hardware();
+/// The number of the card for this rank of a node; unset on a host backend. Throws `Error` if Kokkos could
+/// not start on it, where Kokkos itself would abort.
+std::optional<int> claim_card(int node_rank);
 
 /// Throws `Error` if any kernel since the last call could not be started, which Kokkos does not check.
 void check_launches();

@@ -2,17 +2,22 @@
 
 // Every difference between the supported versions of Kokkos, 3.4 to 5.
 
+#include <optional>
+
 #include <Kokkos_Core.hpp>
 
 namespace komet::detail {
 
 /// Warnings are off because Kokkos otherwise asks for OMP_PROC_BIND on every start.
-inline void initialize_kokkos(int threads) {
+inline void initialize_kokkos(int threads, std::optional<int> card) {
 #if KOKKOS_VERSION >= 30700
-  Kokkos::initialize(Kokkos::InitializationSettings().set_num_threads(threads).set_disable_warnings(true));
+  Kokkos::InitializationSettings settings;
+  if (card) settings.set_device_id(*card);
+  Kokkos::initialize(settings.set_num_threads(threads).set_disable_warnings(true));
 #else
   Kokkos::InitArguments arguments;
   arguments.num_threads = threads;
+  if (card) arguments.device_id = *card;
   arguments.disable_warnings = true;
   Kokkos::initialize(arguments);
 #endif

@@ -7,7 +7,8 @@ namespace komet::detail {
 /// Keeps Kokkos running, for programs that include none of its headers themselves. One a process, ever.
 class Runtime {
  public:
-  explicit Runtime(int threads);
+  /// The ranks of a node take its cards in turn.
+  explicit Runtime(int threads, int node_rank = 0);
   ~Runtime();
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;

@@ -2,7 +2,7 @@
 
 namespace komet::detail {
 
-void require_hardware() {}
+std::optional<int> claim_card(int /*node_rank*/) { return std::nullopt; }
 
 void check_launches() {}
 

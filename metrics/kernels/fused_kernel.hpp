@@ -23,6 +23,7 @@ struct CandidateList {
   Candidate* candidates;
   Index capacity;
   AtomicCount* found;  ///< Goes on counting past `capacity`, which is how an overflow shows.
+  Reach reach{};       ///< As in `Tile`.
 
   KOKKOS_FORCEINLINE_FUNCTION void update(Index row, Index column, std::int32_t sum) const {
     if (row + lead >= column || !screen.passes(row, column, sum)) return;

@@ -5,6 +5,7 @@
 
 #include <komet/core/detail/matrix_ref.hpp>
 #include <komet/metrics/kernels/planes.hpp>
+#include <komet/metrics/kernels/reach.hpp>
 
 namespace komet::detail {
 
@@ -46,13 +47,16 @@ struct Tile {
   Index lead = 0;
   /// The sums hold nothing yet: overwrite them instead of adding to them.
   bool fresh = true;
+  /// Likewise, only pairs within reach are wanted.
+  Reach reach{};
 
-  [[nodiscard]] constexpr Index wanted_rows_before(Index column_end) const {
-    return clamp_to(column_end - lead - 1, sums.rows);
+  [[nodiscard]] constexpr Range wanted_rows(Range columns) const {
+    return reach.narrow({0, clamp_to(columns.end - lead - 1, sums.rows)}, columns);
   }
 
   [[nodiscard]] constexpr Tile part(Range rows, Range columns) const {
-    return {sums.row_slice(rows).column_slice(columns), lead + rows.begin - columns.begin, fresh};
+    return {sums.row_slice(rows).column_slice(columns), lead + rows.begin - columns.begin, fresh,
+            reach.from(rows.begin, columns.begin)};
   }
 
   constexpr void update(Index row, Index column, Sum sum) const {

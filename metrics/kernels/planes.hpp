@@ -12,6 +12,8 @@ enum class Plane : std::uint8_t {
   sign,     ///< low -1, middle 0, high 1
   extreme,  ///< low 1, middle 0, high 1
   present,  ///< low 1, middle 1, high 1
+  low,      ///< low 1, middle 0, high 0
+  high,     ///< low 0, middle 0, high 1
 };
 
 /// The lower bit of each of a word's calls.
@@ -25,7 +27,9 @@ struct Trits {
 
 constexpr Trits read_plane(CallWord calls, Plane plane) {
   const CallWord upper = calls >> 1;
-  const CallWord nonzero = (plane == Plane::present ? calls | ~upper : ~(calls ^ upper)) & call_bits;
+  const CallWord lows = plane == Plane::high ? 0 : ~(calls | upper);
+  const CallWord highs = plane == Plane::low ? 0 : calls & upper;
+  const CallWord nonzero = (lows | highs | (plane == Plane::present ? calls : 0)) & call_bits;
   return {nonzero, plane == Plane::sign ? nonzero & ~calls : 0};
 }
 

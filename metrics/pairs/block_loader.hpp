@@ -1,8 +1,13 @@
 #pragma once
 
-#include <komet/comm/detail/pair_schedule.hpp>
+#include <komet/comm/detail/schedule.hpp>
 
 namespace komet::detail {
+
+struct BlockPair {
+  Range rows;
+  Range columns;
+};
 
 /// A work unit's two blocks, and one that is on its way for the next.
 inline constexpr Index most_held_blocks = 3;

@@ -52,7 +52,7 @@ Summary run_pairs(const ExecutionSpace& space, Comparison& comparison, const Sel
   const JobOutline job = comparison.outline();
   check_size(job);
   const MemoryPlan plan = plan_memory(job, selection, affordable_memory(tuning.memory));
-  const PairSchedule schedule(job.vectors, plan.block_vectors);
+  const Schedule schedule(2, job.vectors, divide_up(job.vectors, plan.block_vectors));
 
   Summary summary;
   summary.kernel = job.kernel.name;
@@ -88,8 +88,10 @@ Summary run_pairs(const ExecutionSpace& space, Comparison& comparison, const Sel
   };
 
   for (Index number = 0; number < schedule.unit_count(); ++number) {
-    const BlockPair unit = schedule.unit(number);
-    const BlockPair next = schedule.unit(std::min(number + 1, schedule.unit_count() - 1));
+    const auto own = schedule.unit(number).blocks;
+    const auto after = schedule.unit(std::min(number + 1, schedule.unit_count() - 1)).blocks;
+    const BlockPair unit{own[0], own[1]};
+    const BlockPair next{after[0], after[1]};
     clock.time(seconds.read, [&] { blocks.hold(unit, next); });
     for_each_tile(unit, plan, [&](Range /*rows*/, Range /*columns*/) { ++tiles_left; });
     for_each_tile(unit, plan, compare);

@@ -1,2 +1,2 @@
-komet_add_tests(comm pair_schedule_test.cpp)
+komet_add_tests(comm schedule_test.cpp)
 target_link_libraries(comm_tests PRIVATE Komet::comm)

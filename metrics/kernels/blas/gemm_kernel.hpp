@@ -134,7 +134,9 @@ class GemmKernel final : public Kernel<CallProduct> {
     for (Index across = 0; across < divide_up(all_columns.end, panel); ++across) {
       const Range strip = piece_of(all_columns, panel, across);
       expand<Entries, layout>(space_, some_vectors(columns, strip), right);
-      for (Index down = 0; down < divide_up(tile.wanted_rows_before(strip.end), panel); ++down) {
+      // The tile's reach may lie on a card, and could spare few panels this large.
+      const Index wanted_rows = clamp_to(strip.end - tile.lead - 1, all_rows.end);
+      for (Index down = 0; down < divide_up(wanted_rows, panel); ++down) {
         const Range band = piece_of(all_rows, panel, down);
         const auto products = products_.matrix(padded(band), padded(strip));
         // To BLAS, the row-major product is that of the columns with the rows.

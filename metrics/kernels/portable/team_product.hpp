@@ -83,7 +83,7 @@ struct TeamProduct {
     const Index teams_across = divide_up(tile.sums.columns, side);
     const Range team_rows = piece_of({0, tile.sums.rows}, side, team.league_rank() / teams_across);
     const Range team_columns = piece_of({0, tile.sums.columns}, side, team.league_rank() % teams_across);
-    if (team_rows.begin >= tile.wanted_rows_before(team_columns.end)) return;
+    if (overlap_of(team_rows, tile.wanted_rows(team_columns)).size() == 0) return;
 
     const Staged staged_rows(team.team_scratch(int{Shape::scratch_level}));
     const Staged staged_columns(team.team_scratch(int{Shape::scratch_level}));

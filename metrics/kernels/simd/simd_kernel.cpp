@@ -42,8 +42,7 @@ class SimdKernel final : public Kernel<Product> {
 
     const auto multiply_strip = [&](const Team& team) {
       const Range strip = piece_of({0, tile.sums.columns}, micro_.strip_columns, team.league_rank() / bands);
-      const Range band =
-          piece_of({0, tile.wanted_rows_before(strip.end)}, band_rows, team.league_rank() % bands);
+      const Range band = piece_of(tile.wanted_rows(strip), band_rows, team.league_rank() % bands);
       if (band.size() <= 0) return;
 
       std::size_t room = scratch_bytes + cache_line;

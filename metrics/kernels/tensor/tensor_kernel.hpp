@@ -66,6 +66,9 @@ struct TensorGrid {
     const Corner place = place_block(block, blocks_down(), blocks_across());
     const Corner corner{place.row * Program::block_rows, place.column * Program::block_columns};
     if (corner.row + output.lead >= corner.column + Program::block_columns - 1) return;
+    const Range block_rows{corner.row, corner.row + Program::block_rows};
+    const Range block_columns = piece_of({0, columns.count}, Program::block_columns, place.column);
+    if (output.reach.narrow(block_rows, block_columns).size() == 0) return;
     Program::run(thread, shared, *this, corner);
   }
 

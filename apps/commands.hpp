@@ -1,0 +1,13 @@
+#pragma once
+
+#include <komet/apps/options.hpp>
+
+namespace komet::app {
+
+void add_similarity_commands(Program& program);
+
+void add_generate_command(Program& program);
+
+void add_info_command(Program& program);
+
+}  // namespace komet::app

@@ -1,0 +1,83 @@
+#pragma once
+
+// How a subcommand declares itself and its options. It keeps CLI11, which is slow to compile, in one file.
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <komet/comm/detail/launch.hpp>
+#include <komet/core/error.hpp>
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace komet::app {
+
+using Text = const std::string&;
+
+/// Carries out a subcommand. Every rank calls it, inside `Ranks::together`.
+using Action = std::function<void(const detail::Launch&)>;
+
+/// Adds options to one section of a subcommand's help. A name without a dash is a required argument. Targets
+/// must outlive the parsing. Read values with option_values.hpp, which is stricter than CLI11.
+class Section {
+ public:
+  Section(CLI::App& command, std::string title) : command_(&command), title_(std::move(title)) {}
+
+  /// Another section of the same subcommand.
+  [[nodiscard]] Section section(Text title) const { return {*command_, title}; }
+
+  /// A `UsageError` from `take` gets the option's name put before it.
+  void value(Text name, Text placeholder, Text help, const std::function<void(Text)>& take) const;
+  void values(Text name, Text placeholder, Text help, std::vector<std::string>& target) const;
+  void path(Text name, Text placeholder, Text help, std::filesystem::path& target) const;
+  void flag(Text name, Text help, bool& target, bool setting = true) const;
+  void yes_or_no(Text name, Text yes_help, Text no_help, std::optional<bool>& target) const;
+  void threads(std::optional<int>& target) const;
+
+  /// Takes every word as it stands, `--help` too, for a subcommand that has a syntax of its own.
+  void raw_words(std::vector<std::string>& target) const;
+
+  template <class Target, class Value>
+  void either(Text name, Text help, Target& target, const std::pair<std::string, Value>& first,
+              const std::pair<std::string, Value>& second) const {
+    value(name, first.first + '|' + second.first, help, [&target, first, second](Text text) {
+      if (text != first.first && text != second.first) {
+        throw UsageError("'" + text + "' is neither " + first.first + " nor " + second.first);
+      }
+      target = text == first.first ? first.second : second.second;
+    });
+  }
+
+ private:
+  CLI::App* command_;
+  std::string title_;
+};
+
+/// A command line's subcommands.
+class Program {
+ public:
+  Program(Text description, Text footer);
+  ~Program();
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  /// Returns the subcommand's section "Options".
+  Section add_command(Text name, Text description, Text footer, Action action);
+
+  /// Throws `UsageError` for a command line that fits no subcommand.
+  Action parse(int count, const char* const* arguments);
+
+ private:
+  std::unique_ptr<CLI::App> program_;
+  std::string footer_;
+  Action chosen_;
+};
+
+}  // namespace komet::app

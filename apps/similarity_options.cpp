@@ -1,0 +1,93 @@
+#include <memory>
+
+#include <fmt/core.h>
+
+#include <komet/apps/commands.hpp>
+#include <komet/apps/help_text.hpp>
+#include <komet/apps/input_options.hpp>
+#include <komet/apps/option_values.hpp>
+
+namespace komet::app {
+namespace {
+
+void add_result_options(const Section& add, SimilarityRequest& request) {
+  add.path("-o,--output", "FILE", "Results, as .tsv or .tsv.gz. Default: standard output", request.output);
+  add.value("--threshold", "T",
+            std::holds_alternative<Ps>(request.metric)
+                ? "Keep the values above T"
+                : "Keep the values above T, or above a list by class: LL,LH,HH,LL+HH",
+            [&](Text text) { request.selection.thresholds = parse_numbers(text); });
+  add.value("--top", "K", "Keep the K largest values",
+            [&](Text text) { request.selection.top = parse_count(text, 1); });
+  add.path("--histogram", "FILE", "Count all values, kept or not", request.histogram);
+  add.path("--report", "FILE", "Settings, counts and times, as JSON", request.report);
+  add.value("--max-output", "SIZE", "Refuse to write more. Default: most of the free disk",
+            [&](Text text) { request.max_output = parse_size(text); });
+  add.flag("-q,--quiet", "No progress bar or summary", request.quiet);
+}
+
+void add_metric_options(const Section& add, SimilarityRequest& request) {
+  add.value("--way", "2", "Compare pairs", [](Text text) {
+    if (text == "3") throw UsageError("this version finds pairs only; leave the option out or give 2");
+    if (text != "2") throw UsageError(fmt::format("'{}' is not 2", text));
+  });
+  const auto add_constants = [&](auto& metric) {
+    add.value("--multiplier", "M", fmt::format("Scales every value. Default: {}", metric.multiplier),
+              [&](Text text) { metric.multiplier = parse_number(text); });
+    add.value("--param", "P", "How much a high frequency lowers a value. Default: 2/3",
+              [&](Text text) { metric.param = parse_number(text); });
+  };
+  if (auto* ccc = std::get_if<Ccc>(&request.metric)) {
+    add_constants(*ccc);
+  } else if (auto* duo = std::get_if<Duo>(&request.metric)) {
+    add_constants(*duo);
+    add.value("--quantile", "Q", "The share of a vector that is low, and high. Default: 1/4", [&](Text text) {
+      request.quantiles.share = parse_number(text);
+      if (request.quantiles.share <= 0 || request.quantiles.share > 0.5) {
+        throw UsageError(fmt::format("'{}' is not above 0 and at most 0.5", text));
+      }
+    });
+    add.either<Middle, Middle>("--middle", "What the other cells count as. Default: missing",
+                               request.quantiles.middle, {"missing", Middle::missing},
+                               {"neutral", Middle::neutral});
+  } else {
+    add.either<bool, bool>("--precision", "Of the input and the values. Default: single",
+                           request.double_precision, {"single", false}, {"double", true});
+  }
+}
+
+void add_tuning_options(const Section& add, SimilarityRequest& request) {
+  add.threads(request.threads);
+  add.value("--memory", "SIZE", "Such as 500M or 8G. Default: most of what this process may use",
+            [&](Text text) { request.memory = parse_size(text); });
+  add.value("--kernel", "NAME", "One that komet info lists. Default: the fastest",
+            [&](Text text) { request.tuning.kernel = text; });
+  add.either<std::optional<Layout>, Layout>("--layout", "Default: the kernel's faster one",
+                                            request.tuning.layout, {"soa", Layout::soa},
+                                            {"aos", Layout::aos});
+  add.flag("--no-prune", "Run the full product on every pair", request.tuning.prune, false);
+}
+
+void add_similarity(Program& program, const Metric& metric, Text description, Text inputs, Text footer) {
+  const auto request = std::make_shared<SimilarityRequest>(SimilarityRequest{metric});
+  const Section add = program.add_command(std::string(name_of(metric)), description, footer,
+                                          [request](const detail::Launch& /*launch*/) { run(*request); });
+  add.section("Input").path("INPUT", "", inputs + "; - is standard input", request->input);
+  add_result_options(add.section("Results"), *request);
+  add_metric_options(add.section("Metric"), *request);
+  add_input_options(add.section("Reading"), request->metric, request->reading);
+  add_tuning_options(add.section("Speed (the results are the same)"), *request);
+}
+
+}  // namespace
+
+void add_similarity_commands(Program& program) {
+  const std::string tables = "A .csv, .tsv or .npy table";
+  add_similarity(program, Ccc(), "Custom Correlation Coefficient: pairs of alleles that occur together",
+                 "A PLINK .bed, a VCF or BCF, or a table of 0, 1 and 2", help::ccc);
+  add_similarity(program, Duo(), "DUO: pairs of vectors that are high or low together", tables, help::duo);
+  add_similarity(program, Ps(), "Proportional Similarity: pairs of vectors with like abundances", tables,
+                 help::ps);
+}
+
+}  // namespace komet::app

@@ -1,0 +1,56 @@
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+
+#include <komet/comm/detail/launch.hpp>
+#include <komet/comm/detail/launcher.hpp>
+#include <komet/comm/detail/ranks.hpp>
+#include <komet/comm/mpi.hpp>
+#include <komet/core/error.hpp>
+
+namespace komet::detail {
+
+Launch::Launch() {
+  if (!was_launched()) return;
+  int threading = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
+  world_ = communicator_of(MPI_COMM_WORLD);
+  if (world_.size() == 1 && launched_ranks() > 1) {
+    throw Error("the launcher started " + std::to_string(launched_ranks()) +
+                " ranks that cannot see each other; " + "use the mpiexec of " + mpi_version() +
+                ", or the matching srun --mpi");
+  }
+
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  MPI_Comm_rank(node, &node_rank_);
+  MPI_Comm_size(node, &node_size_);
+  MPI_Comm_free(&node);
+}
+
+Launch::~Launch() {
+  world_ = {};
+  if (was_launched()) MPI_Finalize();
+}
+
+void Launch::end_failed(int status) const {
+  if (world_.size() == 1) return;
+  // Unfinished transfers rule out MPI_Finalize, and MPI_Abort would speak for each rank. The launcher ends
+  // the rest when one rank leaves, so none may before all have cleaned up.
+  std::fflush(nullptr);
+  MPI_Barrier(MPI_COMM_WORLD);
+  std::_Exit(status);
+}
+
+std::string mpi_version() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  std::string line = text.data();
+  line.erase(std::min(line.find_first_of(",\n"), line.size()));
+  std::ranges::replace(line, '\t', ' ');
+  return line;
+}
+
+}  // namespace komet::detail

@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <list>
+#include <utility>
+
+#include <komet/comm/detail/alarm.hpp>
+#include <komet/comm/detail/idler.hpp>
+#include <komet/comm/detail/ranks.hpp>
+
+namespace komet::detail {
+
+/// What all the groups that were split from one communicator have in common.
+struct Ranks::Shared {
+  Alarm alarm;
+  std::list<std::function<void()>> duties{};
+};
+
+Ranks::Ranks(std::unique_ptr<Network> network)
+    : network_(std::move(network)), shared_(std::make_shared<Shared>(Shared{Alarm(network_->split(0))})) {}
+
+Ranks::Ranks(std::unique_ptr<Network> network, std::shared_ptr<Shared> shared)
+    : network_(std::move(network)), shared_(std::move(shared)) {}
+
+Ranks::~Ranks() = default;
+
+void Ranks::together(const std::function<void()>& work) {
+  if (size() == 1) {
+    work();
+    return;
+  }
+  std::exception_ptr failure;
+  try {
+    work();
+  } catch (const OtherRankFailed&) {
+    failure = nullptr;
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  shared_->alarm.settle(failure);
+}
+
+void Ranks::poll() {
+  shared_->alarm.check();
+  for (const auto& duty : shared_->duties) duty();
+}
+
+void Ranks::wait(const std::function<bool()>& done) {
+  for (Idler idle; !done(); idle()) poll();
+}
+
+std::shared_ptr<void> Ranks::attend_to(std::function<void()> attend) {
+  const auto duty = shared_->duties.insert(shared_->duties.end(), std::move(attend));
+  return {nullptr, [shared = shared_, duty](void* /*nothing*/) { shared->duties.erase(duty); }};
+}
+
+void Ranks::barrier() { reduced<std::int32_t>(0, Reduction::sum); }
+
+std::string Ranks::broadcast(const std::string& bytes) {
+  const auto copy = std::make_shared<std::string>(bytes);
+  copy->resize(reduced<Index>(rank() == 0 ? std::ssize(bytes) : 0, Reduction::sum));
+  const Pending transfer = network_->broadcast(0, std::as_writable_bytes(std::span(*copy)), copy);
+  wait([&] { return transfer->done(); });
+  return std::move(*copy);
+}
+
+std::vector<std::string> Ranks::gather(const std::string& bytes) {
+  std::vector<std::string> gathered;
+  if (rank() == 0) {
+    gathered.resize(size());
+    gathered[0] = bytes;
+    for (int heard = 1; heard < size(); ++heard) {
+      std::optional<Arrival> arrival;
+      wait([&] { return (arrival = network_->probe(Tag::gather)).has_value(); });
+      const auto message = std::make_shared<std::string>(arrival->bytes, '\0');
+      const Pending transfer =
+          network_->receive(arrival->from, Tag::gather, std::as_writable_bytes(std::span(*message)), message);
+      wait([&] { return transfer->done(); });
+      gathered[arrival->from] = std::move(*message);
+    }
+  } else {
+    const auto message = std::make_shared<std::string>(bytes);
+    const Pending transfer = network_->send(0, Tag::gather, std::as_bytes(std::span(*message)), message);
+    wait([&] { return transfer->done(); });
+  }
+  // Or else a quick rank's next message could pass for a slow rank's present one.
+  barrier();
+  return gathered;
+}
+
+template <Number T>
+void Ranks::reduce(std::span<T> values, Reduction reduction) {
+  if (size() == 1) return;
+  constexpr Index step = (Index{1} << 24) / sizeof(T);
+  for (Index piece = 0; piece < divide_up(std::ssize(values), step); ++piece) {
+    const Range range = piece_of({0, std::ssize(values)}, step, piece);
+    const std::span<T> part = values.subspan(range.begin, range.size());
+    const auto copy = std::make_shared<std::vector<T>>(part.begin(), part.end());
+    const Pending transfer = network_->reduce(std::span(*copy), reduction, copy);
+    wait([&] { return transfer->done(); });
+    std::ranges::copy(*copy, part.begin());
+  }
+}
+
+template void Ranks::reduce(std::span<std::int32_t>, Reduction);
+template void Ranks::reduce(std::span<Index>, Reduction);
+template void Ranks::reduce(std::span<float>, Reduction);
+template void Ranks::reduce(std::span<double>, Reduction);
+
+std::unique_ptr<Ranks> Ranks::split(int colour) {
+  // Splitting blocks, so first make sure that every rank will come to it.
+  together([] {});
+  return std::unique_ptr<Ranks>(new Ranks(network_->split(colour), shared_));
+}
+
+}  // namespace komet::detail

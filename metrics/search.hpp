@@ -1,0 +1,39 @@
+#pragma once
+
+// The searches for Komet's own programs: on the default execution space, and without Kokkos's headers.
+
+#include <functional>
+#include <vector>
+
+#include <komet/core/block_source.hpp>
+#include <komet/core/record.hpp>
+#include <komet/metrics/metrics.hpp>
+#include <komet/metrics/settings.hpp>
+#include <komet/metrics/summary.hpp>
+
+namespace komet::detail {
+
+/// What one work unit counted.
+struct UnitCounts {
+  Index compared = 0;
+  Index undefined = 0;
+  Histogram histogram;
+};
+
+/// Has a run do chosen units of a fixed list, and report on each.
+///
+/// Records then stay on the rank that found them: its sink gets all those of a unit, and then `finish` is
+/// called there. Of the ranks that divide the samples, only the first reports. With `Selection::top` K, a
+/// unit gives at least its part of the whole job's first K + 1 records, and at most K + 1.
+struct UnitList {
+  Index blocks = 1;          ///< The list is that of `Schedule(way, vectors, blocks)`.
+  std::vector<Range> units;  ///< Rising, and the same on every rank.
+  std::function<void(Index unit, const UnitCounts&)> finish;
+};
+
+/// `find_pairs` for a `way` of 2, and `find_triples` for 3. The summary is that of the units done.
+template <VectorElement Element, class Metric>
+Summary search(int way, const BlockSource<Element>& source, const Metric& metric, const Selection& selection,
+               const ResultSink& sink, const Tuning& tuning, const UnitList* list = nullptr);
+
+}  // namespace komet::detail
