@@ -4,6 +4,7 @@ project(Komet VERSION 0.1.0 DESCRIPTION "Similar pairs and triples among million
 option(KOMET_BUILD_TESTS "Build the unit tests" OFF)
 option(KOMET_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(KOMET_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
+option(KOMET_KOKKOS_MAY_WARN "Except in the files that include Kokkos" OFF)
 option(KOMET_WITH_HTSLIB "Read VCF and BCF through htslib" ON)
 option(KOMET_WITH_MPI "Run on several ranks" ON)
 set(KOMET_BACKEND "" CACHE STRING "The default execution space that Kokkos must have; empty accepts any")

@@ -9,6 +9,11 @@ endfunction()
 # komet_use_kokkos(TARGET): lets the target's sources include Kokkos. With CUDA, all of them then go through nvcc.
 function(komet_use_kokkos target)
   target_link_libraries(${target} PRIVATE Kokkos::kokkos)
+  # The tests' header is precompiled without Kokkos's flags.
+  set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  if(KOMET_KOKKOS_MAY_WARN)
+    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR OFF)
+  endif()
   if(KOMET_PLATFORM STREQUAL "cuda")
     set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "${KOMET_NVCC_LAUNCHER}")
     target_compile_options(${target} PRIVATE --fmad=false --expt-relaxed-constexpr -Wno-deprecated-gpu-targets

@@ -1,17 +1,32 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-add_library(komet_test_support STATIC support/main.cpp)
+# Optimizing GoogleTest's macros and parsing its headers cost far more than running the tests does.
+function(komet_set_test_options target)
+  komet_set_options(${target})
+  target_compile_options(${target} PRIVATE -Og -Wno-error=invalid-pch)
+  if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "(^|/)ccache$")
+    # Without this, ccache leaves alone whatever uses a precompiled header.
+    set_target_properties(${target} PROPERTIES
+      CXX_COMPILER_LAUNCHER "env;CCACHE_SLOPPINESS=pch_defines,time_macros;${CMAKE_CXX_COMPILER_LAUNCHER}")
+  endif()
+endfunction()
+
+add_library(komet_test_support STATIC support/main.cpp support/test_data.cpp)
 target_include_directories(komet_test_support PUBLIC .)
-target_compile_definitions(komet_test_support PUBLIC KOMET_TEST_DATA="${KOMET_TEST_DATA}")
 target_link_libraries(komet_test_support PUBLIC Komet::core GTest::gmock fmt::fmt)
-komet_set_options(komet_test_support)
+target_precompile_headers(komet_test_support PRIVATE
+  <algorithm> <cmath> <filesystem> <fstream> <random> <ranges> <span> <thread> <fmt/format.h> <gmock/gmock.h>)
+komet_set_test_options(komet_test_support)
+# A path goes to the one file that needs it, so that the other objects are the same in every checkout and preset.
+set_source_files_properties(support/test_data.cpp PROPERTIES COMPILE_DEFINITIONS KOMET_TEST_DATA="${KOMET_TEST_DATA}")
 
 # komet_add_tests(NAME SOURCE...): the program NAME_tests, with each of its tests known to CTest.
 function(komet_add_tests name)
   add_executable(${name}_tests ${ARGN})
   target_link_libraries(${name}_tests PRIVATE komet_test_support)
-  komet_set_options(${name}_tests)
+  target_precompile_headers(${name}_tests REUSE_FROM komet_test_support)
+  komet_set_test_options(${name}_tests)
   # Tests run side by side, so an idle thread must give up its core.
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)

@@ -5,6 +5,8 @@ komet_add_tests(metrics
   random_inputs.cpp
   reference.cpp
   reference_test.cpp)
+# It has hot loops. GCC 12 crashes on a header that was precompiled at another level.
+set_source_files_properties(reference.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 add_library(metrics_kokkos_tests OBJECT kernels_test.cpp products.cpp run.cpp)
 target_link_libraries(metrics_kokkos_tests PUBLIC Komet::metrics komet_test_support)

@@ -16,9 +16,7 @@ inline std::filesystem::path configured_path(const char* variable, const char* c
 /// The base of tests that read the public data and reference cases, which are not part of the repository.
 class WithTestData : public testing::Test {
  protected:
-  static std::filesystem::path data_path(const std::filesystem::path& relative) {
-    return configured_path("KOMET_TEST_DATA", KOMET_TEST_DATA) / relative;
-  }
+  static std::filesystem::path data_path(const std::filesystem::path& relative);
 
   void SetUp() override {
     if (!std::filesystem::is_directory(data_path("cases"))) {
