@@ -7,9 +7,11 @@ komet_add_library(io
   detail/line_reader.cpp
   detail/matrix_source.cpp
   detail/packed_calls.cpp
+  detail/plink_text.cpp
   detail/table_cell.cpp
   detail/table_header.cpp
   detail/table_layout.cpp
+  detail/tped_lines.cpp
   detail/unique_ids.cpp
   prepare/allele_counts.cpp
   prepare/quantiles.cpp
@@ -17,7 +19,8 @@ komet_add_library(io
   read/comet_binary.cpp
   read/npy.cpp
   read/plink.cpp
-  read/table.cpp)
+  read/table.cpp
+  read/tped.cpp)
 target_link_libraries(komet_io PUBLIC Komet::core PRIVATE fmt::fmt libcsv::libcsv ZLIB::ZLIB)
 
 if(KOMET_WITH_HTSLIB)

@@ -17,22 +17,25 @@ std::string_view way_to_read(const std::filesystem::path& path, std::string_view
   if (extension == "bim" || extension == "fam" || std::filesystem::exists(path.native() + ".bed", absent)) {
     return "name the .bed file itself";
   }
+  if (extension == "tfam") return "name the .tped file itself";
   if (extension == "pgen" || extension == "ped" || extension == "bgen") {
     return "convert it to a .bed with PLINK's --make-bed";
   }
   if (extension == "xlsx" || extension == "xls" || extension == "ods") return "save the sheet as .csv";
-  return "give --format bed, vcf, bcf, csv, tsv or npy";
+  return "give --format bed, vcf, bcf, tped, csv, tsv, npy or comet";
 }
 
 }  // namespace
 
 std::optional<Format> parse_format(std::string_view name) {
-  constexpr std::array<std::pair<std::string_view, Format>, 6> formats{{{"bed", Format::bed},
+  constexpr std::array<std::pair<std::string_view, Format>, 8> formats{{{"bed", Format::bed},
                                                                         {"vcf", Format::vcf},
                                                                         {"bcf", Format::bcf},
                                                                         {"csv", Format::csv},
                                                                         {"tsv", Format::tsv},
-                                                                        {"npy", Format::npy}}};
+                                                                        {"npy", Format::npy},
+                                                                        {"tped", Format::tped},
+                                                                        {"comet", Format::comet}}};
   for (const auto& [known, format] : formats) {
     if (name == known) return format;
   }
@@ -45,6 +48,7 @@ Format format_of(const std::filesystem::path& path) {
 
   const std::string extension = name.has_extension() ? name.extension().native().substr(1) : "";
   if (extension == "txt" || extension == "tab") return Format::tsv;
+  if (extension == "bin") return Format::comet;
   if (const std::optional<Format> format = parse_format(extension)) return *format;
   throw UsageError(fmt::format("cannot tell the format of {} by name; {}",
                                path == "-" ? "standard input" : path.native(), way_to_read(path, extension)));

@@ -11,20 +11,28 @@
 
 #include <komet/core/block_source.hpp>
 #include <komet/core/labels.hpp>
+#include <komet/io/filters.hpp>
 
 namespace komet {
 
-enum class Format : std::uint8_t { bed, vcf, bcf, csv, tsv, npy };
+/// `comet` is CoMet's binary input.
+enum class Format : std::uint8_t { bed, vcf, bcf, csv, tsv, npy, tped, comet };
 
 /// The format that the extension stands for, in any case and with or without `.gz`. `.txt` and `.tab` are
-/// `tsv`. Any other extension is a `UsageError`.
+/// `tsv`, and `.bin` is `comet`. Any other extension is a `UsageError`.
 Format format_of(const std::filesystem::path& path);
 
 /// The format of this name, which is that of its enumerator.
 std::optional<Format> parse_format(std::string_view name);
 
+/// Whether it can hold nothing else.
 constexpr bool holds_genotypes(Format format) {
   return format == Format::bed || format == Format::vcf || format == Format::bcf;
+}
+
+/// Whether it is a table or array, whose rows or columns may be the vectors.
+constexpr bool has_two_axes(Format format) {
+  return format == Format::csv || format == Format::tsv || format == Format::npy;
 }
 
 /// How to read a file. Error messages point to each setting by the flag that is given beside it.
@@ -44,6 +52,14 @@ struct InputOptions {
   std::optional<bool> header{};             ///< `--header`, `--no-header`. Needed only if it is unclear.
   std::optional<bool> row_labels{};         ///< `--row-labels`, `--no-row-labels`. Likewise.
   std::vector<std::string> drop_columns{};  ///< `--drop-column`, once for each: a table's columns, by name.
+
+  /// False leaves the labels and the samples' names empty, and out the notes on them. That saves their memory
+  /// on ranks that write no results.
+  bool with_labels = true;
+  Filters filters{};
+  bool proportions = false;        ///< `--proportions`: PS divides each vector by its sum, after the filters.
+  std::optional<Index> vectors{};  ///< `--vectors`: in a `comet` file, which has no header.
+  std::optional<Index> samples{};  ///< `--samples`: likewise.
 };
 
 /// Something that a reader skipped or decided, and that the user should hear of.
@@ -56,8 +72,14 @@ struct InputNote {
 template <VectorElement Element>
 struct Input {
   std::unique_ptr<BlockSource<Element>> source;  ///< It reads on Kokkos's host threads.
-  Labels labels;                                 ///< `records` and `ids` are always filled.
+  Labels labels;                                 ///< `records` and `ids` are filled, if `with_labels`.
   std::vector<InputNote> notes;
+
+  // Each of these has one entry a sample of the source, or is empty if the input lacks it.
+
+  std::vector<std::string> samples{};    ///< Their names: PLINK's IID, or a header's. They may repeat.
+  std::vector<std::string> families{};   ///< PLINK's FID.
+  std::vector<std::string> pedigrees{};  ///< PLINK's father, mother, sex and phenotype, with spaces between.
 };
 
 /// What DUO makes of a cell that is neither low nor high.

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cerrno>
+#include <memory>
 #include <new>
+#include <utility>
 
 #include <fmt/core.h>
 #include <zlib.h>
@@ -14,12 +16,46 @@ namespace {
 
 constexpr unsigned read_size = 256U << 10;
 
+LineReader::Supply unzip(File file) {
+  gzFile opened = gzdopen(file.descriptor(), "rb");
+  if (opened == nullptr) throw std::bad_alloc();
+  file.release();
+  gzbuffer(opened, read_size / 4);
+  return [stream = std::shared_ptr<gzFile_s>(opened, gzclose), name = file.name()](std::span<char> buffer) {
+    const Index count = gzread(stream.get(), buffer.data(), static_cast<unsigned>(buffer.size()));
+    int status = Z_OK;
+    gzerror(stream.get(), &status);
+    if (status == Z_ERRNO) throw_file_error("read", name, errno);
+    if (status != Z_OK) {
+      throw Error(
+          fmt::format("{}: the gzip data is truncated or damaged; fetch or compress the file again", name));
+    }
+    return count;
+  };
+}
+
+/// Two searches for one byte are several times faster than one for either.
+std::size_t find_ending(std::string_view text, std::size_t from) {
+  // Without the window, a file with CR alone would be searched to the buffer's end for each line.
+  constexpr std::size_t window = 4096;
+  for (; from < text.size(); from += window) {
+    const std::string_view part = text.substr(from, window);
+    const std::size_t feed = part.find('\n');
+    const std::size_t ending = std::min(feed, part.substr(0, feed).find('\r'));
+    if (ending != std::string_view::npos) return from + ending;
+  }
+  return text.size();
+}
+
 }  // namespace
 
-LineReader::LineReader(File file) : name_(file.name()), stream_(gzdopen(file.descriptor(), "rb"), gzclose) {
-  if (!stream_) throw std::bad_alloc();
-  file.release();
-  gzbuffer(stream_.get(), read_size / 4);
+LineReader::LineReader(File file) : name_(file.name()), supply_(unzip(std::move(file))) { start(); }
+
+LineReader::LineReader(std::string name, Supply supply) : name_(std::move(name)), supply_(std::move(supply)) {
+  start();
+}
+
+void LineReader::start() {
   read_more();
   unread_ = buffer_.size() - without_byte_order_mark(buffer_).size();
 }
@@ -27,8 +63,7 @@ LineReader::LineReader(File file) : name_(file.name()), stream_(gzdopen(file.des
 std::optional<std::string_view> LineReader::next() {
   for (std::size_t length = 0;; read_more()) {
     const std::string_view text = preview();
-    const auto is_ending = [](char letter) { return letter == '\n' || letter == '\r'; };
-    length = std::find_if(text.begin() + length, text.end(), is_ending) - text.begin();
+    length = find_ending(text, length);
     // The byte after a CR decides whether the ending is one byte or two.
     if (!ended_ && length + 1 >= text.size()) continue;
     if (text.empty()) return std::nullopt;
@@ -43,20 +78,10 @@ void LineReader::read_more() {
   buffer_.erase(0, unread_);
   unread_ = 0;
   const std::size_t kept = buffer_.size();
-  if (std::ssize(buffer_) > max_line_bytes) {
-    throw Error(fmt::format("{}: line {} is longer than the limit of {} bytes; use a binary format", name_,
-                            line_number_ + 1, max_line_bytes));
-  }
+  if (std::ssize(buffer_) > max_line_bytes) refuse_length(line_number_ + 1, max_line_bytes, "bytes");
 
   buffer_.resize(kept + read_size);
-  const int count = gzread(stream_.get(), buffer_.data() + kept, read_size);
-  int status = Z_OK;
-  gzerror(stream_.get(), &status);
-  if (status == Z_ERRNO) throw_file_error("read", name_, errno);
-  if (status != Z_OK) {
-    throw Error(
-        fmt::format("{}: the gzip data is truncated or damaged; fetch or compress the file again", name_));
-  }
+  const Index count = supply_(std::span(buffer_).subspan(kept));
   buffer_.resize(kept + count);
   ended_ = count == 0;
 
@@ -64,6 +89,11 @@ void LineReader::read_more() {
     throw Error(
         fmt::format("{}: it holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8 text", name_));
   }
+}
+
+void LineReader::refuse_length(Index line, Index limit, std::string_view unit) const {
+  throw Error(fmt::format("{}: line {} is longer than the limit of {} {}; use a binary format", name_, line,
+                          limit, unit));
 }
 
 }  // namespace komet::detail

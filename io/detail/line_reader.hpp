@@ -1,23 +1,27 @@
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include <komet/core/index.hpp>
 #include <komet/io/detail/file.hpp>
 
-struct gzFile_s;
-
 namespace komet::detail {
 
-inline constexpr Index max_line_bytes = Index{1} << 30;
+inline constexpr Index max_line_bytes = Index{256} << 20;
+inline constexpr Index max_line_cells = Index{1} << 24;
 
 /// The lines of a text file, plain or gzipped. A line ends with LF, CRLF or CR.
 class LineReader {
  public:
+  /// Fills some of the buffer, and returns how much: 0 at the end.
+  using Supply = std::function<Index(std::span<char>)>;
+
   explicit LineReader(File file);
+  LineReader(std::string name, Supply supply);
 
   /// The next line without its ending, valid until the next call.
   std::optional<std::string_view> next();
@@ -30,11 +34,18 @@ class LineReader {
   /// That of the line last read, from 1.
   [[nodiscard]] Index line_number() const { return line_number_; }
 
+  /// Refuses the line last read if it has more than `max_line_cells`.
+  void check_cell_count(Index cells) const {
+    if (cells > max_line_cells) refuse_length(line_number_, max_line_cells, "cells");
+  }
+
  private:
+  void start();
   void read_more();
+  [[noreturn]] void refuse_length(Index line, Index limit, std::string_view unit) const;
 
   std::string name_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> stream_;
+  Supply supply_;
   std::string buffer_;
   std::size_t unread_ = 0;
   bool ended_ = false;

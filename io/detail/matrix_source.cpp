@@ -60,9 +60,10 @@ class MatrixSource final : public BlockSource<Real> {
   [[nodiscard]] Index vector_count() const override { return vectors_; }
   [[nodiscard]] Index sample_count() const override { return samples_; }
 
-  void read(Range vectors, std::span<Real> block) const override {
-    if (vectors.size() == 0) return;
-    const Range samples{0, samples_};
+  void read(Range vectors, std::span<Real> block) const override { read_part(vectors, {0, samples_}, block); }
+
+  void read_part(Range vectors, Range samples, std::span<Real> block) const override {
+    if (vectors.size() == 0 || samples.size() == 0) return;
     const Tile whole = turned_ ? Tile{samples, vectors} : Tile{vectors, samples};
     const Index place_step = std::min(whole.places.size(), tile_cells / (turned_ ? least_turned_lines : 1));
     const Index line_step = tile_cells / place_step;
@@ -73,42 +74,40 @@ class MatrixSource final : public BlockSource<Real> {
       const Tile tile{piece_of(whole.lines, line_step, number / across),
                       piece_of(whole.places, place_step, number % across)};
       const Index vector = (turned_ ? tile.places : tile.lines).begin - vectors.begin;
-      const Index sample = (turned_ ? tile.lines : tile.places).begin;
-      Real* corner = &block[vector * samples_ + sample];
+      const Index sample = (turned_ ? tile.lines : tile.places).begin - samples.begin;
+      Real* corner = &block[vector * samples.size() + sample];
       if (read_directly(tile, corner)) return;
       load(tile, workspaces[worker]);
-      copy_out(tile, workspaces[worker].cells, corner);
+      copy_out(tile, workspaces[worker].cells, corner, samples.size());
     };
     run_host_tasks("komet::read_matrix", divide_up(whole.lines.size(), line_step) * across, read_tile);
   }
 
  private:
+  void read_bytes(const Tile& tile, std::span<std::byte> bytes) const {
+    const Index size = matrix_.type.size;
+    const Index line_bytes = (turned_ ? vectors_ : samples_) * size;
+    matrix_.bytes->read_rows(matrix_.offset + tile.lines.begin * line_bytes + tile.places.begin * size,
+                             line_bytes, tile.places.size() * size, bytes);
+  }
+
   /// The usual case, which needs no conversion. False if the tile has to be taken cell by cell.
   bool read_directly(const Tile& tile, Real* corner) const {
     const CellType& type = matrix_.type;
     const bool native = type.floating && type.size == sizeof(Real) && !type.swapped;
     if (!native || turned_ || rule_.meaning == Meaning::allele_count) return false;
 
-    // Such a tile is whole lines or part of one, so its cells lie together in the bytes and in the block.
+    // Such a tile is whole vectors of the block or part of one, so its cells lie together there.
     const std::span<Real> cells(corner, tile.lines.size() * tile.places.size());
-    matrix_.bytes->read_at(matrix_.offset + (tile.lines.begin * samples_ + tile.places.begin) * type.size,
-                           std::as_writable_bytes(cells));
+    read_bytes(tile, std::as_writable_bytes(cells));
     return rule_.meaning == Meaning::rank || are_finite_and_unsigned<Real>(cells);
   }
 
   void load(const Tile& tile, Workspace& workspace) const {
     const CellType& type = matrix_.type;
-    const Index line_length = turned_ ? vectors_ : samples_;
     workspace.cells.resize(tile.lines.size() * tile.places.size());
     workspace.bytes.resize(workspace.cells.size() * type.size);
-
-    const Index reads = tile.places.size() == line_length ? 1 : tile.lines.size();
-    const Index read_size = std::ssize(workspace.bytes) / reads;
-    for (Index line = 0; line < reads; ++line) {
-      const Index first_cell = (tile.lines.begin + line) * line_length + tile.places.begin;
-      matrix_.bytes->read_at(matrix_.offset + first_cell * type.size,
-                             std::span(workspace.bytes).subspan(line * read_size, read_size));
-    }
+    read_bytes(tile, workspace.bytes);
     if (type.swapped) {
       for (auto cell = workspace.bytes.begin(); cell != workspace.bytes.end(); cell += type.size) {
         std::reverse(cell, cell + type.size);
@@ -117,7 +116,7 @@ class MatrixSource final : public BlockSource<Real> {
     type.decode(workspace.bytes.data(), workspace.cells);
   }
 
-  void copy_out(const Tile& tile, std::span<const double> cells, Real* corner) const {
+  void copy_out(const Tile& tile, std::span<const double> cells, Real* corner, Index length) const {
     const CellRule rule = rule_;  // A copy cannot alias the block, so its tests leave the loop.
     const Index width = tile.places.size();
     const auto checked = [&](Index line, Index place) {
@@ -129,11 +128,11 @@ class MatrixSource final : public BlockSource<Real> {
     if (turned_) {
       for (Index place = 0; place < width; ++place) {
         for (Index line = 0; line < tile.lines.size(); ++line)
-          corner[place * samples_ + line] = checked(line, place);
+          corner[place * length + line] = checked(line, place);
       }
     } else {
       for (Index line = 0; line < tile.lines.size(); ++line) {
-        for (Index place = 0; place < width; ++place) corner[line * samples_ + place] = checked(line, place);
+        for (Index place = 0; place < width; ++place) corner[line * length + place] = checked(line, place);
       }
     }
   }

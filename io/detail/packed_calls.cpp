@@ -11,49 +11,54 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "packed bytes are copied straight into words");
 
+constexpr Index word_bytes = sizeof(CallWord);
+
+void swap_low_and_high(std::span<CallWord> words) {
+  for (CallWord& word : words) word ^= 3 * (~(word ^ word >> 1) & low_bits);
+}
+
 class PackedCalls final : public CallSource {
  public:
-  PackedCalls(std::unique_ptr<ByteSource> bytes, const PackedLayout& layout)
-      : bytes_(std::move(bytes)), layout_(layout) {}
+  PackedCalls(std::unique_ptr<ByteSource> bytes, PackedLayout layout)
+      : bytes_(std::move(bytes)), layout_(std::move(layout)) {}
 
   [[nodiscard]] Index vector_count() const override { return layout_.vectors; }
   [[nodiscard]] Index sample_count() const override { return layout_.samples; }
 
   void read(Range vectors, std::span<CallWord> block) const override {
-    const Index size = packed_size(layout_.samples);
-    const Index length = vector_length<CallWord>(layout_.samples);
+    read_part(vectors, {0, vector_length<CallWord>(layout_.samples)}, block);
+  }
+
+  void read_part(Range vectors, Range elements, std::span<CallWord> block) const override {
+    if (elements.size() == 0) return;
+    const Index whole = packed_size(layout_.samples);
+    const Range part = overlap_of({elements.begin * word_bytes, elements.end * word_bytes}, {0, whole});
     std::vector<std::vector<std::byte>> buffers(host_worker_count());
 
-    run_in_pieces("komet::read_calls", vectors, size, [&](Range piece, int worker) {
+    run_in_pieces("komet::read_calls", vectors, part.size(), [&](Range piece, int worker) {
       std::vector<std::byte>& packed = buffers[worker];
-      packed.resize(piece.size() * size);
-      bytes_->read_at(layout_.offset + piece.begin * size, packed);
+      packed.resize(piece.size() * part.size());
+      bytes_->read_rows(layout_.offset + piece.begin * whole + part.begin, whole, part.size(), packed);
       for (Index vector = piece.begin; vector < piece.end; ++vector) {
-        unpack(std::span(packed).subspan((vector - piece.begin) * size, size),
-               block.subspan((vector - vectors.begin) * length, length));
+        const auto words = block.subspan((vector - vectors.begin) * elements.size(), elements.size());
+        words.back() = 0;
+        std::memcpy(words.data(), &packed[(vector - piece.begin) * part.size()], part.size());
+        if (layout_.recode != nullptr) layout_.recode(words);
+        if (!layout_.swapped.empty() && layout_.swapped[vector]) swap_low_and_high(words);
+        if (part.end == whole) pad(words.back(), layout_.samples);
       }
     });
   }
 
  private:
-  void unpack(std::span<const std::byte> packed, std::span<CallWord> words) const {
-    words.back() = 0;
-    std::memcpy(words.data(), packed.data(), packed.size());
-    if (layout_.recode != nullptr) layout_.recode(words);
-    if (const Index used = layout_.samples % calls_per_word; used != 0) {
-      const CallWord padding = ~CallWord{0} << 2 * used;
-      words.back() = (words.back() & ~padding) | (missing_word & padding);
-    }
-  }
-
   std::unique_ptr<ByteSource> bytes_;
   PackedLayout layout_;
 };
 
 }  // namespace
 
-std::unique_ptr<CallSource> read_packed_calls(std::unique_ptr<ByteSource> bytes, const PackedLayout& layout) {
-  return std::make_unique<PackedCalls>(std::move(bytes), layout);
+std::unique_ptr<CallSource> read_packed_calls(std::unique_ptr<ByteSource> bytes, PackedLayout layout) {
+  return std::make_unique<PackedCalls>(std::move(bytes), std::move(layout));
 }
 
 }  // namespace komet::detail

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include <komet/core/block_source.hpp>
 #include <komet/io/detail/byte_source.hpp>
@@ -13,6 +14,13 @@ inline constexpr CallWord low_bits = ~missing_word;
 
 /// The genotype with 0, 1 or 2 copies of allele 1.
 constexpr Call call_with_copies(Index copies) { return static_cast<Call>(copies | copies >> 1); }
+
+/// Makes the calls past the last sample missing, in a vector's last word.
+constexpr void pad(CallWord& last, Index samples) {
+  const Index used = samples % calls_per_word;
+  const CallWord padding = used == 0 ? 0 : ~CallWord{0} << 2 * used;
+  last = (last & ~padding) | (missing_word & padding);
+}
 
 /// Fills one vector's `words` with `call_of(sample)`, in the order of the samples, and pads the last.
 template <class CallOf>
@@ -35,11 +43,12 @@ struct PackedLayout {
   Index offset = 0;
   Index vectors = 0;
   Index samples = 0;
-  Recode recode = nullptr;  ///< Null if the codes are already those of `Call`.
+  Recode recode = nullptr;      ///< Null if the codes are already those of `Call`.
+  std::vector<bool> swapped{};  ///< Empty, or for each vector whether low and high change places.
 };
 
 constexpr Index packed_size(Index samples) { return divide_up(samples, 4); }
 
-std::unique_ptr<CallSource> read_packed_calls(std::unique_ptr<ByteSource> bytes, const PackedLayout& layout);
+std::unique_ptr<CallSource> read_packed_calls(std::unique_ptr<ByteSource> bytes, PackedLayout layout);
 
 }  // namespace komet::detail

@@ -60,8 +60,6 @@ Index number_repeats(std::vector<std::string>& ids) {
   return changed;
 }
 
-}  // namespace
-
 void make_variant_ids_unique(Labels& labels, std::vector<InputNote>& notes) {
   for (const std::vector<Index>& places : find_repeats(labels.ids)) {
     for (const Index place : places) labels.ids[place].clear();
@@ -70,33 +68,44 @@ void make_variant_ids_unique(Labels& labels, std::vector<InputNote>& notes) {
   Index renamed = 0;
   for (Index variant = 0; variant < std::ssize(labels.ids); ++variant) {
     if (labels.ids[variant] != "." && !labels.ids[variant].empty()) continue;
-    labels.ids[variant] = fmt::format("{}:{}:{}:{}", labels.chromosomes[variant], labels.positions[variant],
-                                      labels.alleles[variant][0], labels.alleles[variant][1]);
+    labels.ids[variant] = fmt::format("{}:{}", labels.chromosomes[variant], labels.positions[variant]);
+    if (!labels.alleles.empty()) {
+      labels.ids[variant] += fmt::format(":{}:{}", labels.alleles[variant][0], labels.alleles[variant][1]);
+    }
     ++renamed;
   }
   if (renamed > 0) number_repeats(labels.ids);
   add_note(notes, "renamed_ids", renamed, "missing or repeated ID", "replaced by position and alleles");
 }
 
-Labels label_vectors(Index count, std::vector<std::string> names, std::vector<InputNote>& notes) {
-  const bool named = !names.empty();
-  Labels labels;
-  labels.records.resize(count);
-  std::iota(labels.records.begin(), labels.records.end(), 0);
-  labels.ids = std::move(names);
+void make_names_unique(Index count, Labels& labels, std::vector<InputNote>& notes) {
+  const bool named = !labels.ids.empty();
   labels.ids.resize(count);
 
   Index renamed = 0;
   for (Index vector = 0; vector < count; ++vector) {
     if (!labels.ids[vector].empty()) continue;
-    labels.ids[vector] = std::to_string(vector);
+    labels.ids[vector] = std::to_string(labels.records[vector]);
     ++renamed;
   }
   if (named) {
     add_note(notes, "renamed_ids", renamed + number_repeats(labels.ids), "empty or repeated label",
              "made unique");
   }
-  return labels;
+}
+
+}  // namespace
+
+void complete_labels(Index count, Labels& labels, std::vector<InputNote>& notes) {
+  if (labels.records.empty()) {
+    labels.records.resize(count);
+    std::iota(labels.records.begin(), labels.records.end(), 0);
+  }
+  if (labels.positions.empty()) {
+    make_names_unique(count, labels, notes);
+  } else {
+    make_variant_ids_unique(labels, notes);
+  }
 }
 
 }  // namespace komet::detail

@@ -8,12 +8,11 @@
 
 namespace komet::detail {
 
-/// Names each variant whose ID is `.` or is shared CHROM:POS:ALLELE0:ALLELE1. Names that are still equal get
-/// `_2`, `_3`, ... from the second on.
-void make_variant_ids_unique(Labels& labels, std::vector<InputNote>& notes);
-
-/// The labels of a table's or array's `count` vectors. A name that is empty or beyond `names` is the vector's
-/// number. Equal names get `_2`, `_3`, ... from the second on.
-Labels label_vectors(Index count, std::vector<std::string> names, std::vector<InputNote>& notes);
+/// Gives each of `count` vectors a record number and a unique ID.
+///
+/// With positions, an ID that is `.` or is shared becomes CHROM:POS:ALLELE0:ALLELE1. Without, an ID that is
+/// empty or absent becomes the record number. IDs that are still equal get `_2`, `_3`, ... from the second
+/// on.
+void complete_labels(Index count, Labels& labels, std::vector<InputNote>& notes);
 
 }  // namespace komet::detail

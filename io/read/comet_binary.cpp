@@ -53,10 +53,15 @@ class CometValues final : public BlockSource<Real> {
   [[nodiscard]] Index vector_count() const override { return vectors_; }
   [[nodiscard]] Index sample_count() const override { return samples_; }
 
-  void read(Range vectors, std::span<Real> block) const override {
-    detail::run_in_pieces("komet::read_values", vectors, vector_bytes(), [&](Range piece, int) {
-      const auto values = block.subspan((piece.begin - vectors.begin) * samples_, piece.size() * samples_);
-      file_.read_at(piece.begin * vector_bytes(), std::as_writable_bytes(values));
+  void read(Range vectors, std::span<Real> block) const override { read_part(vectors, {0, samples_}, block); }
+
+  void read_part(Range vectors, Range samples, std::span<Real> block) const override {
+    constexpr Index size = sizeof(Real);
+    const Index length = samples.size();
+    detail::run_in_pieces("komet::read_values", vectors, length * size, [&](Range piece, int) {
+      const auto values = block.subspan((piece.begin - vectors.begin) * length, piece.size() * length);
+      file_.read_rows(piece.begin * vector_bytes() + samples.begin * size, vector_bytes(), length * size,
+                      std::as_writable_bytes(values));
     });
   }
 

@@ -12,7 +12,6 @@
 #include <komet/io/detail/file.hpp>
 #include <komet/io/detail/matrix_source.hpp>
 #include <komet/io/detail/text.hpp>
-#include <komet/io/detail/unique_ids.hpp>
 #include <komet/io/read/npy.hpp>
 
 namespace komet::detail {
@@ -147,7 +146,6 @@ template <class Real>
 Input<Real> read_npy(const std::filesystem::path& path, const InputOptions& options, const CellRule& rule) {
   Input<Real> input;
   input.source = read_matrix<Real>(open_array(path), options.transpose, rule);
-  input.labels = label_vectors(input.source->vector_count(), {}, input.notes);
   return input;
 }
 

@@ -7,6 +7,6 @@
 namespace komet::detail {
 
 /// A PLINK 1 .bed file, read in place, with the .bim and .fam that lie beside it.
-Input<CallWord> read_plink(const std::filesystem::path& path);
+Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions& options);
 
 }  // namespace komet::detail

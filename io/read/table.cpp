@@ -6,13 +6,13 @@
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/byte_store.hpp>
+#include <komet/io/detail/labelling.hpp>
 #include <komet/io/detail/matrix_source.hpp>
 #include <komet/io/detail/notes.hpp>
 #include <komet/io/detail/table_cell.hpp>
 #include <komet/io/detail/table_header.hpp>
 #include <komet/io/detail/table_layout.hpp>
 #include <komet/io/detail/text.hpp>
-#include <komet/io/detail/unique_ids.hpp>
 #include <komet/io/read/table.hpp>
 
 namespace komet::detail {
@@ -44,10 +44,10 @@ class TableParser {
     finish();
 
     Matrix matrix{rows_.name(), std::move(store), cell_type_of<Real>(), row_count_, std::ssize(values)};
-    auto source = read_matrix<Real>(std::move(matrix), options_.transpose, {});
-    Labels labels = label_vectors(source->vector_count(),
-                                  options_.transpose ? column_names() : std::move(row_labels_), notes_);
-    return {std::move(source), std::move(labels), std::move(notes_)};
+    Input<Real> input{read_matrix<Real>(std::move(matrix), options_.transpose, {}), {}, std::move(notes_)};
+    (options_.transpose ? input.samples : input.labels.ids) = std::move(row_labels_);
+    (options_.transpose ? input.labels.ids : input.samples) = column_names();
+    return input;
   }
 
  private:
@@ -75,7 +75,8 @@ class TableParser {
     if (!layout_.labels_sure && could_be_value(label, options_.decimal_comma)) ++numeric_labels_;
     if (label.starts_with('#')) ++marked_rows_;
     last_label_ = label;
-    if (!options_.transpose) row_labels_.emplace_back(label);
+    if (options_.transpose ? needs_sample_names(options_) : needs_labels(options_))
+      row_labels_.emplace_back(label);
   }
 
   double value_at(Index column) {

@@ -5,10 +5,9 @@
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/byte_store.hpp>
-#include <komet/io/detail/notes.hpp>
-#include <komet/io/detail/packed_calls.hpp>
+#include <komet/io/detail/genotype_rules.hpp>
+#include <komet/io/detail/labelling.hpp>
 #include <komet/io/detail/text.hpp>
-#include <komet/io/detail/unique_ids.hpp>
 #include <komet/io/detail/variant_file.hpp>
 #include <komet/io/read/vcf.hpp>
 
@@ -21,7 +20,8 @@ constexpr std::int32_t allele_of(std::int32_t entry) { return bcf_gt_allele(entr
 /// Turns each sample's GT into a call, and counts the ones that needed a rule.
 class Caller {
  public:
-  Caller(const VariantFile& file, const InputOptions& options) : file_(file), options_(options) {}
+  Caller(const VariantFile& file, const InputOptions& options, GenotypeRules& rules)
+      : file_(file), options_(options), rules_(rules) {}
 
   void call_site(std::span<const std::int32_t> genotypes, std::span<CallWord> words) {
     const Index samples = file_.sample_count();
@@ -36,14 +36,6 @@ class Caller {
     });
   }
 
-  void report(std::vector<InputNote>& notes) const {
-    add_note(notes, "haploid_calls", haploid_calls_, "haploid call", "read as homozygous");
-    add_note(
-        notes, "half_calls", half_calls_, "half call",
-        options_.half_calls_as_haploid ? "read as haploid" : "read as missing (see --half-calls-as-haploid)");
-    add_note(notes, "polyploid_calls", polyploid_calls_, "call", "above ploidy 2 read as missing");
-  }
-
  private:
   Call call_by_rule(std::span<const std::int32_t> genotype, Index sample) {
     const Index ploidy = std::ranges::find(genotype, bcf_int32_vector_end) - genotype.begin();
@@ -52,7 +44,7 @@ class Caller {
     for (const std::int32_t entry : genotype.first(ploidy)) {
       const Index allele = allele_of(entry);
       if (allele < 0) continue;
-      if (allele >= file_.record().n_allele) {
+      if (allele > 1) {
         refuse(sample, fmt::format("GT has allele {}, which ALT does not list; correct the record", allele));
       }
       ++called;
@@ -66,12 +58,12 @@ class Caller {
                                    "such calls out",
                                    ploidy));
       }
-      ++polyploid_calls_;
+      ++rules_.polyploid_calls;
       return Call::missing;
     }
+    if (copies > 0 && file_.record().n_allele == 1) ++rules_.unnamed_alleles;
     if (called == 2) return call_with_copies(copies);
-    ++(ploidy == 1 ? haploid_calls_ : half_calls_);
-    return ploidy == 1 || options_.half_calls_as_haploid ? call_with_copies(2 * copies) : Call::missing;
+    return ploidy == 1 ? rules_.haploid_call(copies) : rules_.half_call(copies);
   }
 
   [[noreturn]] void refuse(Index sample, std::string_view objection) const {
@@ -84,9 +76,7 @@ class Caller {
 
   const VariantFile& file_;
   const InputOptions& options_;
-  Index haploid_calls_ = 0;
-  Index half_calls_ = 0;
-  Index polyploid_calls_ = 0;
+  GenotypeRules& rules_;
 };
 
 void add_label(const VariantFile& file, Index number, Labels& labels) {
@@ -111,31 +101,32 @@ Input<CallWord> read_vcf(const std::filesystem::path& path, const InputOptions& 
   Input<CallWord> input;
   auto store = std::make_unique<ByteStore>(options.memory, options.scratch_folder);
   std::vector<CallWord> words(vector_length<CallWord>(samples));
-  Caller caller(file, options);
-  Index multiallelic = 0;
-  Index without_genotypes = 0;
+  GenotypeRules rules{.half_calls_as_haploid = options.half_calls_as_haploid};
+  Caller caller(file, options, rules);
+  Index variants = 0;
   for (Index number = 0; file.next(); ++number) {
     if (file.record().n_allele > 2) {
-      ++multiallelic;
+      ++rules.multiallelic_sites;
     } else if (const auto genotypes = file.genotypes(); genotypes.empty()) {
-      ++without_genotypes;
+      ++rules.sites_without_genotypes;
     } else {
       caller.call_site(genotypes, words);
       store->append(std::as_bytes(std::span(words)).first(packed_size(samples)));
-      add_label(file, number, input.labels);
+      if (needs_labels(options)) add_label(file, number, input.labels);
+      ++variants;
     }
   }
 
-  const Index variants = std::ssize(input.labels.records);
   if (variants == 0) {
-    throw Error(fmt::format("{}: no site has usable genotypes ({} multi-allelic, {} without GT){}",
-                            file.name(), multiallelic, without_genotypes,
-                            multiallelic > 0 ? "; bcftools norm -m- splits multi-allelic sites" : ""));
+    throw Error(
+        fmt::format("{}: no site has usable genotypes ({} multi-allelic, {} without GT){}", file.name(),
+                    rules.multiallelic_sites, rules.sites_without_genotypes,
+                    rules.multiallelic_sites > 0 ? "; bcftools norm -m- splits multi-allelic sites" : ""));
   }
-  add_note(input.notes, "multiallelic_sites", multiallelic, "multi-allelic site", "skipped");
-  add_note(input.notes, "sites_without_genotypes", without_genotypes, "site", "without GT skipped");
-  caller.report(input.notes);
-  make_variant_ids_unique(input.labels, input.notes);
+  rules.report(input.notes);
+  if (needs_sample_names(options)) {
+    for (Index sample = 0; sample < samples; ++sample) input.samples.emplace_back(file.sample_name(sample));
+  }
   input.source = read_packed_calls(std::move(store), {.vectors = variants, .samples = samples});
   return input;
 }

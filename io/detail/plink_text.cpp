@@ -1,0 +1,98 @@
+#include <array>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <komet/core/error.hpp>
+#include <komet/io/detail/plink_text.hpp>
+
+namespace komet::detail {
+namespace {
+
+/// The lines of a .bim and of a .fam both have six fields; a .fam may go on with phenotypes.
+using Fields = std::array<std::string_view, 6>;
+
+std::optional<Fields> next_fields(LineReader& lines) {
+  while (std::optional<std::string_view> line = lines.next()) {
+    Fields fields;
+    for (std::string_view& field : fields) field = take_field(*line);
+    const Index count = std::ranges::find(fields, "") - fields.begin();
+
+    // A family's ID may start with # too, and the size of the .bed need not show one sample too few.
+    const bool whole = count == std::ssize(fields);
+    const bool has_sex = whole && parse_number<int>(fields[4]);
+    if (count == 0 || (fields[0].starts_with('#') && (fields[0] == "#" || !has_sex))) continue;
+    if (!whole) {
+      throw Error(
+          fmt::format("{}: line {} has {} of the 6 fields that PLINK writes, with spaces or tabs between",
+                      lines.name(), lines.line_number(), count));
+    }
+    return fields;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Index parse_position(std::string_view field, const LineReader& lines) {
+  // R writes 100000 as 1e+05.
+  const double number = parse_number<double>(field).value_or(0.5);
+  if (number != std::trunc(number) || std::abs(number) > 0x1p53) {
+    throw Error(
+        fmt::format("{}: line {}: the position {} is not a whole number; the first columns must be "
+                    "chromosome, ID, centimorgans and position, without a header",
+                    lines.name(), lines.line_number(), excerpt(field)));
+  }
+  return static_cast<Index>(number);
+}
+
+std::filesystem::path companion_of(const std::filesystem::path& path, std::string_view extension) {
+  std::filesystem::path companion = path;
+  if (to_lower(path.extension().native()) == ".gz") companion.replace_extension();
+  std::string spelled(extension);
+  if (companion.extension() == ".BED" || companion.extension() == ".TPED") {
+    for (char& letter : spelled) letter = letter == '.' ? letter : static_cast<char>(letter - 'a' + 'A');
+  }
+  return companion.replace_extension(spelled);
+}
+
+Family read_family(LineReader& fam, bool with_names) {
+  Family family;
+  while (const std::optional<Fields> fields = next_fields(fam)) {
+    const auto& [family_id, id, father, mother, sex, phenotype] = *fields;
+    // The size of the .bed need not show one line too many, and padding would then be read as a sample.
+    if (family.size == 0 && sex.size() > 2 && !is_digit(sex[0]) && !parse_number<double>(phenotype) &&
+        phenotype != "NA") {
+      throw Error(
+          fmt::format("{}: line {} looks like a header or title, which a .fam does not have; remove it",
+                      fam.name(), fam.line_number()));
+    }
+    ++family.size;
+    if (!with_names) continue;
+    family.samples.emplace_back(id);
+    family.families.emplace_back(family_id);
+    family.pedigrees.push_back(fmt::format("{} {} {} {}", father, mother, sex, phenotype));
+  }
+  if (family.size < 1 || family.size > max_samples) {
+    throw Error(
+        fmt::format("{}: it lists {} samples, and must list 1 to {}", fam.name(), family.size, max_samples));
+  }
+  return family;
+}
+
+Index read_variants(LineReader& bim, Labels* labels) {
+  Index count = 0;
+  for (; const std::optional<Fields> fields = next_fields(bim); ++count) {
+    const auto& [chromosome, id, morgans, position, allele_1, allele_0] = *fields;
+    const Index place = parse_position(position, bim);
+    if (labels == nullptr) continue;
+    labels->ids.emplace_back(id);
+    labels->chromosomes.emplace_back(chromosome);
+    labels->positions.push_back(place);
+    labels->alleles.push_back({std::string(allele_0), std::string(allele_1)});
+  }
+  if (count == 0) throw Error(fmt::format("{}: it lists no variants", bim.name()));
+  return count;
+}
+
+}  // namespace komet::detail
