@@ -1,15 +1,22 @@
 # Everything but main is a library, so that tests can reach its parts.
 komet_add_library(apps
   closing_summary.cpp
+  dataset.cpp
   generate.cpp
   info.cpp
   input_options.cpp
+  look_ahead.cpp
+  node_share.cpp
   option_values.cpp
   options.cpp
   progress_bar.cpp
   report.cpp
+  shared_store.cpp
   similarity.cpp
-  similarity_options.cpp)
+  similarity_options.cpp
+  similarity_store.cpp
+  similarity_text.cpp
+  view.cpp)
 target_link_libraries(komet_apps PUBLIC Komet::io Komet::metrics
                                  PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(komet_apps PRIVATE KOMET_VERSION="${PROJECT_VERSION}"

@@ -6,6 +6,8 @@ namespace komet::app {
 
 void add_similarity_commands(Program& program);
 
+void add_view_command(Program& program);
+
 void add_generate_command(Program& program);
 
 void add_info_command(Program& program);

@@ -37,6 +37,7 @@ komet::app::Action parse_command_line(int count, const char* const* arguments) {
   komet::app::Program program("Komet finds the similar pairs and triples in a large set of vectors.",
                               komet::app::help::komet);
   add_similarity_commands(program);
+  add_view_command(program);
   add_generate_command(program);
   add_info_command(program);
   return program.parse(count, arguments);

@@ -64,6 +64,16 @@ Index parse_size(std::string_view text) {
   return static_cast<Index>(bytes);
 }
 
+Grid parse_grid(std::string_view text) {
+  if (std::ranges::count(text, ',') != 2) refuse(text, "three numbers of ranks such as 4,1,2");
+  const auto count = [&](std::size_t begin, std::size_t end) {
+    return static_cast<int>(parse_count(text.substr(begin, end - begin), 1, std::numeric_limits<int>::max()));
+  };
+  const std::size_t first = text.find(',');
+  const std::size_t last = text.rfind(',');
+  return {count(0, first), count(first + 1, last), count(last + 1, text.size())};
+}
+
 char parse_delimiter(std::string_view text) {
   if (text == "tab" || text == "\\t") return '\t';
   if (text == "space") return ' ';

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <komet/comm/communicator.hpp>
 #include <komet/core/index.hpp>
 
 namespace komet::app {
@@ -21,6 +22,9 @@ Index parse_count(std::string_view text, Index least, Index most = std::numeric_
 
 /// Bytes, at least one: `4096`, `64K`, `1.5G`, `2GiB`. Every suffix is a power of 1024.
 Index parse_size(std::string_view text);
+
+/// Three counts between commas.
+Grid parse_grid(std::string_view text);
 
 /// One character, or `tab`, `\t` or `space`.
 char parse_delimiter(std::string_view text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,14 @@
 #include <komet/metrics/summary.hpp>
 
 namespace komet::app {
+
+/// How far a run took its store, in work units.
+struct StoreProgress {
+  Index units = 0;        ///< Of the whole job.
+  Index done_before = 0;  ///< Of this phase.
+  Index done_now = 0;
+  bool is_one_folder = true;
+};
 
 /// What a similarity run did, from its first read to its last write.
 struct Outcome {
@@ -20,7 +29,8 @@ struct Outcome {
   Index memory = 0;  ///< The budget.
   Summary summary;
   Index bytes_written = 0;
-  Index peak_memory = 0;
+  std::vector<Index> peak_memories;  ///< One a rank.
+  std::optional<StoreProgress> store;
 
   double open_seconds = 0;   ///< Parsing the input, or its labels alone if it is read in place.
   double write_seconds = 0;  ///< Sorting, formatting and writing after the last pair.
@@ -30,6 +40,12 @@ struct Outcome {
     return static_cast<double>(summary.compared) * static_cast<double>(samples);
   }
   [[nodiscard]] double comparisons_per_second() const { return comparisons() / total_seconds; }
+  [[nodiscard]] double pruned_share() const {
+    return summary.multiplied < comparisons() ? 1 - summary.multiplied / comparisons() : 0;
+  }
+  [[nodiscard]] Index ranks() const { return std::ssize(peak_memories); }
+  /// A store has none to give before all its units are in one folder.
+  [[nodiscard]] bool lacks_histogram() const { return store && summary.histogram.columns.empty(); }
 };
 
 /// For people: a few lines.

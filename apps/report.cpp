@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <optional>
 #include <variant>
 
@@ -18,7 +19,7 @@ Json or_null(const std::optional<Value>& value) {
 
 Json settings_of(const SimilarityRequest& request, const Outcome& outcome) {
   Json settings{{"metric", name_of(request.metric)},
-                {"way", 2},
+                {"way", request.way},
                 {"threshold", request.selection.thresholds},
                 {"top", or_null(request.selection.top)},
                 {"precision", request.double_precision ? "double" : "single"}};
@@ -32,9 +33,10 @@ Json settings_of(const SimilarityRequest& request, const Outcome& outcome) {
       request.metric);
   if (std::holds_alternative<Duo>(request.metric)) {
     settings["quantile"] = request.quantiles.share;
-    settings["middle"] = request.quantiles.middle == Middle::missing ? "missing" : "neutral";
+    settings["middle"] = name_of(request.quantiles.middle);
   }
   settings["prune"] = request.tuning.prune;
+  settings["overlap"] = request.tuning.overlap;
   settings["memory"] = outcome.memory;
   settings["max_output"] = or_null(request.max_output);
   return settings;
@@ -60,6 +62,16 @@ Json input_of(const SimilarityRequest& request, const Outcome& outcome) {
           {"drop_columns", reading.drop_columns}};
 }
 
+Json store_of(const SimilarityRequest& request, const Outcome& outcome) {
+  if (!outcome.store) return {};
+  const Phase phase = request.phase.value_or(Phase());
+  return {{"phase", phase.number},
+          {"phases", phase.count},
+          {"units", outcome.store->units},
+          {"units_done_before", outcome.store->done_before},
+          {"units_done_now", outcome.store->done_now}};
+}
+
 }  // namespace
 
 std::string report_text(const SimilarityRequest& request, const Outcome& outcome) {
@@ -68,26 +80,34 @@ std::string report_text(const SimilarityRequest& request, const Outcome& outcome
                     {"settings", settings_of(request, outcome)},
                     {"input", input_of(request, outcome)},
                     {"output", {{"path", request.output.native()}, {"bytes", outcome.bytes_written}}},
+                    {"store", store_of(request, outcome)},
                     {"backend", detail::backend_name()},
                     {"kernel", summary.kernel},
                     {"layout", komet::name_of(summary.layout)},
                     {"threads", outcome.threads},
+                    {"ranks", outcome.ranks()},
+                    {"grid", {summary.grid.vectors, summary.grid.fields, summary.grid.replicas}},
                     {"counts",
                      {{"blocks", summary.blocks},
-                      {"pairs", summary.compared},
+                      {request.way == 2 ? "pairs" : "triples", summary.compared},
                       {"undefined", summary.undefined},
                       {"rows", summary.records},
-                      {"comparisons", outcome.comparisons()}}},
+                      {"comparisons", outcome.comparisons()},
+                      {"multiplied", summary.multiplied},
+                      {"bytes_exchanged", summary.bytes_exchanged}}},
+                    {"pruned_share", outcome.pruned_share()},
                     {"cut_in_tie", summary.cut_in_tie},
                     {"seconds",
                      {{"open", outcome.open_seconds},
                       {"read", summary.seconds.read},
                       {"multiply", summary.seconds.multiply},
                       {"select", summary.seconds.select},
+                      {"wait", summary.seconds.wait},
                       {"write", summary.seconds.sink + outcome.write_seconds},
                       {"total", outcome.total_seconds}}},
                     {"comparisons_per_second", outcome.comparisons_per_second()},
-                    {"peak_memory_bytes", outcome.peak_memory}};
+                    {"peak_memory_bytes", std::ranges::max(outcome.peak_memories)},
+                    {"peak_memory_by_rank", outcome.peak_memories}};
   // A path is any bytes, but JSON is UTF-8.
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

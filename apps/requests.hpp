@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include <komet/comm/detail/launch.hpp>
 #include <komet/io/input.hpp>
 #include <komet/metrics/metrics.hpp>
 #include <komet/metrics/settings.hpp>
@@ -23,9 +24,21 @@ inline std::string_view name_of(const Metric& metric) {
   return std::array{"ccc", "duo", "ps"}[metric.index()];
 }
 
+inline std::string_view name_of(Middle middle) { return middle == Middle::missing ? "missing" : "neutral"; }
+
+/// With no more than this, the number of work units is far from overflow.
+inline constexpr Index most_blocks = 1'000'000;
+
+/// One of the equal parts of a job, counted from 1.
+struct Phase {
+  Index number = 1;
+  Index count = 1;
+};
+
 /// `komet ccc`, `komet duo` and `komet ps`.
 struct SimilarityRequest {
   Metric metric;
+  int way = 2;
   std::filesystem::path input{};
   InputOptions reading{};
   Quantiles quantiles{};
@@ -41,8 +54,13 @@ struct SimilarityRequest {
   std::filesystem::path report{};     ///< Likewise.
   std::optional<Index> max_output{};
   bool quiet = false;
+
+  bool resume = false;
+  std::optional<Phase> phase{};
+  std::optional<Index> blocks{};
 };
 
-void run(const SimilarityRequest& request);
+/// Collective.
+void run(const SimilarityRequest& asked, const detail::Launch& launch);
 
 }  // namespace komet::app

@@ -1,32 +1,23 @@
-#include <algorithm>
 #include <cstdio>
+#include <optional>
 #include <system_error>
-#include <utility>
 #include <variant>
 #include <vector>
 
-#include <unistd.h>
-
-#include <komet/apps/memory_plan.hpp>
-#include <komet/apps/outcome.hpp>
-#include <komet/apps/progress_bar.hpp>
-#include <komet/apps/threads.hpp>
+#include <komet/apps/node_share.hpp>
+#include <komet/apps/shared_store.hpp>
+#include <komet/apps/similarity_run.hpp>
+#include <komet/apps/text_outputs.hpp>
 #include <komet/core/detail/host_tasks.hpp>
 #include <komet/core/detail/runtime.hpp>
-#include <komet/core/error.hpp>
-#include <komet/io/output/defined_pairs.hpp>
-#include <komet/io/output/gzip.hpp>
 #include <komet/io/output/histogram_text.hpp>
-#include <komet/io/output/output_files.hpp>
-#include <komet/io/output/result_writer.hpp>
+#include <komet/io/store/store_folder.hpp>
 #include <komet/metrics/check_settings.hpp>
-#include <komet/metrics/search.hpp>
 
 namespace komet::app {
 namespace {
 
 namespace fs = std::filesystem;
-using detail::RowKind;
 
 std::vector<fs::path> input_files(const fs::path& input, Format format) {
   std::vector<fs::path> files{input == "-" ? "/dev/stdin" : input};
@@ -39,145 +30,113 @@ std::vector<fs::path> input_files(const fs::path& input, Format format) {
   return files;
 }
 
-detail::Compression compression_of(const fs::path& output) {
-  if (output.extension() == ".komet") {
-    throw UsageError("-o " + output.native() +
-                     ": this version writes no .komet store; name a .tsv or .tsv.gz");
+void fill_in_defaults(SimilarityRun& run, const Communicator& world) {
+  SimilarityRequest& request = run.request;
+  request.selection.histogram = !request.histogram.empty();
+  request.tuning.communicator = world;
+  request.tuning.memory = run.memory.search;
+  request.reading.memory = run.memory.input;
+  request.quiet |= world.rank() > 0;
+}
+
+void check_request(const SimilarityRequest& request) {
+  std::visit(
+      [&](const auto& metric) { check_settings(metric, request.selection, request.tuning, request.way); },
+      request.metric);
+  if (!detail::is_store_name(request.output)) {
+    compression_of(request.output);
+    const char* option = request.resume   ? "--resume"
+                         : request.phase  ? "--phase"
+                         : request.blocks ? "--blocks"
+                                          : "";
+    if (*option != '\0') throw UsageError(std::string(option) + " needs a store; give -o NAME.komet");
   }
-  const bool gzip = output.extension() == ".gz";
-  // Whatever opens the file next goes by its name.
-  const fs::path extension = (gzip ? output.stem() : output).extension();
-  for (const char* other : {".csv", ".xlsx", ".parquet", ".bz2", ".xz", ".zst", ".zip"}) {
-    if (extension != other) continue;
-    throw UsageError("-o " + output.native() +
-                     ": the results are tab-separated text; name a .tsv or .tsv.gz");
-  }
-  return gzip ? detail::Compression::gzip : detail::Compression::none;
-}
-
-void write_text(detail::OutputFile& output, const std::string& text) {
-  output.file().write(output.destination().name.ends_with(".gz") ? detail::gzip_member(text) : text);
-}
-
-/// The disk that was chosen for the results is the likeliest to have room.
-fs::path scratch_folder_for(const detail::OutputFile& results) {
-  std::error_code reported_on_first_use;
-  return results.folder().empty() ? fs::temp_directory_path(reported_on_first_use) : results.folder();
-}
-
-/// Without a threshold, the number of rows is known before any pair is compared.
-template <VectorElement Element>
-void refuse_too_many_rows(const BlockSource<Element>& source, const Selection& selection,
-                          const detail::RowFormat& format, const detail::ResultWriter& writer) {
-  if (!selection.thresholds.empty() && selection.thresholds.front() >= 0) return;
-  const auto rows_of = [&](double pairs) {
-    const double rows = pairs * static_cast<double>(format.rows_per_pair());
-    return selection.top ? std::min(rows, static_cast<double>(*selection.top)) : rows;
-  };
-  const auto too_many = [&](double pairs) { return !writer.has_room_for(rows_of(pairs)); };
-  const double pairs = detail::pairs_among(source.vector_count());
-  if (too_many(pairs) && detail::surely_has_defined_pairs(source, too_many)) {
-    writer.require_room_for(rows_of(pairs));
+  std::error_code unreadable;
+  if (request.tuning.communicator.size() > 1 &&
+      (request.input == "-" || fs::is_other(request.input, unreadable))) {
+    throw UsageError(
+        "several ranks cannot share standard input or a pipe; save it to a file, best with komet convert");
   }
 }
 
-/// A run from the input to the last row of results.
-struct Pipeline {
-  const SimilarityRequest& request;
-  const detail::ResultOptions& writing;
-  detail::File& results;
-  Outcome& outcome;
+void open_input(SimilarityRun& run) {
+  const Stopwatch opening;
+  const ProgressBar bar(!run.request.quiet, "reading");
+  run.data = open_dataset(run.request);
+  Outcome& outcome = run.outcome;
+  outcome.open_seconds = opening.seconds();
+  outcome.vectors = run.data->vectors;
+  outcome.samples = run.data->samples;
+  outcome.notes = run.data->notes;
+}
 
-  void operator()(const Ccc& metric) const {
-    compare(metric, RowKind::alleles, [&] { return open_genotypes(request.input, request.reading); });
-  }
-
-  void operator()(const Duo& metric) const {
-    compare(metric, RowKind::low_high,
-            [&] { return open_ranked(request.input, request.reading, request.quantiles); });
-  }
-
-  void operator()(const Ps& metric) const {
-    if (request.double_precision) {
-      compare(metric, RowKind::double_value,
-              [&] { return open_abundances<double>(request.input, request.reading); });
-    } else {
-      compare(metric, RowKind::single_value,
-              [&] { return open_abundances<float>(request.input, request.reading); });
-    }
-  }
-
-  auto read(const auto& open) const {
-    const Stopwatch opening;
-    const ProgressBar bar(!request.quiet, "reading");
-    auto input = open();
-    outcome.open_seconds = opening.seconds();
-    outcome.vectors = input.source->vector_count();
-    outcome.samples = input.source->sample_count();
-    outcome.notes = input.notes;
-    return input;
-  }
-
-  void compare(const auto& metric, RowKind kind, const auto& open) const {
-    auto input = read(open);
-    const detail::RowFormat format(std::exchange(input.labels, {}), kind);
-    detail::ResultWriter writer(format, results, writing);
-    refuse_too_many_rows(*input.source, request.selection, format, writer);
-    {
-      ProgressBar bar(!request.quiet, "comparing", "comparisons", outcome.samples);
-      Tuning tuning = request.tuning;
-      tuning.progress = [&](Index done, Index total) { bar.update(done, total); };
-      const ResultSink sink = [&](std::span<const Record> records) { writer.add(records); };
-      outcome.summary = detail::search(2, *input.source, metric, request.selection, sink, tuning);
-    }
-    finish(writer);
-  }
-
-  void finish(detail::ResultWriter& writer) const {
-    const Stopwatch finishing;
-    ProgressBar bar(!request.quiet && ::isatty(results.descriptor()) == 0, "writing", "rows");
-    writer.finish([&](Index done, Index total) { bar.update(done, total); });
-    outcome.write_seconds = finishing.seconds();
-    outcome.bytes_written = writer.bytes_written();
-  }
-};
+std::vector<Index> peak_memories(detail::Ranks& ranks) {
+  std::vector<Index> peaks(ranks.size());
+  peaks[ranks.rank()] = detail::peak_memory();
+  ranks.reduce(std::span(peaks), detail::Reduction::sum);
+  return peaks;
+}
 
 }  // namespace
 
-void run(const SimilarityRequest& request) {
+void SimilarityRun::search(const ResultSink& sink, const detail::UnitList* list,
+                           const std::function<void()>& between_tiles) {
+  ProgressBar bar(!request.quiet, "comparing", "comparisons", data->samples);
+  Tuning tuning = request.tuning;
+  tuning.progress = [&](Index done, Index total) {
+    bar.update(done, total);
+    if (between_tiles) between_tiles();
+  };
+  outcome.summary = data->search(request.way, request.selection, sink, tuning, list);
+}
+
+void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   const Stopwatch whole_run;
-  const detail::Runtime runtime(threads_to_start(request.threads));
-  const MemoryPlan memory = plan_memory(request.memory);
+  const Communicator& world = launch.world();
+  const detail::Runtime runtime(threads_for_rank(asked.threads, launch), launch.node_rank());
+  SimilarityRun run{asked, world.ranks(), memory_for_rank(asked.memory, launch)};
+  SimilarityRequest& request = run.request;
+  fill_in_defaults(run, world);
+  check_request(request);
 
-  SimilarityRequest plan = request;
-  plan.selection.histogram = !request.histogram.empty();
-  plan.tuning.memory = memory.search;
-  plan.reading.memory = memory.input;
-  std::visit([&](const auto& metric) { check_settings(metric, plan.selection, plan.tuning); }, plan.metric);
-  detail::ResultOptions writing{.sort = !plan.selection.top,
-                                .compression = compression_of(plan.output),
-                                .sort_memory = memory.sort,
-                                .max_output = plan.max_output};
-
-  Outcome outcome;
-  outcome.format = plan.reading.format ? *plan.reading.format : format_of(plan.input);
+  Outcome& outcome = run.outcome;
+  outcome.format = request.reading.format ? *request.reading.format : format_of(request.input);
   outcome.threads = detail::host_worker_count();
-  outcome.memory = memory.total;
+  outcome.memory = run.memory.total;
 
-  detail::OutputFiles outputs(input_files(plan.input, outcome.format));
-  detail::OutputFile& results = outputs.add(plan.output);
-  detail::OutputFile* histogram = plan.histogram.empty() ? nullptr : &outputs.add(plan.histogram);
-  detail::OutputFile* report = plan.report.empty() ? nullptr : &outputs.add(plan.report);
-  plan.reading.scratch_folder = writing.scratch_folder = scratch_folder_for(results);
+  // Outputs are opened before the input, so that a bad name is heard of before a long read.
+  std::optional<SharedStore> store;
+  if (detail::is_store_name(request.output)) {
+    const int nodes = run.ranks.reduced(launch.node_rank() == 0 ? 1 : 0, detail::Reduction::sum);
+    store.emplace(request.output, request.resume || request.phase, run.ranks, nodes);
+    request.reading.scratch_folder = request.output / "..";
+  }
+  detail::OutputFiles outputs(input_files(request.input, outcome.format));
+  const auto open = [&](const fs::path& name) {
+    return world.rank() > 0 || name.empty() ? nullptr : &outputs.add(name);
+  };
+  detail::OutputFile* results = store ? nullptr : open(request.output);
+  detail::OutputFile* histogram = open(request.histogram);
+  detail::OutputFile* report = open(request.report);
+  if (results != nullptr) request.reading.scratch_folder = scratch_folder_for(*results);
 
-  std::visit(Pipeline{plan, writing, results.file(), outcome}, plan.metric);
+  open_input(run);
+  if (store) {
+    search_to_store(run, *store);
+  } else {
+    search_to_text(run, results);
+  }
 
-  if (histogram != nullptr) write_text(*histogram, detail::histogram_text(outcome.summary.histogram));
-  outcome.peak_memory = detail::peak_memory();
+  if (histogram != nullptr && outcome.lacks_histogram()) {
+    outputs.discard(*histogram);
+  } else if (histogram != nullptr) {
+    write_text(*histogram, detail::histogram_text(outcome.summary.histogram));
+  }
+  outcome.peak_memories = peak_memories(run.ranks);
   outcome.total_seconds = whole_run.seconds();
-  if (report != nullptr) write_text(*report, report_text(plan, outcome));
+  if (report != nullptr) write_text(*report, report_text(request, outcome));
   outputs.commit();
-  if (!plan.quiet) std::fputs(closing_summary(plan, outcome).c_str(), stderr);
+  if (!request.quiet) std::fputs(closing_summary(request, outcome).c_str(), stderr);
 }
 
 }  // namespace komet::app

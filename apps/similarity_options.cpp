@@ -11,11 +11,12 @@ namespace komet::app {
 namespace {
 
 void add_result_options(const Section& add, SimilarityRequest& request) {
-  add.path("-o,--output", "FILE", "Results, as .tsv or .tsv.gz. Default: standard output", request.output);
+  add.path("-o,--output", "FILE", "A .tsv, a .tsv.gz or a .komet store. Default: standard output",
+           request.output);
   add.value("--threshold", "T",
             std::holds_alternative<Ps>(request.metric)
                 ? "Keep the values above T"
-                : "Keep the values above T, or above a list by class: LL,LH,HH,LL+HH",
+                : "Keep the values above T, or above a list by class: LL,LH,HH,LL+HH or LLL,...,LLL+HHH",
             [&](Text text) { request.selection.thresholds = parse_numbers(text); });
   add.value("--top", "K", "Keep the K largest values",
             [&](Text text) { request.selection.top = parse_count(text, 1); });
@@ -27,10 +28,7 @@ void add_result_options(const Section& add, SimilarityRequest& request) {
 }
 
 void add_metric_options(const Section& add, SimilarityRequest& request) {
-  add.value("--way", "2", "Compare pairs", [](Text text) {
-    if (text == "3") throw UsageError("this version finds pairs only; leave the option out or give 2");
-    if (text != "2") throw UsageError(fmt::format("'{}' is not 2", text));
-  });
+  add.either<int, int>("--way", "Compare pairs or triples. Default: 2", request.way, {"2", 2}, {"3", 3});
   const auto add_constants = [&](auto& metric) {
     add.value("--multiplier", "M", fmt::format("Scales every value. Default: {}", metric.multiplier),
               [&](Text text) { metric.multiplier = parse_number(text); });
@@ -58,24 +56,41 @@ void add_metric_options(const Section& add, SimilarityRequest& request) {
 
 void add_tuning_options(const Section& add, SimilarityRequest& request) {
   add.threads(request.threads);
-  add.value("--memory", "SIZE", "Such as 500M or 8G. Default: most of what this process may use",
+  add.value("--memory", "SIZE", "For each rank, such as 8G. Default: its share of what it may use",
             [&](Text text) { request.memory = parse_size(text); });
   add.value("--kernel", "NAME", "One that komet info lists. Default: the fastest",
             [&](Text text) { request.tuning.kernel = text; });
   add.either<std::optional<Layout>, Layout>("--layout", "Default: the kernel's faster one",
                                             request.tuning.layout, {"soa", Layout::soa},
                                             {"aos", Layout::aos});
-  add.flag("--no-prune", "Run the full product on every pair", request.tuning.prune, false);
+  add.flag("--no-prune", "Run the full product on every pair or triple", request.tuning.prune, false);
+  add.value("--grid", "V,F,R", "Ranks along vectors, samples and replicas. Default: by the sizes",
+            [&](Text text) { request.tuning.grid = parse_grid(text); });
+  add.flag("--no-overlap", "Fetch no block ahead of its use, to measure the gain", request.tuning.overlap,
+           false);
+}
+
+void add_store_options(const Section& add, SimilarityRequest& request) {
+  add.flag("--resume", "Do only the work units that the store lacks", request.resume);
+  add.value("--phase", "I/N", "Do only part I, from 1 to N, of the job", [&](Text text) {
+    const std::size_t slash = text.find('/');
+    if (slash == std::string::npos) throw UsageError(fmt::format("'{}' is not a part such as 2/10", text));
+    const Index count = parse_count(text.substr(slash + 1), 1);
+    request.phase = {parse_count(text.substr(0, slash), 1, count), count};
+  });
+  add.value("--blocks", "N", "Cut the vectors into N blocks, whose pairs or triples are the work units",
+            [&](Text text) { request.blocks = parse_count(text, 1, most_blocks); });
 }
 
 void add_similarity(Program& program, const Metric& metric, Text description, Text inputs, Text footer) {
   const auto request = std::make_shared<SimilarityRequest>(SimilarityRequest{metric});
   const Section add = program.add_command(std::string(name_of(metric)), description, footer,
-                                          [request](const detail::Launch& /*launch*/) { run(*request); });
+                                          [request](const detail::Launch& launch) { run(*request, launch); });
   add.section("Input").path("INPUT", "", inputs + "; - is standard input", request->input);
   add_result_options(add.section("Results"), *request);
   add_metric_options(add.section("Metric"), *request);
   add_input_options(add.section("Reading"), request->metric, request->reading);
+  add_store_options(add.section("Store (with -o NAME.komet)"), *request);
   add_tuning_options(add.section("Speed (the results are the same)"), *request);
 }
 

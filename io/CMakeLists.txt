@@ -31,4 +31,5 @@ else()
 endif()
 
 add_subdirectory(output)
+add_subdirectory(store)
 add_subdirectory(synthetic)

@@ -11,15 +11,21 @@
 
 namespace komet::detail {
 
-constexpr double pairs_among(Index vectors) {
-  return static_cast<double>(vectors) * static_cast<double>(vectors - 1) / 2;
+/// Pairs for a `way` of 2, and triples for 3.
+constexpr double tuples_among(Index vectors, int way) {
+  double tuples = 1;
+  for (int taken = 0; taken < way; ++taken) {
+    tuples = tuples * static_cast<double>(std::max<Index>(vectors - taken, 0)) / (taken + 1);
+  }
+  return tuples;
 }
 
-/// Whether the source is sure to have `enough` pairs with a defined value, and so with rows. It reads only
-/// until it is. Vectors that are all called in one sample have a CCC and a DUO with each other, and a vector
-/// that is not all zeros has a PS with every other.
+/// Whether the source is sure to have `enough` pairs or triples with a defined value, and so with rows. It
+/// reads only until it is. Vectors that are all called in one sample have a CCC and a DUO with each other,
+/// and a vector that is not all zeros has a PS with every other.
 template <VectorElement Element>
-bool surely_has_defined_pairs(const BlockSource<Element>& source, const std::function<bool(double)>& enough) {
+bool surely_has_defined_pairs(const BlockSource<Element>& source, const std::function<bool(double)>& enough,
+                              int way = 2) {
   constexpr Index block_bytes = Index{1} << 22;
   const Range all{0, source.vector_count()};
   const Index length = vector_length<Element>(source.sample_count());
@@ -43,8 +49,9 @@ bool surely_has_defined_pairs(const BlockSource<Element>& source, const std::fun
       }
     }
     const Index most = std::ranges::max(present);
-    if (enough(std::same_as<Element, CallWord> ? pairs_among(most)
-                                               : pairs_among(all.size()) - pairs_among(all.size() - most))) {
+    if (enough(std::same_as<Element, CallWord>
+                   ? tuples_among(most, way)
+                   : tuples_among(all.size(), way) - tuples_among(all.size() - most, way))) {
       return true;
     }
   }

@@ -42,6 +42,11 @@ class OutputFiles {
   /// Opens the output now, so that a bad name is heard of before any work. `-` is standard output.
   OutputFile& add(const std::filesystem::path& name);
 
+  /// Gives up an output, and leaves any older file of its name as it is.
+  void discard(const OutputFile& output) {
+    outputs_.remove_if([&](const OutputFile& each) { return &each == &output; });
+  }
+
   /// Gives the files their names, last to first: whoever sees the first can rely on the rest.
   void commit();
 

@@ -27,13 +27,13 @@ OutputLimit::OutputLimit(std::optional<Index> max_output, const File& results,
   struct stat text{};
   const bool text_on_disk = ::fstat(results.descriptor(), &text) == 0 && S_ISREG(text.st_mode);
 
-  if (rlimit limit{}; ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-    Cap cap{static_cast<double>(limit.rlim_cur), false, true, "the limit on file size",
-            "raise ulimit -f, and --max-output if it is set"};
-    caps_.push_back(cap);
-    cap.counts_text = text_on_disk;
-    cap.counts_spill = false;
-    caps_.push_back(cap);
+  add_file_size_limit(1);
+  if (!caps_.empty()) {
+    Cap spill = caps_.back();
+    spill.counts_text = false;
+    spill.counts_spill = true;
+    caps_.back().counts_text = text_on_disk;
+    caps_.push_back(spill);
   }
   if (max_output) {
     caps_.push_back({static_cast<double>(*max_output), true, true, "--max-output", "raise --max-output"});
@@ -54,6 +54,26 @@ OutputLimit::OutputLimit(std::optional<Index> max_output, const File& results,
   }
 }
 
+OutputLimit::OutputLimit(std::optional<Index> max_output, const std::filesystem::path& folder, int disks,
+                         int sharers)
+    : output_name_(folder.native()) {
+  if (max_output) {
+    caps_.push_back({static_cast<double>(*max_output) / sharers, true, false,
+                     sharers == 1 ? "--max-output" : "one rank's share of --max-output",
+                     "raise --max-output"});
+  } else if (struct statvfs disk{}; ::statvfs(folder.c_str(), &disk) == 0 && disk.f_blocks > 0) {
+    caps_.push_back({usable_bytes(disk) * disks, true, false, "most of the free disk",
+                     "write to a larger disk, or raise --max-output"});
+  }
+}
+
+void OutputLimit::add_file_size_limit(int files) {
+  if (rlimit limit{}; ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    caps_.push_back({static_cast<double>(limit.rlim_cur) * files, true, false, "the limit on file size",
+                     "raise ulimit -f, and --max-output if it is set"});
+  }
+}
+
 const OutputLimit::Cap* OutputLimit::broken_cap(const Footprint& footprint) const {
   const auto cap = std::ranges::find_if(caps_, [&](const Cap& each) {
     return (each.counts_text ? footprint.text_bytes : 0) + (each.counts_spill ? footprint.spill_bytes : 0) >
@@ -68,12 +88,13 @@ void OutputLimit::check(const Footprint& footprint) const {
   const std::string spill = footprint.spill_bytes > 0
                                 ? fmt::format(", and {} of disk to sort", size_text(footprint.spill_bytes))
                                 : "";
+  const char* which = footprint.estimated ? "an estimated " : footprint.all_rows ? "" : "the first ";
   throw Error(
       fmt::format("too much output for {}: {}{} rows take at least {}{}, which passes {} ({}); keep fewer "
-                  "rows with a higher "
-                  "--threshold or with --top K, see how the values lie with --top 1 --histogram FILE, or {}",
-                  output_name_, footprint.all_rows ? "" : "the first ", count_text(footprint.rows),
-                  size_text(footprint.text_bytes), spill, cap->name, size_text(cap->bytes), cap->way_out));
+                  "rows with a higher --threshold or with --top K, see how the values lie with --top 1 "
+                  "--histogram FILE, or {}",
+                  output_name_, which, count_text(footprint.rows), size_text(footprint.text_bytes), spill,
+                  cap->name, size_text(cap->bytes), cap->way_out));
 }
 
 }  // namespace komet::detail

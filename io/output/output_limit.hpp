@@ -16,6 +16,7 @@ struct Footprint {
   bool all_rows = true;  ///< Otherwise the run may yet find more.
   double text_bytes = 0;
   double spill_bytes = 0;  ///< The sorter's temporary file, which lives until the last row is written.
+  bool estimated = false;  ///< From a sample of the input.
 };
 
 /// How much a run may write.
@@ -25,6 +26,13 @@ class OutputLimit {
   /// `scratch_folder`. The process's limit on file size holds either way.
   OutputLimit(std::optional<Index> max_output, const File& results,
               const std::filesystem::path& scratch_folder);
+
+  /// For a store that is spread over so many `disks` like that of `folder`. `max_output` is divided equally
+  /// among `sharers`, each of which counts its own bytes.
+  OutputLimit(std::optional<Index> max_output, const std::filesystem::path& folder, int disks, int sharers);
+
+  /// The text is also to fit so many files, under the process's limit on the size of each.
+  void add_file_size_limit(int files);
 
   [[nodiscard]] bool allows(const Footprint& footprint) const { return broken_cap(footprint) == nullptr; }
 

@@ -14,6 +14,10 @@ std::string count_text(double count) {
   return text;
 }
 
+std::string counted(Index count, std::string_view noun) {
+  return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
+}
+
 std::string size_text(double bytes) {
   constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   std::size_t unit = 0;
@@ -22,6 +26,8 @@ std::string size_text(double bytes) {
 }
 
 std::string duration_text(double seconds) {
+  constexpr double day = 86'400;
+  if (seconds >= 10 * day) return count_text(seconds / day) + " days";
   const long whole = std::lround(seconds);
   if (whole < 10) return fmt::format("{:.2f} s", seconds);
   if (whole < 60) return fmt::format("{} s", whole);

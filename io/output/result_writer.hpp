@@ -31,11 +31,8 @@ class ResultWriter {
   ResultWriter(const ResultWriter&) = delete;
   ResultWriter& operator=(const ResultWriter&) = delete;
 
-  /// Whether so many rows might fit.
-  [[nodiscard]] bool has_room_for(double rows) const { return limit_.allows(least_footprint(rows)); }
-
-  /// Throws if they cannot.
-  void require_room_for(double rows) const { limit_.check(least_footprint(rows)); }
+  [[nodiscard]] const OutputLimit& limit() const { return limit_; }
+  [[nodiscard]] Footprint least_footprint(double rows, bool all_rows = true) const;
 
   void add(std::span<const Record> records);
 
@@ -45,7 +42,6 @@ class ResultWriter {
   [[nodiscard]] Index bytes_written() const { return bytes_written_; }
 
  private:
-  [[nodiscard]] Footprint least_footprint(double rows, bool all_rows = true) const;
   void write(std::string_view bytes);
 
   File& file_;

@@ -45,7 +45,7 @@ inline char* RowFormat::Cells::copy(Index number, char* out) const {
   return out + length;
 }
 
-RowFormat::RowFormat(const Labels& labels, RowKind kind) : kind_(kind) {
+RowFormat::RowFormat(const Labels& labels, RowKind kind, int way) : kind_(kind), way_(way) {
   if (!labels.chromosomes.empty()) place_columns_.emplace_back("chrom");
   if (!labels.positions.empty()) place_columns_.emplace_back("pos");
   for (Index vector = 0; vector < std::ssize(labels.ids); ++vector) {
@@ -71,29 +71,39 @@ RowFormat::RowFormat(const Labels& labels, RowKind kind) : kind_(kind) {
   const Index numbers = has_alleles() ? 2 : 1;
   shortest_row_ = 2 * numbers;
   longest_row_ = (number_width + 1) * numbers + copy_width;
+  usual_row_ = kind == RowKind::double_value ? 19 : has_alleles() ? 16 : 11;
   for (Cells* cells : {&numbers_, &ids_, &places_, &alleles_}) {
-    shortest_row_ += 2 * cells->shortest;
-    longest_row_ += 2 * cells->longest;
+    shortest_row_ += way * cells->shortest;
+    longest_row_ += way * cells->longest;
+    usual_row_ += way * static_cast<double>(cells->text.size()) /
+                  static_cast<double>(std::max<std::size_t>(cells->offsets.size() - 1, 1));
     cells->text.append(copy_width, '\0');
   }
 }
 
 std::string RowFormat::header() const {
-  std::string header = "i\tj\tid_i\tid_j\t";
-  for (const char vector : {'i', 'j'}) {
+  const std::string_view vectors = std::string_view("ijk").substr(0, way_);
+  std::string header;
+  for (const char vector : vectors) header += fmt::format("{}\t", vector);
+  for (const char vector : vectors) header += fmt::format("id_{}\t", vector);
+  for (const char vector : vectors) {
     for (const std::string_view column : place_columns_) header += fmt::format("{}_{}\t", column, vector);
   }
-  return header + (has_alleles() ? "allele_i\tallele_j\tvalue\tn\n" : "value\n");
+  if (!has_alleles()) return header + "value\n";
+  for (const char vector : vectors) header += fmt::format("allele_{}\t", vector);
+  return header + "value\tn\n";
 }
 
 inline char* RowFormat::write_row(const Record& record, char* out) const {
   for (const Cells* cells : {&numbers_, &ids_, &places_}) {
     out = cells->copy(record.i, out);
     out = cells->copy(record.j, out);
+    if (way_ == 3) out = cells->copy(record.k, out);
   }
   if (has_alleles()) {
     out = alleles_.copy(allele_stride_ * record.i + record.allele_i, out);
     out = alleles_.copy(allele_stride_ * record.j + record.allele_j, out);
+    if (way_ == 3) out = alleles_.copy(allele_stride_ * record.k + record.allele_k, out);
   }
   out = kind_ == RowKind::double_value ? write_number(record.value, out)
                                        : write_number(static_cast<float>(record.value), out);

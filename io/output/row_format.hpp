@@ -23,7 +23,7 @@ enum class RowKind : std::uint8_t {
 /// Records as tab-separated text. A vector's labels are formatted once, and then only copied.
 class RowFormat {
  public:
-  RowFormat(const Labels& labels, RowKind kind);
+  RowFormat(const Labels& labels, RowKind kind, int way = 2);
 
   [[nodiscard]] std::string header() const;
 
@@ -33,7 +33,8 @@ class RowFormat {
   /// No row has fewer bytes.
   [[nodiscard]] Index shortest_row() const { return shortest_row_; }
 
-  [[nodiscard]] Index rows_per_pair() const { return has_alleles() ? 4 : 1; }
+  /// About how many a row has.
+  [[nodiscard]] double usual_row() const { return usual_row_; }
 
  private:
   /// Pieces of a row, each with its closing tab, stored end to end.
@@ -51,6 +52,7 @@ class RowFormat {
   char* write_row(const Record& record, char* out) const;
 
   RowKind kind_;
+  int way_;
   std::vector<std::string_view> place_columns_;
   Cells numbers_;
   Cells ids_;
@@ -59,6 +61,7 @@ class RowFormat {
   Index allele_stride_ = 0;  ///< 2 or 0, to match.
   Index shortest_row_ = 0;
   Index longest_row_ = 0;
+  double usual_row_ = 0;
 };
 
 }  // namespace komet::detail

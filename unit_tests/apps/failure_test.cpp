@@ -76,9 +76,12 @@ TEST_F(CommandFailure, WrongUsage) {
   expect_refusal("komet ps", 2, {"INPUT", "komet ps --help"});
   expect_refusal("komet ps in.csv -o out.tsv --treshold 0.5", 2, {"unknown option --treshold"});
   expect_refusal("komet ps in.csv --threshold 0.5x", 2, {"--threshold", "0.5x"});
-  expect_refusal("komet ps in.csv --way 3", 2, {"pairs only"});
+  expect_refusal("komet ps in.csv --way 4", 2, {"--way", "2 nor 3"});
   expect_refusal("komet ps in.csv --layout rows", 2, {"--layout", "soa"});
-  expect_refusal("komet ps in.csv -o run.komet", 2, {"run.komet", ".tsv"});
+  expect_refusal("komet ps in.csv -o out.tsv --resume", 2, {"--resume", ".komet"});
+  expect_refusal("komet ps in.csv -o run.komet --phase 0/2", 2, {"--phase", "from 1 to 2"});
+  expect_refusal("komet ps in.csv --grid 2,1", 2, {"--grid", "three numbers"});
+  expect_refusal("komet ps in.csv --grid 2,1,1", 2, {"--grid", "number of ranks, 1"});
   expect_refusal("komet ps in.csv -o pairs.csv.gz", 2, {"pairs.csv.gz", "tab-separated"});
   expect_refusal("komet ps in.csv -o pairs.tsv.zst", 2, {"pairs.tsv.zst", ".tsv.gz"});
   expect_refusal("komet duo in.csv --quantile 0.6", 2, {"--quantile"});
@@ -114,7 +117,16 @@ TEST_F(CommandFailure, TooMuchOutput) {
   shell_.output("(echo plot,a,b,c; seq -f 'P%.0f,1,2,3' 50000) > same.csv");
   expect_refusal("komet ps same.csv -o out.tsv --max-output 1G", 1,
                  {"1,249,975,000 rows", "--top", "--histogram", "--max-output"});
-  expect_refusal("komet ps same.csv -o out.tsv --max-output 1M --threshold 0.5", 1, {"the first", "--top"});
+  expect_refusal("komet ps same.csv -o out.tsv --max-output 1M --threshold 0.5", 1,
+                 {"an estimated 1,249,975,000 rows", "--top"});
+  expect_refusal("komet ps same.csv -o run.komet --max-output 1G", 1, {"run.komet", "1,249,975,000 rows"});
+  expect_refusal("ulimit -f 64; komet ps same.csv -o run.komet --threshold 0.5 --max-output 1T", 1,
+                 {"an estimated", "ulimit -f"});
+  expect_refusal("head -n 1001 same.csv | komet ps - --format csv --way 3 --max-output 1G", 1,
+                 {"166,167,000 rows"});
+  // Too few vectors for a trial.
+  expect_refusal("head -n 1000 same.csv | komet ps - --format csv -o out.tsv --max-output 1M --threshold 0.5",
+                 1, {"the first", "--top"});
 }
 
 TEST_F(CommandFailure, ClosedPipeEndsQuietly) {

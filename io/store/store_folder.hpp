@@ -1,0 +1,45 @@
+#pragma once
+
+// The files of a store. Any number of processes may call these on one folder at once.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <komet/core/labels.hpp>
+#include <komet/io/store/manifest.hpp>
+
+namespace komet::detail {
+
+inline constexpr const char* manifest_name = "manifest.json";
+inline constexpr const char* labels_name = "labels.bin";
+inline constexpr const char* chunks_extension = ".chunks";
+
+/// Whether the name ends in `.komet`, or `.komet/`.
+bool is_store_name(const std::filesystem::path& path);
+
+/// Makes the folder unless it is there. Throws if it holds anything but a store, or the beginnings of one.
+void make_store_folder(const std::filesystem::path& folder);
+
+/// Unset if the folder has none.
+std::optional<Manifest> read_manifest(const std::filesystem::path& folder);
+
+/// Gives the folder this manifest unless it has one, and returns the text of the one that it then has. Throws
+/// if that is another job's.
+std::string establish_manifest(const std::filesystem::path& folder, const std::string& text);
+
+/// Gives the folder these encoded labels, unless it has them.
+void establish_labels(const std::filesystem::path& folder, const std::string& bytes);
+
+Labels read_labels(const std::filesystem::path& folder, const Manifest& manifest);
+
+/// Without the folder, and sorted.
+std::vector<std::string> chunk_file_names(const std::filesystem::path& folder);
+
+/// Returns once the file's bytes, or the folder's names, would outlast a loss of power.
+void make_durable(int descriptor, std::string_view name);
+void make_durable(const std::filesystem::path& path);
+
+}  // namespace komet::detail
