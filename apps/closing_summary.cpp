@@ -15,7 +15,9 @@ namespace {
 
 using detail::counted;
 
-bool is_read_in_place(Format format) { return format == Format::bed || format == Format::npy; }
+bool is_read_in_place(Format format) {
+  return format == Format::bed || format == Format::npy || format == Format::comet;
+}
 
 std::string vectors_text(const SimilarityRequest& request, const Outcome& outcome) {
   if (holds_genotypes(outcome.format)) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <random>
 #include <unordered_set>
+#include <utility>
 
 #include <fmt/core.h>
 

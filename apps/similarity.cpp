@@ -36,6 +36,7 @@ void fill_in_defaults(SimilarityRun& run, const Communicator& world) {
   request.tuning.communicator = world;
   request.tuning.memory = run.memory.search;
   request.reading.memory = run.memory.input;
+  request.reading.with_labels = world.rank() == 0;
   request.quiet |= world.rank() > 0;
 }
 
