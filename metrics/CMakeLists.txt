@@ -23,12 +23,13 @@ else()
   target_sources(komet_metrics PRIVATE
     kernels/blas/blas_kernel.cpp
     kernels/host_kernels.cpp
-    kernels/simd/instruction_sets.cpp
+    kernels/simd/cpu.cpp
     kernels/simd/minimum.cpp
     kernels/simd/simd_kernel.cpp
+    kernels/simd/sparse_counts.cpp
     kernels/simd/table_lookup.cpp)
   target_link_libraries(komet_metrics PRIVATE Kokkos::kokkoskernels hwy::hwy)
-  # GCC would put off one of the lookups' two running sums until the other is done, and spill its terms.
-  set_source_files_properties(kernels/simd/table_lookup.cpp PROPERTIES
-    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>")
+  # GCC would reorder these loops' running sums, and then spill their terms.
+  set_source_files_properties(kernels/simd/sparse_counts.cpp kernels/simd/table_lookup.cpp PROPERTIES
+    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter;-fno-tree-reassoc>")
 endif()

@@ -99,7 +99,7 @@ class Kernel {
   }
 
   /// The most additions that any one term goes through in `multiply`, which bounds a float sum's error.
-  [[nodiscard]] Index additions(Index length) const {
+  [[nodiscard]] virtual Index additions(Index length) const {
     return std::min(length, shape().depth) + divide_up(length, shape().depth);
   }
 };

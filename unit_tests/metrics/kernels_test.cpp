@@ -11,6 +11,21 @@ namespace {
 
 using detail::Plane;
 
+/// Most are zero, and a few are around 255 or far above it.
+Vectors<float> sparse_counts(Random& random, Index vectors, Index samples) {
+  Vectors<float> counts(vectors, std::vector<float>(samples));
+  for (auto& vector : counts) {
+    for (float& count : vector) {
+      const auto kind = random() % 400;
+      count = static_cast<float>(kind == 0   ? random() % 100'000
+                                 : kind < 3  ? 253 + random() % 5
+                                 : kind < 80 ? random() % 90
+                                             : 0);
+    }
+  }
+  return counts;
+}
+
 template <class LayoutConstant>
 class Kernels : public testing::Test, protected ProductCheck {
  protected:
@@ -41,10 +56,11 @@ TYPED_TEST(Kernels, TilesThatCrossTheDiagonal) {
 TYPED_TEST(Kernels, TileTallerThanTheKernelPrefers) { this->expect_both(2100, 3, 40); }
 
 TYPED_TEST(Kernels, EveryPairOfPlanes) {
-  const auto rows = random_calls(this->random, 9, 131, 0.2);
-  const auto columns = random_calls(this->random, 70, 131, 0.2);
-  for (const Plane row_plane : {Plane::sign, Plane::extreme, Plane::present}) {
-    for (const Plane column_plane : {Plane::sign, Plane::extreme, Plane::present}) {
+  const auto rows = random_calls(this->random, 9, 331, 0.2);
+  const auto columns = random_calls(this->random, 70, 331, 0.2);
+  const auto planes = {Plane::sign, Plane::extreme, Plane::present, Plane::low, Plane::high};
+  for (const Plane row_plane : planes) {
+    for (const Plane column_plane : planes) {
       this->expect_dots(rows, columns, all_wanted, row_plane, column_plane);
     }
   }
@@ -57,6 +73,31 @@ TYPED_TEST(Kernels, ExtremeCallsOverflowNoNibbleByteOrShort) {
   Vectors<Call> columns;
   for (int column = 0; column < 64; ++column) columns.push_back(rows[column % 16 >> column / 16 & 1]);
   this->expect_dots(rows, columns);
+  this->expect_dots(rows, columns, all_wanted, Plane::low, Plane::high);
+}
+
+TYPED_TEST(Kernels, SparseCountsOnBothSidesOfAByte) {
+  for (const Index samples : {9, 191, 193, 2300}) {
+    this->expect_minima(sparse_counts(this->random, 21, samples), sparse_counts(this->random, 131, samples),
+                        all_wanted, 0);
+  }
+}
+
+TYPED_TEST(Kernels, OddVectorsAmongSparseCounts) {
+  // Of 64 vectors, a kernel that looks at every fourth one sees none of these.
+  constexpr Index samples = 2100;
+  Vectors<float> odd = sparse_counts(this->random, 64, samples);
+  odd[1].assign(samples, 31);  // The fullest lists, whose sums just fit 16 bits.
+  odd[2].assign(samples, 33);
+  odd[3].assign(samples, 255);
+  odd[5].assign(samples, 1000);
+  for (Index sample = 0; sample < samples; ++sample) odd[6][sample] = sample % 64 < 4 ? 255 : 0;
+  for (Index sample = 0; sample < samples; ++sample) odd[7][sample] = sample < 31 ? 300 : 0;
+  for (Index sample = 0; sample < samples; ++sample) odd[9][sample] = sample < 32 ? 300 : 0;
+  const Vectors<float> whole = odd;
+  odd[10][2000] = 0.5;
+  this->expect_minima(odd, whole, all_wanted, 0);
+  this->expect_minima(whole, odd, all_wanted, 0);
 }
 
 TYPED_TEST(Kernels, RealMinimaStayWithinTheDeclaredError) {

@@ -84,6 +84,7 @@ std::vector<double> sum_terms(const Vectors<Sample>& rows, const Vectors<Sample>
 int value_of(Call call, Plane plane) {
   if (call == Call::missing) return 0;
   if (call == Call::middle) return plane == Plane::present ? 1 : 0;
+  if (plane == (call == Call::low ? Plane::high : Plane::low)) return 0;
   return call == Call::low && plane == Plane::sign ? -1 : 1;
 }
 
