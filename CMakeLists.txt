@@ -27,12 +27,13 @@ add_subdirectory(core)
 add_subdirectory(comm)
 add_subdirectory(metrics)
 add_subdirectory(io)
+add_subdirectory(analysis)
 add_subdirectory(apps)
 
 # What a program links to use the library.
 add_library(komet_library INTERFACE)
 add_library(Komet::komet ALIAS komet_library)
-target_link_libraries(komet_library INTERFACE Komet::metrics Komet::io Kokkos::kokkos)
+target_link_libraries(komet_library INTERFACE Komet::analysis Komet::metrics Komet::io Kokkos::kokkos)
 
 if(KOMET_BUILD_TESTS)
   enable_testing()

@@ -1,23 +1,28 @@
 # Everything but main is a library, so that tests can reach its parts.
 komet_add_library(apps
+  carriers.cpp
   closing_summary.cpp
   dataset.cpp
+  fdr.cpp
   generate.cpp
+  html_report.cpp
   info.cpp
   input_options.cpp
   look_ahead.cpp
+  network.cpp
   node_share.cpp
   option_values.cpp
   options.cpp
   progress_bar.cpp
   report.cpp
+  run_facts.cpp
   shared_store.cpp
   similarity.cpp
   similarity_options.cpp
   similarity_store.cpp
   similarity_text.cpp
   view.cpp)
-target_link_libraries(komet_apps PUBLIC Komet::io Komet::metrics
+target_link_libraries(komet_apps PUBLIC Komet::analysis Komet::io Komet::metrics
                                  PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(komet_apps PRIVATE KOMET_VERSION="${PROJECT_VERSION}"
                                               KOMET_HTSLIB_VERSION="$<$<BOOL:${KOMET_WITH_HTSLIB}>:${htslib_VERSION}>")

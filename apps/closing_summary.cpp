@@ -120,13 +120,14 @@ std::string closing_summary(const SimilarityRequest& request, const Outcome& out
            "{} compared, {} undefined{}", detail::count_text(summary.compared),
            detail::count_text(summary.undefined),
            pruned_percent > 0 ? fmt::format("; pruning saved {:.1f}% of the product", pruned_percent) : ""));
+  if (outcome.fdr) describe_fdr(request.fdr, *outcome.fdr, line);
   (outcome.store ? describe_store : describe_text)(request, outcome, line);
   if (const auto reach = reach_of(request); reach && is_beyond(*reach, request.selection.thresholds)) {
     line("note", fmt::format("--threshold is at or above {:.4g}, the most that a {} can reach{}",
                              reach->value, tuple_name(request), reach->condition));
   }
   const bool did_all = !outcome.store || outcome.store->done_now == outcome.store->units;
-  if (summary.records == 0 && did_all) line("hint", why_no_rows(request, outcome));
+  if (summary.records == 0 && did_all && !request.fdr.target) line("hint", why_no_rows(request, outcome));
   line("time", fmt::format("{:.2f} s, {:.2e} comparisons/s", outcome.total_seconds,
                            outcome.comparisons_per_second()));
   return text;

@@ -8,6 +8,12 @@ void add_similarity_commands(Program& program);
 
 void add_view_command(Program& program);
 
+void add_network_command(Program& program);
+
+void add_carriers_command(Program& program);
+
+void add_report_command(Program& program);
+
 void add_generate_command(Program& program);
 
 void add_info_command(Program& program);

@@ -38,6 +38,7 @@ class DatasetOf final : public Dataset {
     vectors = source_->vector_count();
     samples = source_->sample_count();
     labels = std::move(input.labels);
+    sample_names = std::move(input.samples);
     notes = std::move(input.notes);
   }
 
@@ -50,6 +51,12 @@ class DatasetOf final : public Dataset {
                                      const Tuning& tuning) const override {
     const PickedVectors<Element> picked(*source_, picks);
     return detail::search<Element>(way, picked, metric_, selection, [](std::span<const Record>) {}, tuning);
+  }
+
+  [[nodiscard]] std::vector<FdrRow> estimate_fdr(int way, const Permutations& permutations,
+                                                 const Selection& selection,
+                                                 const Tuning& tuning) const override {
+    return komet::estimate_fdr(way, *source_, metric_, permutations, selection, tuning);
   }
 
   [[nodiscard]] std::uint64_t fingerprint(Range part) const override {

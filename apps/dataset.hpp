@@ -24,13 +24,18 @@ class Dataset {
   [[nodiscard]] virtual Summary search_among(std::span<const Index> picks, int way,
                                              const Selection& selection, const Tuning& tuning) const = 0;
 
+  [[nodiscard]] virtual std::vector<FdrRow> estimate_fdr(int way, const Permutations& permutations,
+                                                         const Selection& selection,
+                                                         const Tuning& tuning) const = 0;
+
   [[nodiscard]] virtual std::uint64_t fingerprint(Range part) const = 0;
   [[nodiscard]] virtual bool surely_has_defined(int way, const std::function<bool(double)>& enough) const = 0;
 
   Index vectors = 0;
   Index samples = 0;
   detail::RowKind kind{};
-  Labels labels;  ///< On rank 0 only, and only until the output has taken them.
+  Labels labels;                          ///< On rank 0 only, and only until the output has taken them.
+  std::vector<std::string> sample_names;  ///< On rank 0 only.
   std::vector<InputNote> notes;
 };
 

@@ -38,6 +38,9 @@ komet::app::Action parse_command_line(int count, const char* const* arguments) {
                               komet::app::help::komet);
   add_similarity_commands(program);
   add_view_command(program);
+  add_network_command(program);
+  add_carriers_command(program);
+  add_report_command(program);
   add_generate_command(program);
   add_info_command(program);
   return program.parse(count, arguments);

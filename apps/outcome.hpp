@@ -31,6 +31,7 @@ struct Outcome {
   Index bytes_written = 0;
   std::vector<Index> peak_memories;  ///< One a rank.
   std::optional<StoreProgress> store;
+  std::optional<FdrOutcome> fdr;
 
   double open_seconds = 0;   ///< Parsing the input, or its labels alone if it is read in place.
   double write_seconds = 0;  ///< Sorting, formatting and writing after the last pair.

@@ -62,6 +62,17 @@ Json input_of(const SimilarityRequest& request, const Outcome& outcome) {
           {"drop_columns", reading.drop_columns}};
 }
 
+Json fdr_of(const SimilarityRequest& request, const Outcome& outcome) {
+  if (!outcome.fdr) return {};
+  const std::optional<FdrRow>& used = outcome.fdr->used;
+  return {{"target", or_null(request.fdr.target)},
+          {"permutations", outcome.fdr->permutations.rounds},
+          {"seed", outcome.fdr->permutations.seed},
+          {"groups", outcome.fdr->groups.empty() ? Json() : Json(outcome.fdr->groups)},
+          {"expected_false", used ? Json(used->expected_false) : Json()},
+          {"false_discovery_rate", used ? Json(used->fdr) : Json()}};
+}
+
 Json store_of(const SimilarityRequest& request, const Outcome& outcome) {
   if (!outcome.store) return {};
   const Phase phase = request.phase.value_or(Phase());
@@ -80,6 +91,7 @@ std::string report_text(const SimilarityRequest& request, const Outcome& outcome
                     {"settings", settings_of(request, outcome)},
                     {"input", input_of(request, outcome)},
                     {"output", {{"path", request.output.native()}, {"bytes", outcome.bytes_written}}},
+                    {"fdr", fdr_of(request, outcome)},
                     {"store", store_of(request, outcome)},
                     {"backend", detail::backend_name()},
                     {"kernel", summary.kernel},

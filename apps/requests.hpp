@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include <komet/apps/fdr.hpp>
 #include <komet/comm/detail/launch.hpp>
 #include <komet/io/input.hpp>
 #include <komet/metrics/metrics.hpp>
@@ -45,6 +46,7 @@ struct SimilarityRequest {
   bool double_precision = false;
 
   Selection selection{};
+  FdrRequest fdr{};
   Tuning tuning{};
   std::optional<int> threads{};
   std::optional<Index> memory{};

@@ -41,6 +41,7 @@ void fill_in_defaults(SimilarityRun& run, const Communicator& world) {
 }
 
 void check_request(const SimilarityRequest& request) {
+  check_fdr_request(request);
   std::visit(
       [&](const auto& metric) { check_settings(metric, request.selection, request.tuning, request.way); },
       request.metric);
@@ -112,16 +113,20 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
     store.emplace(request.output, request.resume || request.phase, run.ranks, nodes);
     request.reading.scratch_folder = request.output / "..";
   }
-  detail::OutputFiles outputs(input_files(request.input, outcome.format));
+  std::vector<fs::path> inputs = input_files(request.input, outcome.format);
+  if (!request.fdr.sheet.path.empty()) inputs.push_back(request.fdr.sheet.path);
+  detail::OutputFiles outputs(inputs);
   const auto open = [&](const fs::path& name) {
     return world.rank() > 0 || name.empty() ? nullptr : &outputs.add(name);
   };
   detail::OutputFile* results = store ? nullptr : open(request.output);
   detail::OutputFile* histogram = open(request.histogram);
   detail::OutputFile* report = open(request.report);
+  detail::OutputFile* fdr_table = open(request.fdr.table);
   if (results != nullptr) request.reading.scratch_folder = scratch_folder_for(*results);
 
   open_input(run);
+  estimate_false_edges(run, fdr_table);
   if (store) {
     search_to_store(run, *store);
   } else {

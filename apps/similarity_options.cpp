@@ -88,6 +88,7 @@ void add_similarity(Program& program, const Metric& metric, Text description, Te
                                           [request](const detail::Launch& launch) { run(*request, launch); });
   add.section("Input").path("INPUT", "", inputs + "; - is standard input", request->input);
   add_result_options(add.section("Results"), *request);
+  add_fdr_options(add.section("A threshold from shuffled data"), request->fdr);
   add_metric_options(add.section("Metric"), *request);
   add_input_options(add.section("Reading"), request->metric, request->reading);
   add_store_options(add.section("Store (with -o NAME.komet)"), *request);

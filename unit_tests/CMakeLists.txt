@@ -32,6 +32,6 @@ function(komet_add_tests name)
                        PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
-foreach(folder IN ITEMS core comm metrics io apps)
+foreach(folder IN ITEMS core comm metrics io analysis apps)
   add_subdirectory(${folder})
 endforeach()

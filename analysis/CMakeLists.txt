@@ -1,0 +1,16 @@
+komet_add_library(analysis
+  carriers.cpp
+  fdr.cpp
+  network.cpp
+  statistics.cpp
+  detail/bloc_text.cpp
+  detail/carrier_table.cpp
+  detail/exports.cpp
+  detail/fdr_text.cpp
+  detail/run_network.cpp
+  report/bloc_drawings.cpp
+  report/charts.cpp
+  report/genome_map.cpp
+  report/page.cpp
+  report/svg.cpp)
+target_link_libraries(komet_analysis PUBLIC Komet::io Komet::metrics PRIVATE fmt::fmt)

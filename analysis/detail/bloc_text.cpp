@@ -1,0 +1,60 @@
+#include <unordered_map>
+
+#include <komet/analysis/detail/bloc_text.hpp>
+#include <komet/analysis/detail/number_text.hpp>
+#include <komet/io/results/named_table.hpp>
+
+namespace komet::detail {
+
+void write_members(const RunNetwork& network, TextOutput out) {
+  out << "bloc\tid\tallele\n";
+  Index number = 0;
+  for (const Bloc& bloc : network.blocs()) {
+    ++number;
+    for (const Node& node : bloc.nodes) {
+      const Index key = key_of(node);
+      out << fmt::format("{}\t{}\t{}\n", number, tsv_cell(network.vector(key).id),
+                         tsv_cell(network.allele(key)));
+    }
+  }
+  out.flush();
+}
+
+void write_bloc_table(const RunNetwork& network, TextOutput out) {
+  out << "bloc\tnodes\tedges\tdensity\tmean_value"
+      << (network.labels().has_places ? "\tchromosomes\tchrom\tstart\tend\tspan\n" : "\n");
+  Index number = 0;
+  for (const Bloc& bloc : network.blocs()) {
+    out << fmt::format("{}\t{}\t{}\t{}\t{}", ++number, bloc.nodes.size(), bloc.edges,
+                       statistic_text(bloc.density), statistic_text(bloc.mean_value));
+    const Extent extent = network.extent(bloc);
+    if (extent.chromosomes == 1) {
+      out << fmt::format("\t1\t{}\t{}\t{}\t{}", tsv_cell(extent.chromosome), extent.start, extent.end,
+                         extent.end - extent.start);
+    } else if (extent.chromosomes > 1) {
+      out << fmt::format("\t{}\tNA\tNA\tNA\tNA", extent.chromosomes);
+    }
+    out << "\n";
+  }
+  out.flush();
+}
+
+std::vector<NamedBloc> read_members(const std::filesystem::path& path) {
+  NamedTable table(path, {"bloc", "id", "allele"}, "what komet network writes");
+  const Index bloc = table.column("bloc");
+  const Index id = table.column("id");
+  const Index allele = table.column("allele");
+  std::vector<NamedBloc> blocs;
+  std::unordered_map<std::string, std::size_t> places;
+  while (table.next()) {
+    if (table.text(bloc).empty()) table.fail("it names no bloc; fill the column in on every line");
+    if (table.text(allele).empty())
+      table.fail("it has no allele; only the blocs of CCC and DUO have carriers");
+    const auto [entry, is_new] = places.emplace(table.text(bloc), blocs.size());
+    if (is_new) blocs.push_back({entry->first});
+    blocs[entry->second].members.push_back({std::string(table.text(id)), std::string(table.text(allele))});
+  }
+  return blocs;
+}
+
+}  // namespace komet::detail

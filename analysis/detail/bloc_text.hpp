@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <komet/analysis/detail/run_network.hpp>
+#include <komet/io/results/text_output.hpp>
+
+namespace komet::detail {
+
+/// A row for each node: `bloc`, numbered from 1, `id` and `allele`.
+void write_members(const RunNetwork& network, TextOutput out);
+
+/// A row for each bloc: its size, density and span.
+void write_bloc_table(const RunNetwork& network, TextOutput out);
+
+struct NamedBloc {
+  struct Member {
+    std::string id;
+    std::string allele;
+  };
+
+  std::string name;
+  std::vector<Member> members{};
+};
+
+/// Reads what `write_members` wrote. Blocs come in the order of their first rows.
+std::vector<NamedBloc> read_members(const std::filesystem::path& path);
+
+}  // namespace komet::detail

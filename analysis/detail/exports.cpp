@@ -1,0 +1,143 @@
+#include <array>
+#include <charconv>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include <komet/analysis/detail/exports.hpp>
+#include <komet/io/detail/text.hpp>
+#include <komet/io/results/markup.hpp>
+
+namespace komet::detail {
+namespace {
+
+/// The result's own digits, but never with an exponent, on whose form the readers of GML disagree.
+std::string weight_text(double value) {
+  std::array<char, 400> digits;
+  char* const end = digits.data() + digits.size();
+  const auto single = static_cast<float>(value);
+  const auto written = single == value ? std::to_chars(digits.data(), end, single, std::chars_format::fixed)
+                                       : std::to_chars(digits.data(), end, value, std::chars_format::fixed);
+  std::string text(digits.data(), written.ptr);
+  return text.find('.') == std::string::npos ? text + ".0" : text;
+}
+
+struct Attribute {
+  std::string_view name;
+  bool is_number;
+  std::function<std::string(Index key, Index bloc)> text;
+};
+
+std::vector<Attribute> node_attributes(const RunNetwork& network) {
+  std::vector<Attribute> attributes{
+      {"label", false, [&](Index key, Index) { return escaped(network.name(key)); }},
+      {"feature", false, [&](Index key, Index) { return escaped(network.vector(key).id); }},
+      {"bloc", true, [](Index, Index bloc) { return std::to_string(bloc); }}};
+  if (network.labels().has_alleles) {
+    attributes.push_back({"allele", false, [&](Index key, Index) { return escaped(network.allele(key)); }});
+  }
+  if (network.labels().has_places) {
+    attributes.push_back(
+        {"chrom", false, [&](Index key, Index) { return escaped(*network.vector(key).chromosome); }});
+    attributes.push_back(
+        {"pos", true, [&](Index key, Index) { return std::to_string(network.vector(key).position); }});
+  }
+  return attributes;
+}
+
+void for_each_node(const RunNetwork& network, const std::function<void(Index key, Index bloc)>& visit) {
+  for (Index bloc = 0; bloc < std::ssize(network.blocs()); ++bloc) {
+    for (const Node& node : network.blocs()[bloc].nodes) visit(key_of(node), bloc + 1);
+  }
+}
+
+void write_graphml(const RunNetwork& network, TextOutput out) {
+  const bool triples = network.labels().way == 3;
+  const std::vector<Attribute> attributes = node_attributes(network);
+  out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<graphml "
+         "xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n";
+  const auto declare = [&](std::string_view owner, std::string_view name, std::string_view type) {
+    out << fmt::format(R"(<key id="{0}" for="{1}" attr.name="{0}" attr.type="{2}"/>)", name, owner, type)
+        << "\n";
+  };
+  for (const Attribute& attribute : attributes)
+    declare("node", attribute.name, attribute.is_number ? "long" : "string");
+  declare("edge", "weight", "double");
+  if (triples) declare("edge", "triple", "long");
+
+  out << "<graph edgedefault=\"undirected\">\n";
+  for_each_node(network, [&](Index key, Index bloc) {
+    out << "<node id=\"" << escaped(network.name(key)) << "\">";
+    for (const Attribute& attribute : attributes) {
+      out << "<data key=\"" << attribute.name << "\">" << attribute.text(key, bloc) << "</data>";
+    }
+    out << "</node>\n";
+  });
+  network.for_each_link([&](const Link& link) {
+    out << "<edge source=\"" << escaped(network.name(link.from)) << "\" target=\""
+        << escaped(network.name(link.to)) << R"("><data key="weight">)" << weight_text(link.value)
+        << "</data>";
+    if (triples) out << "<data key=\"triple\">" << std::to_string(link.edge + 1) << "</data>";
+    out << "</edge>\n";
+  });
+  (out << "</graph>\n</graphml>\n").flush();
+}
+
+void write_gml(const RunNetwork& network, TextOutput out) {
+  const bool triples = network.labels().way == 3;
+  const std::vector<Attribute> attributes = node_attributes(network);
+  out << "graph [\n  directed 0\n" << (triples ? "  multigraph 1\n" : "");
+  std::vector<Index> numbers(network.key_count());
+  Index count = 0;
+  for_each_node(network, [&](Index key, Index bloc) {
+    numbers[key] = count++;
+    out << "  node [ id " << std::to_string(numbers[key]);
+    for (const Attribute& attribute : attributes) {
+      const std::string_view quote = attribute.is_number ? "" : "\"";
+      out << " " << attribute.name << " " << quote << attribute.text(key, bloc) << quote;
+    }
+    out << " ]\n";
+  });
+  network.for_each_link([&](const Link& link) {
+    out << "  edge [ source " << std::to_string(numbers[link.from]) << " target "
+        << std::to_string(numbers[link.to]) << " weight " << weight_text(link.value);
+    if (triples) out << " triple " << std::to_string(link.edge + 1);
+    out << " ]\n";
+  });
+  (out << "]\n").flush();
+}
+
+/// The format has no quotes, so what would end a cell or start a comment is written as in a URL.
+std::string abc_label(std::string_view name) {
+  std::string label;
+  for (const char letter : name) {
+    if (letter == '\t' || letter == '\n' || letter == '\r' || letter == '#') {
+      label += fmt::format("%{:02X}", static_cast<int>(letter));
+    } else {
+      label += letter;
+    }
+  }
+  return label;
+}
+
+void write_abc(const RunNetwork& network, TextOutput out) {
+  network.for_each_link([&](const Link& link) {
+    out << abc_label(network.name(link.from)) << "\t" << abc_label(network.name(link.to)) << "\t"
+        << weight_text(link.value) << "\n";
+  });
+  out.flush();
+}
+
+}  // namespace
+
+Export export_for(const std::filesystem::path& name) {
+  const std::string extension =
+      to_lower((name.extension() == ".gz" ? name.stem() : name).extension().native());
+  if (extension == ".graphml") return write_graphml;
+  if (extension == ".gml") return write_gml;
+  return extension == ".abc" ? write_abc : nullptr;
+}
+
+}  // namespace komet::detail

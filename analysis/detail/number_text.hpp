@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+
+#include <fmt/core.h>
+
+#include <komet/io/output/quantities.hpp>
+
+namespace komet::detail {
+
+/// A statistic in so many digits, or `NA`.
+inline std::string statistic_text(double value, int digits = 6) {
+  return std::isnan(value) ? "NA" : fmt::format("{:.{}g}", value, digits);
+}
+
+/// `0.3`, `1,417`: a mean of counts.
+inline std::string mean_text(double mean) {
+  return mean < 100 ? statistic_text(mean, 3) : count_text(std::round(mean));
+}
+
+}  // namespace komet::detail

@@ -1,0 +1,130 @@
+#include <algorithm>
+#include <set>
+#include <span>
+#include <system_error>
+#include <tuple>
+#include <utility>
+
+#include <komet/analysis/detail/run_network.hpp>
+#include <komet/io/results/result_text.hpp>
+#include <komet/io/store/store.hpp>
+
+namespace komet::detail {
+namespace {
+
+struct Edge {
+  std::array<Index, 3> keys;
+  double value;
+};
+
+constexpr Index edge_memory = Index{1} << 24;
+
+RunLabels read_store(const std::filesystem::path& folder, const ResultSink& sink) {
+  const Store store(folder);
+  Labels stored = store.labels();
+  const RowKind kind = store.manifest().row_kind();
+  RunLabels labels;
+  labels.way = store.manifest().way;
+  labels.has_alleles = kind == RowKind::alleles || kind == RowKind::low_high;
+  labels.has_places = !stored.chromosomes.empty() && !stored.positions.empty();
+  const std::array<std::string, 2> unspelled{kind == RowKind::low_high ? "low" : "0",
+                                             kind == RowKind::low_high ? "high" : "1"};
+  for (std::size_t number = 0; number < stored.ids.size(); ++number) {
+    const auto& alleles =
+        kind == RowKind::alleles && !stored.alleles.empty() ? stored.alleles[number] : unspelled;
+    labels.vectors.push_back({std::move(stored.ids[number]),
+                              stored.records[number],
+                              labels.has_places ? stored.positions[number] : 0,
+                              labels.has_places ? labels.keep(stored.chromosomes[number]) : nullptr,
+                              {labels.keep(alleles[0]), labels.keep(alleles[1])}});
+  }
+  stored = {};
+  store.read(sink);
+  return labels;
+}
+
+}  // namespace
+
+RunNetwork::RunNetwork(const std::filesystem::path& run, const Options& options)
+    : edges_(edge_memory, options.scratch_folder) {
+  Network network;
+  std::vector<Record> kept;
+  std::vector<Edge> edges;
+  const ResultSink sink = [&](std::span<const Record> records) {
+    kept.assign(records.begin(), records.end());
+    if (options.threshold)
+      std::erase_if(kept, [&](const Record& record) { return record.value <= *options.threshold; });
+    network.add(kept);
+    edge_count_ += std::ssize(kept);
+    if (!options.keep_edges) return;
+    edges.clear();
+    for (const Record& record : kept) {
+      edges.push_back({{key_of(record.i, record.allele_i), key_of(record.j, record.allele_j),
+                        key_of(record.k, record.allele_k)},
+                       record.value});
+    }
+    edges_.append(std::as_bytes(std::span(edges)));
+  };
+  std::error_code unreadable;
+  const bool is_store = is_store_name(run) || std::filesystem::is_directory(run, unreadable);
+  labels_ = is_store ? read_store(run, sink) : read_result_text(run, sink);
+  blocs_ = network.blocs();
+  for (const Bloc& bloc : blocs_) node_count_ += std::ssize(bloc.nodes);
+  sort_blocs();
+}
+
+/// A reader's own numbers depend on the order of the rows.
+void RunNetwork::sort_blocs() {
+  const auto place_of = [&](const Node& node) {
+    const Index key = key_of(node);
+    return std::tuple(vector(key).record, std::string_view(vector(key).id), allele(key));
+  };
+  for (Bloc& bloc : blocs_) std::ranges::sort(bloc.nodes, {}, place_of);
+  std::ranges::sort(blocs_, {}, [&](const Bloc& bloc) {
+    return std::pair(-std::ssize(bloc.nodes), place_of(bloc.nodes.front()));
+  });
+}
+
+std::string_view RunNetwork::allele(Index key) const {
+  return labels_.has_alleles ? *vector(key).alleles[key % 2] : std::string_view();
+}
+
+std::string RunNetwork::name(Index key) const {
+  std::string name = vector(key).id;
+  if (labels_.has_alleles) name.append(":").append(allele(key));
+  return name;
+}
+
+Extent RunNetwork::extent(const Bloc& bloc) const {
+  if (!labels_.has_places) return {};
+  const RunLabels::Vector& first = vector(key_of(bloc.nodes.front()));
+  Extent extent{.chromosome = *first.chromosome, .start = first.position, .end = first.position};
+  std::set<const std::string*> chromosomes;
+  for (const Node& node : bloc.nodes) {
+    const RunLabels::Vector& labels = vector(key_of(node));
+    chromosomes.insert(labels.chromosome);
+    extent.start = std::min(extent.start, labels.position);
+    extent.end = std::max(extent.end, labels.position);
+  }
+  extent.chromosomes = std::ssize(chromosomes);
+  return extent;
+}
+
+void RunNetwork::for_each_link(const std::function<void(const Link&)>& visit) const {
+  constexpr Index step = Index{1} << 15;
+  std::vector<Edge> edges;
+  for (Index number = 0; number < edge_count_;) {
+    edges.resize(std::min(step, edge_count_ - number));
+    edges_.read_at(number * Index{sizeof(Edge)}, std::as_writable_bytes(std::span(edges)));
+    for (const auto& [keys, value] : edges) {
+      visit({keys[0], keys[1], value, number});
+      if (labels_.way == 3) {
+        visit({keys[0], keys[2], value, number});
+        visit({keys[1], keys[2], value, number});
+      }
+      ++number;
+    }
+  }
+}
+
+}  // namespace komet::detail

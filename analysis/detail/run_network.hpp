@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <komet/analysis/network.hpp>
+#include <komet/io/detail/byte_store.hpp>
+#include <komet/io/results/run_labels.hpp>
+
+namespace komet::detail {
+
+/// A number for each node, below `RunNetwork::key_count`.
+constexpr Index key_of(Index vector, int allele) { return 2 * vector + allele; }
+constexpr Index key_of(const Node& node) { return key_of(node.vector, node.allele); }
+
+/// A line between two nodes. A pair is one link, and a triple three.
+struct Link {
+  Index from = 0;  ///< Keys.
+  Index to = 0;
+  double value = 0;
+  Index edge = 0;  ///< The number of its pair or triple.
+};
+
+/// Where a bloc lies.
+struct Extent {
+  Index chromosomes = 0;
+  std::string_view chromosome{};  ///< This and the rest hold only if it lies on one.
+  Index start = 0;
+  Index end = 0;
+};
+
+/// The network of a finished run, with its labels.
+class RunNetwork {
+ public:
+  struct Options {
+    std::optional<double> threshold{};  ///< Only the values above it are edges.
+    bool keep_edges = false;            ///< For `for_each_link`: 32 bytes each, in a temporary file.
+    std::filesystem::path scratch_folder{};
+  };
+
+  /// `run` is a store, or a text result.
+  RunNetwork(const std::filesystem::path& run, const Options& options);
+
+  [[nodiscard]] const RunLabels& labels() const { return labels_; }
+  /// By falling size, then in the input's order, as are their nodes.
+  [[nodiscard]] const std::vector<Bloc>& blocs() const { return blocs_; }
+  [[nodiscard]] Index edge_count() const { return edge_count_; }
+  [[nodiscard]] Index node_count() const { return node_count_; }
+  [[nodiscard]] Index key_count() const { return 2 * std::ssize(labels_.vectors); }
+  /// What an edge is called.
+  [[nodiscard]] std::string_view edge_noun() const { return labels_.way == 3 ? "triple" : "edge"; }
+
+  [[nodiscard]] const RunLabels::Vector& vector(Index key) const { return labels_.vectors[key / 2]; }
+  /// Empty for PS.
+  [[nodiscard]] std::string_view allele(Index key) const;
+  /// `ID:ALLELE`, or for PS the ID.
+  [[nodiscard]] std::string name(Index key) const;
+  [[nodiscard]] Extent extent(const Bloc& bloc) const;
+
+  void for_each_link(const std::function<void(const Link&)>& visit) const;
+
+ private:
+  void sort_blocs();
+
+  RunLabels labels_;
+  std::vector<Bloc> blocs_;
+  Index edge_count_ = 0;
+  Index node_count_ = 0;
+  ByteStore edges_;
+};
+
+}  // namespace komet::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+// The report's pictures. A network that one is drawn from must have edges, and have kept them.
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include <komet/analysis/detail/carrier_table.hpp>
+#include <komet/analysis/detail/fdr_text.hpp>
+#include <komet/analysis/detail/run_network.hpp>
+
+namespace komet::detail {
+
+struct Figure {
+  std::string name;  ///< Of its file, without `.svg`.
+  std::string svg;
+  std::string caption;
+};
+
+/// `value_name` is the title of the axis of values. The table must have rows.
+Figure real_against_shuffled(const FdrTable& table, const std::string& value_name);
+Figure fdr_by_threshold(const FdrTable& table, const std::string& value_name, std::optional<double> target);
+Figure edge_values(const RunNetwork& network, const std::string& value_name);
+
+Figure bloc_sizes(const RunNetwork& network);
+Figure largest_blocs(const RunNetwork& network);
+Figure genome_map(const RunNetwork& network);
+
+/// Every row must have an odds ratio.
+Figure odds_ratios(std::span<const CarrierRow> rows);
+
+}  // namespace komet::detail

@@ -1,0 +1,192 @@
+#include <algorithm>
+#include <array>
+#include <set>
+#include <span>
+
+#include <komet/analysis/detail/number_text.hpp>
+#include <komet/analysis/report/html.hpp>
+#include <komet/analysis/report/page.hpp>
+#include <komet/analysis/report/style.hpp>
+
+namespace komet::detail {
+namespace {
+
+using html::division;
+using html::element;
+
+constexpr std::size_t most_rows = 12;
+
+std::string percent_text(double share) { return statistic_text(100 * share, share > 0.995 ? 3 : 2) + "%"; }
+
+/// What a reader must know before trusting the edges.
+std::string verdict(const RunNetwork& network, const ReportContents& contents) {
+  const std::optional<FdrRow>& used = contents.fdr.used;
+  const std::string_view noun = network.edge_noun();
+  if (network.edge_count() == 0) {
+    if (contents.fdr.rows.empty() || used)
+      return element("p", "No value passed the threshold, so there is no network.", "warning");
+    return element(
+        "p",
+        fmt::format("No threshold reaches {}, so nothing is reported.",
+                    contents.fdr_target ? "a false discovery rate of " + percent_text(*contents.fdr_target)
+                                        : "the false discovery rate that was asked for"),
+        "warning");
+  }
+  if (contents.fdr.rows.empty()) {
+    return element(
+        "p",
+        fmt::format("These {}s were not compared with shuffled data, so it is unknown how many of them "
+                    "chance alone would give.",
+                    noun),
+        "warning");
+  }
+  if (!used || used->real != network.edge_count()) {
+    return element("p",
+                   fmt::format("The table of false discovery rates was not made for exactly these {}s, so it "
+                               "gives no rate for them.",
+                               noun),
+                   "warning");
+  }
+  return element("p",
+                 fmt::format("Above {}, the real data have {}, and shuffled data {} on average.",
+                             used->threshold, counted(used->real, noun), mean_text(used->expected_false)),
+                 used->fdr > 0.2 ? "warning" : "");
+}
+
+std::string headline(const RunNetwork& network, const ReportContents& contents) {
+  std::string markup;
+  const auto add = [&](const std::string& value, std::string_view name) {
+    markup += division("", element("b", value) + element("span", name, "faint"));
+  };
+  const auto add_count = [&](Index count, std::string_view noun) {
+    add(count_text(count), fmt::format("{}{}", noun, count == 1 ? "" : "s"));
+  };
+  add_count(network.edge_count(), network.edge_noun());
+  add_count(network.node_count(), "node");
+  add_count(std::ssize(network.blocs()), "bloc");
+  if (const auto& used = contents.fdr.used; used && used->real == network.edge_count() && used->real > 0) {
+    add(fmt::format("{}", used->threshold), "threshold");
+    add(percent_text(used->fdr), "false discovery rate");
+  }
+  return division("headline", markup) + verdict(network, contents);
+}
+
+std::string threshold_section(const ReportContents& contents) {
+  if (contents.fdr.rows.empty()) return "";
+  return element("h2", "Signal against chance") +
+         division("columns",
+                  html::figure(real_against_shuffled(contents.fdr, contents.value_name)) +
+                      html::figure(fdr_by_threshold(contents.fdr, contents.value_name, contents.fdr_target)));
+}
+
+std::string members_text(const RunNetwork& network, const Bloc& bloc) {
+  constexpr std::size_t most_listed = 2;
+  std::string text;
+  for (const Node& node : std::span(bloc.nodes).first(most_listed)) {
+    text += (text.empty() ? "" : ", ") + shortened(network.name(key_of(node)), 32);
+  }
+  return bloc.nodes.size() > most_listed ? text + ", …" : text;
+}
+
+std::string bloc_table(const RunNetwork& network) {
+  const bool has_places = network.labels().has_places;
+  std::vector<html::Row> rows;
+  for (const Bloc& bloc : std::span(network.blocs()).first(std::min(most_rows, network.blocs().size()))) {
+    html::Row row{std::to_string(rows.size() + 1), count_text(std::ssize(bloc.nodes)), count_text(bloc.edges),
+                  statistic_text(bloc.density, 2), fmt::format("{:.3f}", bloc.mean_value)};
+    if (const Extent extent = network.extent(bloc); extent.chromosomes == 1) {
+      row.insert(row.end(), {shortened(extent.chromosome, 24), count_text(extent.start),
+                             count_text(extent.end - extent.start)});
+    } else if (has_places) {
+      row.insert(row.end(), {fmt::format("{} of them", extent.chromosomes), "", ""});
+    }
+    row.push_back(members_text(network, bloc));
+    rows.push_back(std::move(row));
+  }
+  html::Row header{"Bloc", "Nodes", network.labels().way == 3 ? "Triples" : "Edges", "Density", "Mean value"};
+  if (has_places) header.insert(header.end(), {"Chromosome", "Start", "Span (bp)"});
+  header.emplace_back("Members");
+  return html::table(has_places ? "nnnnntnnt" : "nnnnnt", header, rows);
+}
+
+std::string network_sections(const RunNetwork& network, const ReportContents& contents) {
+  if (network.edge_count() == 0) return "";
+  return element("h2", "Blocs") +
+         division("columns", html::figure(bloc_sizes(network)) +
+                                 html::figure(edge_values(network, contents.value_name))) +
+         html::figure(largest_blocs(network)) + bloc_table(network) + element("h2", "Map of the edges") +
+         html::figure(genome_map(network));
+}
+
+std::string share_text(const Proportion& carriers) {
+  return fmt::format("{} of {} ({})", count_text(carriers.count), count_text(carriers.total),
+                     percent_text(static_cast<double>(carriers.count) / static_cast<double>(carriers.total)));
+}
+
+std::string carrier_section(std::vector<CarrierRow> tests) {
+  if (tests.empty()) return "";
+  std::set<std::array<std::string, 3>> seen;
+  std::erase_if(tests, [&](const CarrierRow& row) {
+    seen.insert({row.bloc, row.group, row.versus});
+    return row.group != row.versus && seen.contains({row.bloc, row.versus, row.group});
+  });
+  const std::string opening =
+      element("h2", "Carriers by group") +
+      element(
+          "p",
+          fmt::format(
+              "A sample carries a bloc if it has the allele of every node. Of {}, {} with a q-value of at "
+              "most 0.05, by Fisher's exact test and Benjamini and Hochberg's correction.",
+              counted(std::ssize(tests), "comparison"),
+              count_text(std::ranges::count_if(tests, [](const auto& row) { return row.q <= 0.05; })) +
+                  " came out"));
+  std::erase_if(tests, [](const CarrierRow& row) {
+    return !(row.association.low > 0 && row.association.high > 0 && row.association.odds_ratio > 0);
+  });
+  if (tests.empty()) return opening;
+  std::ranges::stable_sort(tests, {}, [](const CarrierRow& row) { return row.association.p; });
+  tests.resize(std::min(most_rows, tests.size()));
+
+  std::vector<html::Row> rows;
+  for (const CarrierRow& row : tests) {
+    const auto& [ratio, low, high, p] = row.association;
+    rows.push_back({shortened(row.bloc, 12), count_text(row.nodes), row.group, share_text(row.carriers),
+                    row.versus, share_text(row.versus_carriers),
+                    fmt::format("{:.2f} ({:.2f}–{:.2f})", ratio, low, high), statistic_text(p, 2),
+                    statistic_text(row.q, 2)});
+  }
+  return opening + html::figure(odds_ratios(tests)) +
+         html::table(
+             "nntntnnnn",
+             {"Bloc", "Nodes", "Group", "Carriers", "Against", "Carriers", "Odds ratio (95% CI)", "p", "q"},
+             rows);
+}
+
+std::string facts_section(const std::vector<Facts>& lists) {
+  std::string markup;
+  for (const Facts& facts : lists) {
+    std::vector<html::Row> rows;
+    rows.reserve(facts.rows.size());
+    for (const auto& [name, value] : facts.rows) rows.push_back({name, value});
+    if (!rows.empty()) markup += division("facts", element("h3", facts.title) + html::table("tt", {}, rows));
+  }
+  return markup.empty() ? "" : element("h2", "The run") + division("columns", markup);
+}
+
+}  // namespace
+
+std::string report_page(const RunNetwork& network, const ReportContents& contents) {
+  return R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+)" + element("title", contents.title) +
+         "<style>" + report_style + "</style>\n</head>\n<body>\n" + element("h1", contents.title) +
+         element("p", contents.subtitle, "subtitle faint") + headline(network, contents) +
+         threshold_section(contents) + network_sections(network, contents) +
+         carrier_section(contents.carriers) + facts_section(contents.facts) + "</body>\n</html>\n";
+}
+
+}  // namespace komet::detail

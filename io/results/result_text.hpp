@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include <komet/core/record.hpp>
+#include <komet/io/results/run_labels.hpp>
+
+namespace komet::detail {
+
+/// Streams the rows of a text result to `sink`. Vectors, and each one's alleles, are numbered as they first
+/// appear, so a record's `i` need not be below its `j`.
+RunLabels read_result_text(const std::filesystem::path& path, const ResultSink& sink);
+
+}  // namespace komet::detail

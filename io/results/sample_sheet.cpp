@@ -1,0 +1,239 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <komet/core/error.hpp>
+#include <komet/io/detail/csv_reader.hpp>
+#include <komet/io/detail/table_cell.hpp>
+#include <komet/io/detail/text.hpp>
+#include <komet/io/output/quantities.hpp>
+#include <komet/io/results/sample_sheet.hpp>
+
+namespace komet::detail {
+namespace {
+
+struct Row {
+  Index line = 0;
+  std::vector<std::string> cells{};
+
+  [[nodiscard]] std::string_view operator[](Index column) const {
+    return column < std::ssize(cells) ? cells[column] : std::string_view();
+  }
+};
+
+/// Cells pasted from a web page end in no-break spaces.
+std::string_view without_spaces(std::string_view cell) {
+  constexpr std::string_view no_break = "\xC2\xA0";
+  for (cell = trim(cell); cell.starts_with(no_break);) cell = trim(cell.substr(no_break.size()));
+  while (cell.ends_with(no_break)) cell = trim(cell.substr(0, cell.size() - no_break.size()));
+  return cell;
+}
+
+std::vector<Row> read_rows(const std::filesystem::path& path) {
+  if (const std::string extension = to_lower(path.extension().native());
+      extension == ".xlsx" || extension == ".xls" || extension == ".ods") {
+    throw Error(fmt::format("{}: a workbook cannot be read; save the sheet as CSV", path.native()));
+  }
+  LineReader lines(File::open(path));
+  const char delimiter = find_delimiter(lines.preview(), false);
+  CsvReader reader(std::move(lines), delimiter);
+  std::vector<Row> rows;
+  while (reader.next()) {
+    Row& row = rows.emplace_back(Row{reader.row().line});
+    for (Index cell = 0; cell < reader.row().filled_size(); ++cell) {
+      const std::string_view text = without_spaces(reader.row()[cell]);
+      if (delimiter != ' ' || !text.empty()) row.cells.emplace_back(text);
+    }
+  }
+  return rows;
+}
+
+bool says_no_group(std::string_view cell) {
+  // "None" is a treatment like any other.
+  return std::isnan(parse_cell(cell, false).value_or(0)) && to_lower(cell) != "none";
+}
+
+class Sheet {
+ public:
+  Sheet(const SampleSheet& request, const std::vector<std::string>& samples)
+      : name_(request.path.native()), rows_(read_rows(request.path)) {
+    for (const std::string& sample : samples) numbers_.emplace(sample, std::ssize(numbers_));
+    for (const Row& row : rows_) width_ = std::max(width_, std::ssize(row.cells));
+    find_header(request.group_column.empty() ? request.sample_column : request.group_column);
+    samples_ =
+        request.sample_column.empty() ? find_samples() : find(request.sample_column, "--sample-column");
+    std::erase_if(rows_, [&](const Row& row) { return !numbers_.contains(row[samples_]); });
+    if (rows_.empty()) {
+      throw Error(
+          fmt::format("{}: it names none of the input's samples, such as {}; spell them as the input does",
+                      name_, excerpt(samples.empty() ? "" : samples.front())));
+    }
+    groups_ = request.group_column.empty() ? find_groups() : find(request.group_column, "--group-column");
+  }
+
+  /// Each sample's group, or an empty name.
+  [[nodiscard]] std::vector<std::string_view> groups() const {
+    std::vector<std::string_view> groups(numbers_.size());
+    std::map<std::string, std::string_view> spellings;
+    for (const Row& row : rows_) {
+      const std::string_view group = row[groups_];
+      if (says_no_group(group)) continue;
+      std::string_view& known = groups[numbers_.at(row[samples_])];
+      if (!known.empty() && known != group) {
+        throw Error(
+            fmt::format("{}: line {}: {} is in the group {} here, and in {} above; keep one of the lines",
+                        name_, row.line, excerpt(row[samples_]), excerpt(group), excerpt(known)));
+      }
+      if (const auto other = spellings.emplace(to_lower(group), group).first->second; other != group) {
+        throw Error(
+            fmt::format("{}: line {}: the groups {} and {} differ only in case; spell them alike, or "
+                        "rename one",
+                        name_, row.line, excerpt(group), excerpt(other)));
+      }
+      known = group;
+    }
+    return groups;
+  }
+
+  [[nodiscard]] std::string group_column() const { return title_of(groups_); }
+
+ private:
+  /// Of the rows above the first sample, the one with the cell `name`, or else the first that is no title.
+  void find_header(std::string_view name) {
+    const auto has_sample = [&](const Row& row) {
+      return std::ranges::any_of(row.cells, [&](const std::string& cell) { return numbers_.contains(cell); });
+    };
+    const auto data = std::ranges::find_if(rows_, has_sample);
+    if (data == rows_.end()) return;
+    auto header = std::find_if(rows_.begin(), data, [&](const Row& row) {
+      return !name.empty() && std::ranges::count(row.cells, to_lower(name), to_lower) > 0;
+    });
+    if (header == data) {
+      header = std::find_if(rows_.begin(), data, [&](const Row& row) {
+        return row.cells.size() > 1 && row.cells.size() + 1 >= data->cells.size() &&
+               !row[0].starts_with("# ");
+      });
+    }
+    if (header == data) return;
+    header_ = *header;
+    // R gives its row names no cell in the header.
+    const auto longer = [&](const Row& row) { return row.cells.size() > header_.cells.size(); };
+    if (std::all_of(data, rows_.end(), longer)) header_.cells.emplace(header_.cells.begin());
+  }
+
+  [[nodiscard]] std::string title_of(Index column) const {
+    return header_[column].empty() ? std::to_string(column + 1) : excerpt(header_[column]);
+  }
+
+  [[nodiscard]] std::string all_titles() const {
+    std::vector<std::string> titles(width_);
+    for (Index column = 0; column < width_; ++column) titles[column] = title_of(column);
+    return fmt::format("{}", fmt::join(titles, ", "));
+  }
+
+  [[nodiscard]] Index find(const std::string& name, std::string_view option) const {
+    auto found = std::ranges::find(header_.cells, name);
+    if (found == header_.cells.end()) found = std::ranges::find(header_.cells, to_lower(name), to_lower);
+    if (found != header_.cells.end()) return found - header_.cells.begin();
+    if (const Index number = parse_number<Index>(name).value_or(0); number >= 1 && number <= width_) {
+      return number - 1;
+    }
+    throw Error(fmt::format("{}: it has no column {}; give {} one of {}", name_, excerpt(name), option,
+                            all_titles()));
+  }
+
+  [[nodiscard]] std::set<std::string_view> values_in(Index column) const {
+    std::set<std::string_view> values;
+    for (const Row& row : rows_) values.insert(row[column]);
+    return values;
+  }
+
+  [[nodiscard]] Index find_samples() const {
+    std::vector<Index> named(std::max<Index>(width_, 1));
+    for (Index column = 0; column < width_; ++column) {
+      named[column] =
+          std::ranges::count_if(values_in(column), [&](auto cell) { return numbers_.contains(cell); });
+    }
+    const Index best = std::ranges::max_element(named) - named.begin();
+    for (Index other = best + 1; other < width_; ++other) {
+      const auto differs = [&](const Row& row) {
+        return numbers_.contains(row[best]) && row[other] != row[best];
+      };
+      if (named[other] == named[best] && std::ranges::any_of(rows_, differs)) {
+        throw Error(fmt::format("{}: the columns {} and {} could both name the samples; give --sample-column",
+                                name_, title_of(best), title_of(other)));
+      }
+    }
+    return best;
+  }
+
+  [[nodiscard]] Index find_groups() const {
+    if (width_ == 2) return 1 - samples_;
+    std::vector<Index> dividing;
+    for (Index column = 0; column < width_; ++column) {
+      const std::size_t count = values_in(column).size();
+      if (count > 1 && count < values_in(samples_).size()) dividing.push_back(column);
+    }
+    if (dividing.size() == 1) return dividing.front();
+    throw Error(fmt::format("{}: it is unclear which column holds the groups; give --group-column one of {}",
+                            name_, all_titles()));
+  }
+
+  std::string name_;
+  std::vector<Row> rows_;
+  std::unordered_map<std::string_view, Index> numbers_;
+  Row header_;
+  Index width_ = 0;
+  Index samples_ = 0;
+  Index groups_ = 0;
+};
+
+}  // namespace
+
+SampleGroups read_sample_groups(const SampleSheet& sheet, const std::vector<std::string>& samples) {
+  if (std::set<std::string_view>(samples.begin(), samples.end()).size() < samples.size()) {
+    throw Error(
+        fmt::format("the input repeats a sample's name, so {} cannot tell them apart; give each its own",
+                    sheet.path.native()));
+  }
+  const Sheet table(sheet, samples);
+  const std::vector<std::string_view> group_of = table.groups();
+  std::map<std::string_view, Index> sizes;
+  for (const std::string_view group : group_of) ++sizes[group];
+
+  SampleGroups groups;
+  if (const auto none = sizes.extract("")) {
+    groups.ungrouped = fmt::format("{} gives no group to {} of the input's samples, such as {}",
+                                   sheet.path.native(), count_text(none.mapped()),
+                                   excerpt(samples[std::ranges::find(group_of, "") - group_of.begin()]));
+  }
+  if (sizes.empty()) {
+    throw Error(
+        fmt::format("{}: the column {} is empty for all the input's samples; give --group-column another",
+                    sheet.path.native(), table.group_column()));
+  }
+
+  constexpr std::size_t most_listed = 6;
+  groups.description = fmt::format("column {} of {}:", table.group_column(), sheet.path.native());
+  for (const auto& [name, size] : sizes) {
+    if (groups.names.size() < most_listed) {
+      groups.description +=
+          fmt::format("{} {} in {}", groups.names.empty() ? "" : ",", count_text(size), excerpt(name));
+    }
+    groups.names.emplace_back(name);
+  }
+  if (sizes.size() > most_listed)
+    groups.description += fmt::format(", and {} more", sizes.size() - most_listed);
+  for (const std::string_view group : group_of) {
+    const auto place = std::lower_bound(groups.names.begin(), groups.names.end(), group);
+    groups.of_sample.push_back(group.empty() ? -1 : static_cast<int>(place - groups.names.begin()));
+  }
+  return groups;
+}
+
+}  // namespace komet::detail
