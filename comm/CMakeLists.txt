@@ -1,10 +1,13 @@
 komet_add_library(comm
   alarm.cpp
   communicator.cpp
+  exchange.cpp
   grid_choice.cpp
   lone/network.cpp
   ranks.cpp
-  schedule.cpp)
+  record_relay.cpp
+  schedule.cpp
+  unit_queue.cpp)
 target_link_libraries(komet_comm PUBLIC Komet::core)
 
 if(KOMET_WITH_MPI)

@@ -5,6 +5,7 @@
 #include <komet/comm/detail/alarm.hpp>
 #include <komet/comm/detail/idler.hpp>
 #include <komet/comm/detail/ranks.hpp>
+#include <komet/core/detail/stage_clock.hpp>
 
 namespace komet::detail {
 
@@ -12,6 +13,8 @@ namespace komet::detail {
 struct Ranks::Shared {
   Alarm alarm;
   std::list<std::function<void()>> duties{};
+  StageClock* clock = nullptr;
+  double* waited = nullptr;
 };
 
 Ranks::Ranks(std::unique_ptr<Network> network)
@@ -44,7 +47,16 @@ void Ranks::poll() {
 }
 
 void Ranks::wait(const std::function<bool()>& done) {
-  for (Idler idle; !done(); idle()) poll();
+  const auto spin = [&] {
+    for (Idler idle; !done(); idle()) poll();
+  };
+  shared_->clock == nullptr ? spin() : shared_->clock->time(*shared_->waited, spin);
+}
+
+std::shared_ptr<void> Ranks::time_waits(StageClock& clock, double& seconds) {
+  shared_->clock = &clock;
+  shared_->waited = &seconds;
+  return {nullptr, [shared = shared_](void* /*nothing*/) { shared->clock = nullptr; }};
 }
 
 std::shared_ptr<void> Ranks::attend_to(std::function<void()> attend) {

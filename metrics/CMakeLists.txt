@@ -1,18 +1,22 @@
 komet_add_library(metrics
   check_settings.cpp
-  pairs.cpp
+  driver/block_order.cpp
+  driver/job.cpp
+  driver/job_setup.cpp
+  driver/memory_plan.cpp
+  driver/worker.cpp
   kernels/kernel_list.cpp
   kernels/portable/portable_kernel.cpp
   kernels/self_check.cpp
-  pairs/memory_plan.cpp
-  pairs/pair_driver.cpp
-  ps/ps_comparison.cpp
+  ps/ps_pairs.cpp
+  ps/ps_triples.cpp
   ps/value_block.cpp
   search.cpp
   selection/collector.cpp
   selection/ranking.cpp
   tables/call_block.cpp
-  tables/table_comparison.cpp)
+  tables/table_pairs.cpp
+  tables/table_triples.cpp)
 komet_use_kokkos(komet_metrics)
 target_link_libraries(komet_metrics PUBLIC Komet::core Komet::comm PRIVATE fmt::fmt)
 

@@ -13,6 +13,8 @@
 
 namespace komet::detail {
 
+class StageClock;
+
 /// What ranks do jointly. No wait here is blind: each ends with an exception when another rank fails, so
 /// long as all are inside `together`. For one rank, everything returns at once.
 class Ranks {
@@ -38,6 +40,9 @@ class Ranks {
 
   /// While the result lives, `poll` also calls `attend`.
   [[nodiscard]] std::shared_ptr<void> attend_to(std::function<void()> attend);
+
+  /// While the result lives, `wait` counts as a stage of this clock.
+  [[nodiscard]] std::shared_ptr<void> time_waits(StageClock& clock, double& seconds);
 
   void barrier();
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include <komet/core/index.hpp>
 
@@ -11,6 +12,8 @@ struct WorkUnit {
   int way = 2;
   /// In rising order. A block that is named again gives that many distinct vectors.
   std::array<Range, 3> blocks{};
+
+  [[nodiscard]] std::span<const Range> used_blocks() const { return std::span(blocks).first(way); }
 
   /// How many pairs or triples it has.
   [[nodiscard]] Index tuples() const;
@@ -32,6 +35,9 @@ class Schedule {
 
   [[nodiscard]] Index block_count() const { return blocks_; }
   [[nodiscard]] Range block(Index number) const { return share_of({0, vectors_}, blocks_, number); }
+
+  /// All the units as one.
+  [[nodiscard]] WorkUnit whole() const { return {way_, {{{0, vectors_}, {0, vectors_}, {0, vectors_}}}}; }
 
   [[nodiscard]] Index unit_count() const { return units_before(blocks_); }
   [[nodiscard]] WorkUnit unit(Index number) const;

@@ -14,6 +14,13 @@
 #define KOMET_UNROLL
 #endif
 
+/// Before a loop of up to 8 turns inside one that a CPU is to vectorize.
+#ifdef __CUDACC__
+#define KOMET_UNROLL_FULLY KOMET_UNROLL
+#else
+#define KOMET_UNROLL_FULLY _Pragma("GCC unroll 8")
+#endif
+
 /// Before a loop that a CPU is to vectorize, and a device to unroll.
 #ifdef __CUDACC__
 #define KOMET_VECTORIZE KOMET_UNROLL

@@ -56,7 +56,7 @@ using CallProblem = Problem<CallProduct, CallWord>;
 bool lists_every_pair(const ExecutionSpace& space, const CallProblem& problem, FusedKernel& kernel) {
   const Kokkos::View<float*, MemorySpace> zeros("komet::check::terms", vectors);
   const ScreenTerms terms{{zeros.data(), ScreenTerms::count, vectors, 0}};
-  const SignScreen screen{TableScreen(TableThresholds({1}), 0, 1, 1), 1, terms, terms};
+  const SignScreen screen{TableScreen<2>({1, 1, 1, 1}, 1, 1, 1), 1, terms, terms};
   const MirroredArray<Candidate> candidates("komet::check::candidates", pairs);
   Counter found(space, "komet::check::found");
   kernel.screen(problem.rows, problem.columns,

@@ -4,30 +4,75 @@
 
 #include <array>
 
+#include <komet/core/cuda/intrinsics.hpp>
 #include <komet/core/index.hpp>
 
 namespace komet::detail {
 
+template <class T>
+constexpr T lesser(T a, T b) {
+  return a < b ? a : b;
+}
+
+template <class T>
+constexpr T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+/// Two or three numbers in rising order, so that what is made of them does not depend on which came first.
+template <class T, std::size_t way>
+constexpr std::array<T, way> sorted(const std::array<T, way>& items) {
+  const T low = lesser(items[0], items[1]);
+  const T high = greater(items[0], items[1]);
+  if constexpr (way == 2) {
+    return {low, high};
+  } else {
+    return {lesser(low, items[2]), greater(low, lesser(high, items[2])), greater(high, items[2])};
+  }
+}
+
+/// The sum over the samples of all the vectors' values but the largest.
+///
 /// Sample q goes to partial sum q mod 8, which lets a CPU use its vectors without changing a bit. A vector's
 /// own sum is this function of it with itself, so equal vectors score exactly 1 and no pair scores more.
-template <class Real>
-constexpr double sum_minima(const Real* a, const Real* b, Index samples) {
-  constexpr Index ways = 8;
-  std::array<double, ways> sums{};
-  const auto add = [&](Index way, Index sample) {
-    sums[way] += a[sample] < b[sample] ? a[sample] : b[sample];
+template <class Real, std::size_t way>
+constexpr double sum_overlap(const std::array<const Real*, way>& vectors, Index samples) {
+  constexpr Index lanes = 8;
+  std::array<double, lanes> sums{};
+  const auto overlap = [&](Index sample) -> double {
+    if constexpr (way == 2) {
+      return lesser(vectors[0][sample], vectors[1][sample]);
+    } else {
+      const std::array<Real, 3> values =
+          sorted(std::array{vectors[0][sample], vectors[1][sample], vectors[2][sample]});
+      return double{values[0]} + double{values[1]};
+    }
   };
-  const Index whole = samples - samples % ways;
-  for (Index first = 0; first < whole; first += ways) {
-    for (Index way = 0; way < ways; ++way) add(way, first + way);
+  const Index whole = samples - samples % lanes;
+  for (Index first = 0; first < whole; first += lanes) {
+    KOMET_UNROLL
+    for (Index lane = 0; lane < lanes; ++lane) sums[lane] += overlap(first + lane);
   }
-  for (Index way = 0; way < ways; ++way) {
-    if (whole + way < samples) add(way, whole + way);
+  KOMET_UNROLL
+  for (Index lane = 0; lane < lanes; ++lane) {
+    if (whole + lane < samples) sums[lane] += overlap(whole + lane);
   }
   return ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]));
 }
 
-/// `total` is the sum of both vectors.
-constexpr double ps_value(double minima, double total) { return 2 * minima / total; }
+/// From the least to the largest.
+template <std::size_t way>
+constexpr double sum_total(const std::array<double, way>& sums) {
+  const std::array<double, way> rising = sorted(sums);
+  return way == 2 ? rising[0] + rising[1] : rising[0] + rising[1] + rising[way - 1];
+}
+
+template <int way>
+inline constexpr double ps_factor = way == 2 ? 2 : 1.5;
+
+template <int way>
+constexpr double ps_value(double overlap, double total) {
+  return ps_factor<way> * overlap / total;
+}
 
 }  // namespace komet::detail

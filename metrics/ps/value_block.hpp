@@ -1,54 +1,70 @@
 #pragma once
 
-#include <komet/core/block_source.hpp>
-#include <komet/core/detail/transfers.hpp>
+#include <vector>
+
+#include <komet/metrics/driver/block_order.hpp>
+#include <komet/metrics/pairs/checkpoints.hpp>
+#include <komet/metrics/ps/bounds.hpp>
 
 namespace komet::detail {
-
-struct ValueSums {
-  double sum = 0;
-  /// The values are whole numbers that add up to at most 2^24, so float sums of them are exact in any order.
-  bool small_counts = false;
-};
-
-/// Vector sums between these bounds keep a float product clear of underflow and overflow.
-inline constexpr double least_float_sum = 1e-20;
-inline constexpr double largest_float_sum = 1e37;
 
 /// Some consecutive vectors of a `ValueBlock`, in the execution space's memory.
 template <class Real>
 struct ValueStrip {
-  Index first = 0;  ///< The first vector's number in the source.
+  const Index* numbers = nullptr;  ///< In the source.
   MatrixRef<const Real> values;
   MatrixRef<const float> rounded;  ///< What the kernels multiply, in either precision.
   const ValueSums* sums = nullptr;
-  const float* screen_sums =
-      nullptr;  ///< The sums in float, lowered where they are outside the bounds above.
+  /// Row 0 has the sums in float, lowered where they are outside the bounds of a float product. Each later
+  /// row has the sums of what follows that checkpoint.
+  MatrixRef<const float> terms;
 };
 
-/// Vectors of real values, read from their source and checked, with the sums of each.
+/// Vectors of real values, checked, with the sums of each. `HeldBlocks` and `BlockOrder` explain its life and
+/// its positions.
 template <class Real>
 class ValueBlock {
  public:
   /// Only allocates.
-  ValueBlock(const BlockSource<Real>& source, Range vectors);
+  ValueBlock(const JobContext& job, Range vectors);
 
-  static Index bytes_per_vector(Index samples);
+  static Checkpoints checkpoints(const JobContext& job) {
+    return {job.length, 32, 256, job.may_stop_part_way()};
+  }
+  static Index bytes_per_vector(const JobContext& job);
 
   void load(Range vectors, Uploader& uploader);
+  void finish(Uploader& uploader);
 
-  [[nodiscard]] ValueStrip<Real> strip(Range vectors) const;
+  [[nodiscard]] const BlockOrder& order() const { return order_; }
+  [[nodiscard]] ValueStrip<Real> strip(Range positions) const;
+  [[nodiscard]] ValueEnvelope envelope(Index position) const {
+    const double sum = totals(order_.loaded_at(position))[0];
+    return {sum, sum};
+  }
 
  private:
   static constexpr bool is_single = std::is_same_v<Real, float>;
 
-  const BlockSource<Real>& source_;
+  /// A vector's sum; the sum after each checkpoint but the last; and above 0 unless it holds small counts.
+  [[nodiscard]] const double* totals(Index loaded) const {
+    return &totals_[loaded * (checkpoints_.count + 1)];
+  }
+
+  template <class T>
+  [[nodiscard]] MatrixRef<T> matrix(const DeviceArray<T>& array) const {
+    return {array.data(), vectors_.size(), job_.length, job_.length};
+  }
+
+  const JobContext& job_;
   Range vectors_;
-  Index samples_;
+  Checkpoints checkpoints_;
+  BlockOrder order_;
+  std::vector<double> totals_;
   DeviceArray<Real> values_;
   DeviceArray<float> rounded_;  ///< Empty in single precision.
   DeviceArray<ValueSums> sums_;
-  DeviceArray<float> screen_sums_;
+  DeviceArray<float> terms_;
 };
 
 extern template class ValueBlock<float>;

@@ -5,6 +5,18 @@
 #include <komet/metrics/selection/collector.hpp>
 
 namespace komet::detail {
+namespace {
+
+template <class T, class List>
+DeviceArray<T> copy_to_space(const std::string& label, const List& list) {
+  const DeviceArray<T> array = allocate<T>(label, std::ssize(list));
+  const auto mirror = Kokkos::create_mirror_view(array);
+  std::ranges::copy(list, mirror.data());
+  Kokkos::deep_copy(array, mirror);
+  return array;
+}
+
+}  // namespace
 
 Collector::Collector(const ExecutionSpace& space, const Selection& selection,
                      const std::vector<std::string>& histogram_columns, const Sizes& sizes, ResultSink sink)
@@ -12,7 +24,9 @@ Collector::Collector(const ExecutionSpace& space, const Selection& selection,
       sink_(std::move(sink)),
       spare_buffer_(buffers_.reserve(2 * sizes.buffer_records)),
       downloader_(space),
-      found_(space, "komet::collector::found") {
+      found_(space, "komet::collector::found"),
+      places_(copy_to_space<Index>("komet::collector::places", selection.places)),
+      sets_(copy_to_space<std::uint8_t>("komet::collector::sets", selection.in_second_set)) {
   if (selection.top) ranking_.emplace(*selection.top, sizes.ranking_records);
   if (selection.histogram) {
     histogram_columns_ = histogram_columns;
@@ -24,6 +38,9 @@ Collector::Collector(const ExecutionSpace& space, const Selection& selection,
   outlet_.records = spare_buffer_ + sizes.buffer_records;
   outlet_.capacity = sizes.buffer_records;
   outlet_.admits_undefined = selection.undefined == Undefined::as_comet;
+  outlet_.places = selection.places.empty() ? nullptr : places_.data();
+  outlet_.least_distance = selection.least_distance;
+  outlet_.sets = selection.in_second_set.empty() ? nullptr : sets_.data();
   outlet_.ranked = selection.top.has_value();
 }
 
@@ -60,7 +77,10 @@ void Collector::collect(Index rows, Index records_per_row,
 void Collector::deliver() {
   if (arriving_.empty()) return;
   downloader_.wait();
-  const std::span<const Record> records = std::exchange(arriving_, {});
+  accept(std::exchange(arriving_, {}));
+}
+
+void Collector::accept(std::span<const Record> records) {
   if (!ranking_) {
     sink_(records);
     return;
@@ -70,19 +90,22 @@ void Collector::deliver() {
   outlet_.runner_up = ranking_->runner_up().value_or(Record{});
 }
 
-void Collector::finish(Summary& summary) {
+UnitCounts Collector::take_counts() {
   deliver();
   space_.fence();
   Kokkos::Experimental::contribute(totals_, outlet_.tallies);
   const auto totals = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), totals_);
-  summary.undefined = static_cast<Index>(totals(0));
-  summary.histogram = {histogram_columns_, {totals.data() + 1, totals.data() + totals.size()}};
+  UnitCounts counts{.undefined = static_cast<Index>(totals(0)),
+                    .histogram = {histogram_columns_, {totals.data() + 1, totals.data() + totals.size()}}};
+  outlet_.tallies.reset();
+  Kokkos::deep_copy(totals_, AtomicCount{0});
+  return counts;
+}
 
-  if (ranking_) {
-    const std::span<const Record> records = ranking_->finish();
-    summary.cut_in_tie = ranking_->cut_in_tie();
-    if (!records.empty()) sink_(records);
-  }
+bool Collector::emit_ranking() {
+  if (!ranking_) return false;
+  sink_(ranking_->finish());
+  return ranking_->cut_in_tie();
 }
 
 }  // namespace komet::detail

@@ -7,6 +7,7 @@
 
 #include <komet/core/detail/counter.hpp>
 #include <komet/core/detail/transfers.hpp>
+#include <komet/metrics/search.hpp>
 #include <komet/metrics/selection/findings.hpp>
 #include <komet/metrics/selection/ranking.hpp>
 #include <komet/metrics/settings.hpp>
@@ -15,7 +16,7 @@
 namespace komet::detail {
 
 /// Gathers what the scans of tiles find, through two buffers of fixed size: one is emptied, to the sink or
-/// into the ranking, while a scan fills the other. Counts are kept until the end.
+/// into the ranking, while a scan fills the other.
 class Collector {
  public:
   struct Sizes {
@@ -42,8 +43,17 @@ class Collector {
   /// Passes on the records that are still on their way. It is work for the host while a device multiplies.
   void deliver();
 
-  /// Delivers the ranking, if any, and fills in the summary's counts.
-  void finish(Summary& summary);
+  /// Treats records that another rank found like its own.
+  void accept(std::span<const Record> records);
+
+  /// Delivers what is on its way, and returns what the scans have counted since the last call.
+  UnitCounts take_counts();
+
+  /// `Ranking::leaders`; none without a ranking.
+  std::vector<Record> leaders() { return ranking_ ? ranking_->leaders() : std::vector<Record>(); }
+
+  /// Gives the ranking, if any, to the sink, and says whether its cut fell inside a tie.
+  bool emit_ranking();
 
  private:
   ExecutionSpace space_;
@@ -56,6 +66,8 @@ class Collector {
   std::span<const Record> arriving_;
   Counter found_;
   Kokkos::View<AtomicCount*, Kokkos::LayoutRight, ExecutionSpace> totals_;
+  DeviceArray<Index> places_;
+  DeviceArray<std::uint8_t> sets_;
   Outlet outlet_;
   Index batch_rows_ = 1;  ///< Carried from tile to tile, whose density of records is usually alike.
 };

@@ -5,6 +5,7 @@
 
 #include <Kokkos_ScatterView.hpp>
 
+#include <komet/core/cuda/intrinsics.hpp>
 #include <komet/core/detail/counter.hpp>
 #include <komet/core/histogram.hpp>
 #include <komet/core/record.hpp>
@@ -12,7 +13,7 @@
 namespace komet::detail {
 
 /// Counters with a copy for each host thread, or with atomic updates on a device. The first counts undefined
-/// pairs, and the histogram follows.
+/// pairs or triples, and the histogram follows.
 using Tallies = Kokkos::Experimental::ScatterView<AtomicCount*, Kokkos::LayoutRight, ExecutionSpace>;
 
 constexpr Index bucket_of(double value, Index buckets) {
@@ -30,6 +31,10 @@ struct Outlet {
   Index histogram_columns = 0;
   Index first_untallied_row = 0;  ///< Earlier rows are being scanned again, after an overflow.
 
+  const Index* places = nullptr;  ///< As in `Selection`, or null.
+  Index least_distance = 0;
+  const std::uint8_t* sets = nullptr;
+
   bool admits_undefined = false;
   bool ranked = false;
   bool has_runner_up = false;
@@ -44,13 +49,30 @@ class Findings {
   KOKKOS_FUNCTION Findings(const Outlet& outlet, Index row)
       : outlet_(outlet), tallies_(outlet.tallies.access()), tallied_(row >= outlet.first_untallied_row) {}
 
+  /// Whether the selection has any use for these vectors.
+  template <std::size_t way>
+  [[nodiscard]] KOKKOS_FUNCTION bool admits(const std::array<Index, way>& numbers) const {
+    bool has_both_sets = outlet_.sets == nullptr;
+    KOMET_UNROLL
+    for (std::size_t member = 0; member < way; ++member) {
+      const Index one = numbers[member];
+      const Index other = numbers[(member + 1) % way];
+      if (outlet_.places != nullptr) {
+        const Index distance = outlet_.places[one] - outlet_.places[other];
+        if (distance < outlet_.least_distance && -distance < outlet_.least_distance) return false;
+      }
+      has_both_sets = has_both_sets || outlet_.sets[one] != outlet_.sets[other];
+    }
+    return has_both_sets;
+  }
+
   [[nodiscard]] KOKKOS_FUNCTION bool counts_values() const { return tallied_ && outlet_.buckets > 0; }
 
   KOKKOS_FUNCTION void count_value(double value, int column) {
     tallies_(1 + bucket_of(value, outlet_.buckets) * outlet_.histogram_columns + column) += 1;
   }
 
-  /// Counts an undefined pair, and says whether it is to be scored all the same.
+  /// Counts an undefined pair or triple, and says whether it is to be scored all the same.
   KOKKOS_FUNCTION bool admit_undefined() {
     if (tallied_) tallies_(0) += 1;
     return outlet_.admits_undefined;

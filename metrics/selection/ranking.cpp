@@ -18,6 +18,13 @@ void Ranking::add(std::span<const Record> records) {
   }
 }
 
+std::vector<Record> Ranking::leaders() {
+  trim();
+  std::vector<Record> leaders = records_;
+  if (runner_up_) leaders.push_back(*runner_up_);
+  return leaders;
+}
+
 std::span<const Record> Ranking::finish() {
   trim();
   std::ranges::sort(records_, ranks_before);

@@ -20,6 +20,9 @@ class Ranking {
   /// The best record known to be left out. Only records that rank before it can still matter.
   [[nodiscard]] const std::optional<Record>& runner_up() const { return runner_up_; }
 
+  /// The records that are kept so far, and the runner-up, in no set order.
+  std::vector<Record> leaders();
+
   /// Sorts the kept records, and returns them.
   std::span<const Record> finish();
 

@@ -3,13 +3,14 @@
 #include <array>
 #include <concepts>
 
+#include <komet/metrics/driver/tile_shape.hpp>
 #include <komet/metrics/selection/collector.hpp>
 #include <komet/metrics/selection/findings.hpp>
 
 namespace komet::detail {
 
 /// What a metric knows about a multiplied tile. `passes` is cheap, free of branches, and true for every pair
-/// that has a record or is undefined; `score` is exact.
+/// or triple that has a record or is undefined; `score` is exact.
 template <class T>
 concept Judge = requires(const T judge, Index row, Index column, Findings<T::most_records> findings) {
   { judge.passes_all() } -> std::same_as<bool>;
@@ -21,50 +22,51 @@ concept Judge = requires(const T judge, Index row, Index column, Findings<T::mos
 template <Judge TileJudge>
 struct Scan {
   /// A host thread screens a stretch of columns with vector instructions; a device has a thread for each.
-  static constexpr int stretch = runs_on_host ? 64 : 1;
+  static constexpr int stretch = runs_on_host ? Reach::strip_columns : 1;
 
   TileJudge judge;
   Outlet outlet;
   Index first_row;
-  Index columns;
-  Index lead;  ///< As in `Tile`.
+  TileShape shape;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const Index row = first_row + team.league_rank();
-    const Range wanted{clamp_to(row + lead + 1, columns), columns};
+    const Range wanted{clamp_to(row + shape.lead + 1, shape.columns), shape.columns};
     const bool scores_all = judge.passes_all() || outlet.buckets > 0;
 
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, divide_up(wanted.size(), stretch)), [&](Index piece) {
-      const Range part = piece_of(wanted, stretch, piece);
-      std::array<int, stretch> passed;
-      if (!scores_all) {
-        int any = 0;
-        for (Index offset = 0; offset < part.size(); ++offset) {
-          passed[offset] = judge.passes(row, part.begin + offset);
-          any |= passed[offset];
-        }
-        if (any == 0) return;
-      }
-      Findings<stretch * TileJudge::most_records> findings(outlet, row);
-      for (Index offset = 0; offset < part.size(); ++offset) {
-        if (scores_all || passed[offset] != 0) judge.score(row, part.begin + offset, findings);
-      }
-      findings.hand_in();
-    });
+    Kokkos::parallel_for(
+        Kokkos::TeamThreadRange(team, wanted.begin / stretch, divide_up(wanted.end, stretch)),
+        [&](Index piece) {
+          const Range part = overlap_of(piece_of({0, shape.columns}, stretch, piece), wanted);
+          if (shape.reach.narrow({row, row + 1}, part).size() == 0) return;
+          std::array<int, stretch> passed;
+          if (!scores_all) {
+            int any = 0;
+            for (Index offset = 0; offset < part.size(); ++offset) {
+              passed[offset] = judge.passes(row, part.begin + offset);
+              any |= passed[offset];
+            }
+            if (any == 0) return;
+          }
+          Findings<stretch * TileJudge::most_records> findings(outlet, row);
+          for (Index offset = 0; offset < part.size(); ++offset) {
+            if (scores_all || passed[offset] != 0) judge.score(row, part.begin + offset, findings);
+          }
+          findings.hand_in();
+        });
   }
 };
 
 /// Collects a multiplied tile. `make_judge(floor)` is asked anew for each batch of rows, as the floor rises.
 template <std::invocable<double> MakeJudge>
-void collect_tile(Collector& collector, Range rows, Range columns, const MakeJudge& make_judge) {
+void collect_tile(Collector& collector, const TileShape& shape, const MakeJudge& make_judge) {
   using TileJudge = std::invoke_result_t<MakeJudge, double>;
   collector.collect(
-      rows.size(), columns.size() * TileJudge::most_records, [&](Range batch, const Outlet& outlet) {
+      shape.rows, shape.columns * TileJudge::most_records, [&](Range batch, const Outlet& outlet) {
         Kokkos::parallel_for(
             "komet::scan",
             TeamPolicy(collector.space(), static_cast<int>(batch.size()), Kokkos::AUTO).set_chunk_size(4),
-            Scan<TileJudge>{make_judge(collector.floor()), outlet, batch.begin, columns.size(),
-                            rows.begin - columns.begin});
+            Scan<TileJudge>{make_judge(collector.floor()), outlet, batch.begin, shape});
       });
 }
 

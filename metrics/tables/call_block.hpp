@@ -1,48 +1,68 @@
 #pragma once
 
-#include <komet/core/block_source.hpp>
-#include <komet/core/detail/transfers.hpp>
+#include <vector>
+
+#include <komet/metrics/driver/block_order.hpp>
+#include <komet/metrics/pairs/checkpoints.hpp>
+#include <komet/metrics/tables/bounds.hpp>
 #include <komet/metrics/tables/screen.hpp>
 
 namespace komet::detail {
 
 /// Some consecutive vectors of a `CallBlock`, in the execution space's memory.
 struct CallStrip {
-  Index first = 0;  ///< The first vector's number in the source.
+  const Index* numbers = nullptr;  ///< In the source.
   MatrixRef<const CallWord> calls;
   const VectorSums* sums = nullptr;
   ScreenTerms terms;
 };
 
-/// Vectors of calls, read from their source, with the sums of each.
+/// Vectors of calls, with the sums of each. `HeldBlocks` and `BlockOrder` explain its life and its positions.
 class CallBlock {
  public:
   /// Only allocates.
-  CallBlock(const CallSource& source, Range vectors, const TableMetric& metric);
+  CallBlock(const JobContext& job, Range vectors, const TableMetric& metric);
 
-  static Index bytes_per_vector(Index samples);
+  static Checkpoints checkpoints(const JobContext& job) {
+    return {job.length, 3, 32, job.may_stop_part_way()};
+  }
+  static Index bytes_per_vector(const JobContext& job);
 
   void load(Range vectors, Uploader& uploader);
+  void finish(Uploader& uploader);
 
-  [[nodiscard]] CallStrip strip(Range vectors) const;
+  [[nodiscard]] const BlockOrder& order() const { return order_; }
+  [[nodiscard]] CallStrip strip(Range positions) const;
+  [[nodiscard]] CallEnvelope envelope(Index position) const;
 
-  // These speak of the calls loaded so far.
-  [[nodiscard]] bool has_missing() const { return present_ < loaded_; }
+  [[nodiscard]] Index most_missing() const { return most_missing_; }
   /// A neutral call is present and yet has no weight.
-  [[nodiscard]] bool has_neutral() const { return weighted_ < present_; }
-  [[nodiscard]] bool is_mostly_weighted() const { return weighted_ >= loaded_ - loaded_ / 16; }
+  [[nodiscard]] bool has_neutral() const { return has_neutral_; }
+  [[nodiscard]] bool is_mostly_weighted() const { return weightless_ <= vectors_.size() * job_.samples / 16; }
+  [[nodiscard]] bool is_all_weighted() const { return weightless_ == 0; }
 
  private:
-  const CallSource& source_;
+  /// A vector has a count of each kind for each checkpoint, from the one before it to the vector's end.
+  enum Kind : std::uint8_t { lows, highs, present, kinds };
+
+  [[nodiscard]] const std::int32_t* counts(Index loaded, int after_stop = 0) const {
+    return &counts_[(loaded * checkpoints_.count + after_stop) * kinds];
+  }
+  [[nodiscard]] VectorSums sums_of(Index loaded) const;
+  void stage_terms(Uploader& uploader);
+
+  const JobContext& job_;
   Range vectors_;
   TableMetric metric_;
-  Index words_;
+  Checkpoints checkpoints_;
+  BlockOrder order_;
+  std::vector<std::int32_t> counts_;
   DeviceArray<CallWord> calls_;
   DeviceArray<VectorSums> sums_;
   DeviceArray<float> terms_;
-  Index loaded_ = 0;
-  Index present_ = 0;
-  Index weighted_ = 0;
+  Index most_missing_ = 0;
+  Index weightless_ = 0;
+  bool has_neutral_ = false;
 };
 
 }  // namespace komet::detail

@@ -8,6 +8,7 @@
 
 #include <array>
 
+#include <komet/core/cuda/intrinsics.hpp>
 #include <komet/metrics/kernels/planes.hpp>
 
 namespace komet::detail {
@@ -18,83 +19,115 @@ struct TableMetric {
   double param;
 };
 
-/// A pair's cells, in the order 00, 01, 10, 11.
+template <int way>
+inline constexpr int cell_count = 1 << way;
+
+/// The cells of a pair, in the order 00, 01, 10, 11, or likewise of a triple.
+template <int way, class T>
+using Table = std::array<T, cell_count<way>>;
+
+/// A vector's bit in a cell's number: the first vector has the highest.
+template <int way>
+constexpr int bit_of(int cell, int member) {
+  return cell >> (way - 1 - member) & 1;
+}
+
+/// 1 - p f, for each allele.
 template <class T>
-using Table = std::array<T, 4>;
+using Factors = std::array<T, 2>;
 
 /// What the formula needs of one vector alone.
 struct VectorSums {
   Index sign = 0;
   Index weight = 0;
   Index present = 0;
-  std::array<double, 2> factor{};  ///< 1 - p f, for each allele.
+  Factors<double> factor{};
 };
 
-/// The dot products of two vectors' planes, the row's named first.
-template <class T>
-struct PairSums {
-  T sign_sign{};
-  T sign_weight{};
-  T weight_sign{};
-  T weight_weight{};
-  T shared{};  ///< Of the `present` planes.
+/// The sums over the samples of products of planes, one from each vector.
+template <int way, class T>
+struct TableSums {
+  Table<way, T> products{};  ///< A vector's bit is 1 for its sign plane, and 0 for its weight plane.
+  T shared{};                ///< Of the `present` planes.
 };
 
-constexpr VectorSums sum_vector(const CallWord* calls, Index words, const TableMetric& metric) {
-  VectorSums sums;
-  for (Index word = 0; word < words; ++word) {
-    sums.sign += sum_fields(plane_digits(calls[word], Plane::sign)) - calls_per_word;
-    sums.weight += sum_fields(read_plane(calls[word], metric.weight_plane).nonzero);
-    sums.present += sum_fields(read_plane(calls[word], Plane::present).nonzero);
-  }
+constexpr VectorSums sum_vector(Index lows, Index highs, Index present, const TableMetric& metric) {
+  VectorSums sums{highs - lows, metric.weight_plane == Plane::present ? present : lows + highs, present};
   const auto factor = [&](Index copies) {
-    return copies == 0
-               ? 1
-               : 1 - metric.param * (static_cast<double>(copies) / static_cast<double>(2 * sums.present));
+    return copies == 0 ? 1
+                       : 1 - metric.param * (static_cast<double>(copies) / static_cast<double>(2 * present));
   };
   sums.factor = {factor(sums.weight - sums.sign), factor(sums.weight + sums.sign)};
   return sums;
 }
 
-/// Two vectors whose weight planes are all ones need only the product of their signs.
-constexpr PairSums<Index> complete_pair(Index sign_sign, const VectorSums& row, const VectorSums& column) {
-  return {sign_sign, row.sign, column.sign, row.weight, row.present};
+constexpr Trits times(Trits a, Trits b) {
+  const CallWord nonzero = a.nonzero & b.nonzero;
+  return {nonzero, nonzero & (a.negative ^ b.negative)};
 }
 
-/// Any other pair can have its remaining products counted on their own.
-constexpr PairSums<Index> recount_pair(Index sign_sign, const CallWord* row, const CallWord* column,
-                                       Index words, Plane weight_plane) {
-  PairSums<Index> sums{.sign_sign = sign_sign};
+/// Counts all the sums of one pair or triple on their own.
+template <int way>
+constexpr TableSums<way, Index> recount(const std::array<const CallWord*, way>& vectors, Index words,
+                                        Plane weight_plane) {
+  constexpr Trits ones{call_bits, 0};
+  TableSums<way, Index> sums;
   for (Index word = 0; word < words; ++word) {
-    const Trits row_weight = read_plane(row[word], weight_plane);
-    const Trits column_weight = read_plane(column[word], weight_plane);
-    sums.sign_weight += dot(read_plane(row[word], Plane::sign), column_weight);
-    sums.weight_sign += dot(row_weight, read_plane(column[word], Plane::sign));
-    sums.weight_weight += dot(row_weight, column_weight);
-    sums.shared += dot(read_plane(row[word], Plane::present), read_plane(column[word], Plane::present));
+    KOMET_UNROLL
+    for (int cell = 0; cell < cell_count<way>; ++cell) {
+      Trits product = ones;
+      KOMET_UNROLL
+      for (int member = 0; member < way; ++member) {
+        product = times(product, read_plane(vectors[member][word],
+                                            bit_of<way>(cell, member) == 1 ? Plane::sign : weight_plane));
+      }
+      sums.products[cell] += dot(product, ones);
+    }
+    Trits shared = ones;
+    KOMET_UNROLL
+    for (int member = 0; member < way; ++member)
+      shared = times(shared, read_plane(vectors[member][word], Plane::present));
+    sums.shared += sum_fields(shared.nonzero);
   }
   return sums;
 }
 
-template <class T>
-constexpr Table<T> table_counts(const PairSums<T>& sums) {
-  const T alike = sums.weight_weight + sums.sign_sign;
-  const T unlike = sums.weight_weight - sums.sign_sign;
-  const T both = sums.sign_weight + sums.weight_sign;
-  const T row_over_column = sums.sign_weight - sums.weight_sign;
-  return {alike - both, unlike - row_over_column, unlike + row_over_column, alike + both};
+/// Turns (u, s) into (u - s, u + s) for one vector after another.
+template <int way, class T>
+constexpr Table<way, T> table_counts(Table<way, T> products) {
+  KOMET_UNROLL_FULLY
+  for (int member = 0; member < way; ++member) {
+    KOMET_UNROLL_FULLY
+    for (int cell = 0; cell < cell_count<way>; ++cell) {
+      if ((cell >> member & 1) == 0) continue;
+      const T weight = products[cell - (1 << member)];
+      const T sign = products[cell];
+      products[cell - (1 << member)] = weight - sign;
+      products[cell] = weight + sign;
+    }
+  }
+  return products;
 }
 
-/// The one place where CCC and DUO values are made. Its order of operations fixes their last bit, and gives
-/// the same bits whichever vector is the row. A pair with no shared sample gets zeros.
-constexpr Table<double> table_values(const PairSums<Index>& sums, const VectorSums& row,
-                                     const VectorSums& column, double multiplier) {
-  const Table<Index> counts = table_counts(sums);
-  const double scale = sums.shared == 0 ? 0 : multiplier / static_cast<double>(4 * sums.shared);
-  Table<double> values{};
-  for (int cell = 0; cell < 4; ++cell) {
-    const double value =
-        scale * static_cast<double>(counts[cell]) * (row.factor[cell / 2] * column.factor[cell % 2]);
+/// The product of a cell's factors, from the first vector's to the last's.
+template <int way, class T>
+constexpr T cell_factor(const std::array<Factors<T>, way>& factors, int cell) {
+  T product = factors[0][bit_of<way>(cell, 0)] * factors[1][bit_of<way>(cell, 1)];
+  if constexpr (way == 3) product *= factors[2][bit_of<way>(cell, 2)];
+  return product;
+}
+
+/// The one place where CCC and DUO values are made. Its order of operations fixes their last bit, so the
+/// vectors must be in the order of their numbers. With no shared sample, the values are zeros.
+template <int way>
+constexpr Table<way, double> table_values(const Table<way, Index>& counts, Index shared,
+                                          const std::array<Factors<double>, way>& factors,
+                                          double multiplier) {
+  const double scale = shared == 0 ? 0 : multiplier / static_cast<double>(cell_count<way> * shared);
+  Table<way, double> values{};
+  KOMET_UNROLL_FULLY
+  for (int cell = 0; cell < cell_count<way>; ++cell) {
+    const double value = scale * static_cast<double>(counts[cell]) * cell_factor<way>(factors, cell);
     values[cell] = value == 0 ? 0 : value;  // Never -0.
   }
   return values;

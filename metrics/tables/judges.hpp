@@ -1,109 +1,123 @@
 #pragma once
 
-// Screening and scoring the pairs of one CCC or DUO tile.
+// Screening and scoring one CCC or DUO tile, for each set of products that it may have.
 
 #include <cstdint>
 
-#include <komet/core/cuda/intrinsics.hpp>
-#include <komet/metrics/selection/findings.hpp>
-#include <komet/metrics/tables/call_block.hpp>
+#include <komet/metrics/pairs/pair_tiles.hpp>
+#include <komet/metrics/tables/scorer.hpp>
 
 namespace komet::detail {
 
-struct TableScorer {
-  static constexpr int most_records = 4;
-
-  TableMetric metric;
-  TableThresholds thresholds;
-  Index samples;
-  CallStrip rows;
-  CallStrip columns;
-
-  /// Whether the product of the pair's signs gives its whole table.
-  [[nodiscard]] constexpr bool is_complete(Index row, Index column) const {
-    return rows.sums[row].weight == samples && columns.sums[column].weight == samples;
-  }
-
-  template <class Findings>
-  KOKKOS_FUNCTION void score_signs(Index row, Index column, Index sign_sign, Findings& findings) const {
-    score(row, column,
-          is_complete(row, column) ? complete_pair(sign_sign, rows.sums[row], columns.sums[column])
-                                   : recount_pair(sign_sign, rows.calls.row(row), columns.calls.row(column),
-                                                  rows.calls.columns, metric.weight_plane),
-          findings);
-  }
-
-  template <class Findings>
-  KOKKOS_FUNCTION void score(Index row, Index column, const PairSums<Index>& sums, Findings& findings) const {
-    if (sums.shared == 0 && !findings.admit_undefined()) return;
-
-    const Table<double> values = table_values(sums, rows.sums[row], columns.sums[column], metric.multiplier);
-    Table<float> rounded{};
-    for (int cell = 0; cell < 4; ++cell) rounded[cell] = static_cast<float>(values[cell]);
-
-    if (findings.counts_values()) {
-      for (int cell = 0; cell < 4; ++cell) findings.count_value(values[cell], class_of(cell));
-      findings.count_value(values[0] + values[3], sum_class);
-    }
-    KOMET_UNROLL
-    for (int cell = 0; cell < 4; ++cell) {
-      if (!thresholds.keeps(rounded, cell)) continue;
-      findings.add({.i = rows.first + row,
-                    .j = columns.first + column,
-                    .value = rounded[cell],
-                    .shared = static_cast<std::int32_t>(sums.shared),
-                    .allele_i = static_cast<std::uint8_t>(cell / 2),
-                    .allele_j = static_cast<std::uint8_t>(cell % 2)});
-    }
-  }
-};
-
 using TileSums = MatrixRef<const std::int32_t>;
+using PairScorer = TableScorer<PairPlaces<CallStrip>>;
+using TripleScorer = TableScorer<TriplePlaces<CallStrip, std::int32_t>>;
 
-/// For a tile that has only the product of the signs.
-struct SignJudge {
-  static constexpr int most_records = TableScorer::most_records;
+/// For pairs that have only the product of the signs; with `part_way`, only up to a checkpoint.
+template <bool part_way>
+struct PairSignJudge {
+  static constexpr int most_records = PairScorer::most_records;
 
-  TableScorer scorer;
+  PairScorer scorer;
   SignScreen screen;
-  TileSums sign_sign;
+  TileSums signs;
+  int stop;
+  Index counted;  ///< The words before it.
 
   [[nodiscard]] constexpr bool passes_all() const { return screen.screen.passes_all(); }
   [[nodiscard]] constexpr bool passes(Index row, Index column) const {
-    return screen.passes(row, column, sign_sign(row, column));
+    return part_way ? screen.may_pass(row, column, signs(row, column), stop)
+                    : screen.passes(row, column, signs(row, column));
   }
 
   template <class Findings>
   KOKKOS_FUNCTION void score(Index row, Index column, Findings& findings) const {
-    scorer.score_signs(row, column, sign_sign(row, column), findings);
+    scorer.score_signs(row, column, signs(row, column), counted, findings);
   }
 };
 
-/// For a tile that has all its products.
-struct FullJudge {
-  static constexpr int most_records = TableScorer::most_records;
+/// For triples that have only the products of the signs. `SignScreen` says why that is enough for a screen.
+struct TripleSignJudge {
+  static constexpr int most_records = TripleScorer::most_records;
 
-  TableScorer scorer;
-  TableScreen screen;
-  PairSums<TileSums> products;
+  TripleScorer scorer;
+  TableScreen<3> screen;
+  TileSums signs;
 
   [[nodiscard]] constexpr bool passes_all() const { return screen.passes_all(); }
   [[nodiscard]] constexpr bool passes(Index row, Index column) const {
-    return screen.passes(sums<float>(row, column), scorer.rows.terms.factors(row),
-                         scorer.columns.terms.factors(column));
+    const std::array<Index, 3> at = scorer.places.at(row, column);
+    const auto present = [&](int member) {
+      return scorer.places.strips[member].terms.get(ScreenTerms::present, at[member]);
+    };
+    const auto sign = [](const CallStrip& strip, Index position) {
+      return strip.terms.get(ScreenTerms::sign, position);
+    };
+    const auto samples = static_cast<float>(scorer.samples);
+    return screen.passes(
+        {scorer.weightless_products(row, column, static_cast<float>(signs(row, column)), sign),
+         present(0) - samples + present(1) - samples + present(2)},
+        scorer.screen_factors(row, column));
   }
 
   template <class Findings>
   KOKKOS_FUNCTION void score(Index row, Index column, Findings& findings) const {
-    scorer.score(row, column, sums<Index>(row, column), findings);
+    scorer.score_signs(row, column, signs(row, column), scorer.places.strips[0].calls.columns, findings);
+  }
+};
+
+/// For `is_rare`: what one of those two judges would have to recount.
+template <class SignJudge>
+struct NeedsRecount {
+  SignJudge judge;
+  bool scores_all;
+
+  constexpr bool operator()(Index row, Index column) const {
+    return !judge.scorer.is_complete(row, column) &&
+           (scores_all || judge.passes_all() || judge.passes(row, column));
+  }
+};
+
+/// For a tile that has all its products. With `by_cells`, they are those of DUO's low and high planes.
+template <class Scorer, bool by_cells = false>
+struct FullJudge {
+  static constexpr int way = Scorer::way;
+  static constexpr int most_records = Scorer::most_records;
+
+  Scorer scorer;
+  TableScreen<way> screen;
+  TableSums<way, TileSums> tiles;
+  /// All ones if the product of the weights is to be added to `tiles.shared`, and otherwise 0.
+  std::int32_t weight_mask;
+
+  [[nodiscard]] constexpr bool passes_all() const { return screen.passes_all(); }
+  [[nodiscard]] constexpr bool passes(Index row, Index column) const {
+    return screen.passes(sums<float>(row, column), scorer.screen_factors(row, column));
+  }
+
+  template <class Findings>
+  KOKKOS_FUNCTION void score(Index row, Index column, Findings& findings) const {
+    if (scorer.admits(row, column, findings)) scorer.score(row, column, sums<Index>(row, column), findings);
   }
 
   template <class T>
-  [[nodiscard]] constexpr PairSums<T> sums(Index row, Index column) const {
-    return {
-        static_cast<T>(products.sign_sign(row, column)), static_cast<T>(products.sign_weight(row, column)),
-        static_cast<T>(products.weight_sign(row, column)),
-        static_cast<T>(products.weight_weight(row, column)), static_cast<T>(products.shared(row, column))};
+  [[nodiscard]] constexpr TableSums<way, T> sums(Index row, Index column) const {
+    Table<way, std::int32_t> products{};
+    KOMET_UNROLL_FULLY
+    for (int cell = 0; cell < most_records; ++cell) products[cell] = tiles.products[cell](row, column);
+    if constexpr (by_cells) {
+      const std::int32_t alike = products[0] + products[3];
+      const std::int32_t unlike = products[1] + products[2];
+      const std::int32_t both = products[3] - products[0];
+      const std::int32_t row_over_column = products[2] - products[1];
+      products = Table<way, std::int32_t>{alike + unlike, both - row_over_column, both + row_over_column,
+                                          alike - unlike};
+    }
+    TableSums<way, T> sums;
+    KOMET_UNROLL_FULLY
+    for (int cell = 0; cell < most_records; ++cell) sums.products[cell] = static_cast<T>(products[cell]);
+    sums.shared = static_cast<T>(tiles.shared(row, column) + (products[0] & weight_mask));
+    return sums;
   }
 };
 

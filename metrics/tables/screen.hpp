@@ -15,70 +15,91 @@ struct ScreenTerms {
 
   MatrixRef<const float> rows;
 
-  [[nodiscard]] constexpr float get(Term term, Index vector) const { return rows(term, vector); }
-  [[nodiscard]] constexpr std::array<float, 2> factors(Index vector) const {
+  [[nodiscard]] constexpr float get(Index term, Index vector) const { return rows(term, vector); }
+  [[nodiscard]] constexpr Factors<float> factors(Index vector) const {
     return {get(low_factor, vector), get(high_factor, vector)};
   }
+
+  /// Two more terms follow for each checkpoint but the last. Of the signs after it, they are the length along
+  /// (1, 1, ...) and the length across it.
+  static constexpr Index along(int stop) { return count + 2 * (Index{stop} - 1); }
+  static constexpr Index across(int stop) { return along(stop) + 1; }
 };
 
 /// A cheap test in float that every table with a kept cell passes, as does every undefined one.
+template <int way>
 class TableScreen {
  public:
-  /// Cells below `floor` are not wanted either.
-  TableScreen(const TableThresholds& thresholds, double floor, double multiplier, Index samples)
-      // Counts are at most 4 a sample, and the roundings on the way to one add up to less than 2^-20 a
-      // sample.
-      : slack_(static_cast<float>(samples) * 0x1p-19F) {
-    for (int kind = 0; kind < 4; ++kind) {
-      const double least = std::max(thresholds.by_class[kind], floor);
-      // Leaves room for the relative errors: 2^-24 from each of the factors, the products and the value
-      // itself.
-      const double limit = 4 * least / multiplier * (1 - 0x1p-18);
+  /// `least` is from `TableThresholds`.
+  TableScreen(const ByClass<way, double>& least, double multiplier, Index samples, Index least_shared)
+      // Counts are at most 2^way a sample, and the roundings on the way to one add up to less than half of
+      // this.
+      : slack_(static_cast<float>(samples) * cell_count<way> * 0x1p-21F),
+        too_few_shared_(static_cast<float>(least_shared - 1)) {
+    for (int kind = 0; kind <= sum_class<way>; ++kind) {
+      const double limit = cell_count<way> * least[kind] / multiplier;
       // Lowering a limit is always safe, and out-of-range floats are not.
       limits_[kind] = limit < 1e20 ? static_cast<float>(std::max(limit, 0.0)) : 1e20F;
-      passes_all_ = passes_all_ || least < 1e-20 || limit < 1e-20;
+      passes_all_ = passes_all_ || least[kind] < 1e-20 || limit < 1e-20;
     }
   }
 
   [[nodiscard]] constexpr bool passes_all() const { return passes_all_; }
+  [[nodiscard]] constexpr float slack() const { return slack_; }
 
   /// The sums may be bounds: `table_counts` of them from above, and `shared` from below.
-  [[nodiscard]] constexpr bool passes(PairSums<float> sums, const std::array<float, 2>& row_factor,
-                                      const std::array<float, 2>& column_factor) const {
-    sums.weight_weight += slack_;
-    const Table<float> counts = table_counts(sums);
+  [[nodiscard]] constexpr bool passes(TableSums<way, float> sums,
+                                      const std::array<Factors<float>, way>& factors) const {
+    sums.products[0] += slack_;
+    Table<way, float> cells = table_counts<way>(sums.products);
     const float shared = sums.shared - slack_;
-    const float low = counts[0] * row_factor[0] * column_factor[0];
-    const float low_high = counts[1] * row_factor[0] * column_factor[1];
-    const float high_low = counts[2] * row_factor[1] * column_factor[0];
-    const float high = counts[3] * row_factor[1] * column_factor[1];
     // No short-circuit, so that the loop around this vectorizes.
-    return (int{low >= limits_[0] * shared} | int{low_high >= limits_[1] * shared} |
-            int{high_low >= limits_[1] * shared} | int{high >= limits_[2] * shared} |
-            int{low + high >= limits_[sum_class] * shared} | int{shared <= 0}) != 0;
+    int any = int{shared <= too_few_shared_};
+    KOMET_UNROLL_FULLY
+    for (int cell = 0; cell < cell_count<way>; ++cell) {
+      cells[cell] *= cell_factor<way>(factors, cell);
+      any |= int{cells[cell] >= limits_[class_of(cell)] * shared};
+    }
+    return (any | int{cells[0] + cells[cell_count<way> - 1] >= limits_[sum_class<way>] * shared}) != 0;
   }
 
  private:
-  std::array<float, 4> limits_{};  ///< On count x factor x factor, for each shared sample.
+  ByClass<way, float> limits_{};  ///< On count x factors, for each shared sample.
   float slack_;
+  float too_few_shared_;
   bool passes_all_ = false;
 };
 
-/// The screen of a tile whose only product is that of the signs. Where all calls have weight, that is all
-/// there is to know. Elsewhere, weight planes of all ones can only raise each count, and at worst the two
-/// vectors' missing samples never coincide.
+/// The screen of a tile of pairs whose only product is that of the signs. Where all calls have weight, that
+/// is all there is to know. Elsewhere, weight planes of all ones can only raise each count, and at worst the
+/// two vectors' missing samples never coincide.
 struct SignScreen {
-  TableScreen screen;
+  TableScreen<2> screen;
   float samples;
   ScreenTerms rows;
   ScreenTerms columns;
 
-  [[nodiscard]] constexpr bool passes(Index row, Index column, std::int32_t sign_sign) const {
+  /// The product is within `doubt` of `sign_sign`.
+  [[nodiscard]] constexpr bool passes(Index row, Index column, float sign_sign, float doubt) const {
     const float shared =
         rows.get(ScreenTerms::present, row) - samples + columns.get(ScreenTerms::present, column);
-    return screen.passes({static_cast<float>(sign_sign), rows.get(ScreenTerms::sign, row),
-                          columns.get(ScreenTerms::sign, column), samples, shared},
-                         rows.factors(row), columns.factors(column));
+    const Table<2, float> products{samples + doubt, columns.get(ScreenTerms::sign, column),
+                                   rows.get(ScreenTerms::sign, row), sign_sign};
+    return screen.passes(TableSums<2, float>{products, shared},
+                         std::array{rows.factors(row), columns.factors(column)});
+  }
+
+  [[nodiscard]] constexpr bool passes(Index row, Index column, std::int32_t sign_sign) const {
+    return passes(row, column, static_cast<float>(sign_sign), 0);
+  }
+
+  /// For a product that stopped at a checkpoint. The Cauchy-Schwarz inequality bounds the rest.
+  [[nodiscard]] constexpr bool may_pass(Index row, Index column, std::int32_t so_far, int stop) const {
+    const float along =
+        rows.get(ScreenTerms::along(stop), row) * columns.get(ScreenTerms::along(stop), column);
+    const float across =
+        rows.get(ScreenTerms::across(stop), row) * columns.get(ScreenTerms::across(stop), column);
+    return passes(row, column, static_cast<float>(so_far) + along, across + screen.slack());
   }
 };
 

@@ -13,21 +13,17 @@ struct KernelOutline {
   Layout layout;
   Index tile_rows;  ///< Its preferred tile.
   Index tile_columns;
-  Index bytes_per_pair;  ///< Of a tile, with all the products that the metric may need.
+  Index bytes_per_sum;  ///< Of a tile, with all the products that the metric may need.
   Index packed_bytes_per_vector;
 };
 
-/// What the driver must know of a job, whatever its metric.
+/// What the driver must know of a comparison, whatever its metric.
 struct JobOutline {
-  Index vectors;
-  Index samples;
   Index bytes_per_vector;  ///< In a block.
-  Index records_per_pair;
+  Index records_per_tuple;
   std::vector<std::string> histogram_columns;
   Index histogram_buckets;
   KernelOutline kernel;
-
-  [[nodiscard]] Index pairs() const { return vectors * (vectors - 1) / 2; }
 };
 
 }  // namespace komet::detail

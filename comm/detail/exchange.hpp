@@ -1,0 +1,88 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <list>
+#include <memory>
+#include <span>
+
+#include <komet/comm/detail/ranks.hpp>
+
+namespace komet::detail {
+
+/// Gives a rank any of the vectors, though it reads only its own share of them.
+///
+/// A rank posts its receives and then asks the owner, which answers when it next polls. So no rank needs to
+/// know another's work, and none waits for another as long as it asks a step or two ahead.
+class Exchange {
+ public:
+  using Reader = std::function<void(Range vectors, std::span<std::byte>)>;
+
+  /// Rank r of `peers` owns share r of the vectors.
+  Exchange(Ranks& peers, Index vectors, Index vector_bytes, Reader read_own);
+  Exchange(const Exchange&) = delete;
+  Exchange& operator=(const Exchange&) = delete;
+
+  [[nodiscard]] Range own_share() const { return share_of({0, vectors_}, peers_.size(), peers_.rank()); }
+  [[nodiscard]] Index vector_bytes() const { return vector_bytes_; }
+  [[nodiscard]] Index bytes_received() const { return bytes_received_; }
+
+  /// Reads this rank's share once and for all. Otherwise it is read again whenever it is needed.
+  void keep_own_share();
+
+  /// Sends for vectors, all of which must be read later, in order.
+  void request(Range vectors);
+
+  /// Whether `read` would not have to wait.
+  [[nodiscard]] bool has(Range vectors);
+
+  void read(Range vectors, std::span<std::byte> block);
+
+  /// Waits for the last sends. Every rank must have read all that it sent for.
+  void finish();
+
+ private:
+  using Bytes = std::shared_ptr<std::byte[]>;
+
+  struct Piece {
+    Range vectors;
+    Bytes bytes;
+    Pending transfer;
+  };
+
+  struct Request {
+    int from;
+    std::shared_ptr<Range> vectors;
+    Pending transfer;
+  };
+
+  struct Sending {
+    Pending transfer;
+    Index bytes;  ///< That it keeps alive.
+  };
+
+  [[nodiscard]] int owner_of(Index vector) const;
+  [[nodiscard]] Index piece_vectors(Range request) const;
+  std::list<Piece>::iterator find_piece(Index vector);
+  void read_own(Range vectors, std::span<std::byte> block) const;
+
+  void attend();
+  void answer(const Request& request);
+  bool finish_transfers();
+
+  Ranks& peers_;
+  Index vectors_;
+  Index vector_bytes_;
+  Reader read_own_;
+  Bytes kept_;
+  std::list<Piece> pieces_;
+  std::deque<Request> requests_;
+  std::list<Sending> sendings_;
+  Index bytes_received_ = 0;
+  std::chrono::steady_clock::time_point attended_;
+  std::shared_ptr<void> duty_;
+};
+
+}  // namespace komet::detail

@@ -1,0 +1,64 @@
+#include <algorithm>
+#include <utility>
+
+#include <komet/comm/detail/unit_queue.hpp>
+
+namespace komet::detail {
+
+UnitShare::UnitShare(std::span<const Range> units, const Grid& grid, const GridPlace& place)
+    : units_(units.begin(), units.end()), replicas_(grid.replicas) {
+  Index count = 0;
+  for (const Range some : units) units_before_.push_back(std::exchange(count, count + some.size()));
+  // Rounding each end, unlike putting the longer stretches first, keeps a stretch near its own blocks.
+  const auto edge = [&](Index part) {
+    return count / grid.vectors * part + count % grid.vectors * part / grid.vectors;
+  };
+  stretch_ = overlap_of({edge(place.vector) + place.replica, count}, {0, edge(place.vector + 1)});
+}
+
+Index UnitShare::operator[](Index position) const {
+  const Index listed = stretch_.begin + position * replicas_;
+  const Index range = std::ranges::upper_bound(units_before_, listed) - units_before_.begin() - 1;
+  return units_[range].begin + listed - units_before_[range];
+}
+
+StepQueue::StepQueue(const Schedule& schedule, UnitShare share, Index largest_block)
+    : schedule_(schedule), share_(std::move(share)), largest_block_(largest_block) {}
+
+Index StepQueue::tuples() const {
+  if (share_.size() == schedule_.unit_count()) return schedule_.whole().tuples();
+  Index tuples = 0;
+  for (Index position = 0; position < share_.size(); ++position) {
+    tuples += schedule_.unit(share_[position]).tuples();
+  }
+  return tuples;
+}
+
+std::optional<Step> StepQueue::next() {
+  if (position_ == share_.size()) return std::nullopt;
+  unit_ = schedule_.unit(share_[position_]);
+  Step step{share_[position_], unit_, false};
+  for (int place = 0; place < unit_.way; ++place) {
+    step.part.blocks[place] = share_of(unit_.blocks[place], pieces(place), piece_[place]);
+  }
+  if (!advance_pieces()) {
+    step.ends_unit = true;
+    piece_ = {};
+    ++position_;
+  }
+  return step;
+}
+
+/// Counts as an odometer does, except that the pieces of one block never fall.
+bool StepQueue::advance_pieces() {
+  int place = unit_.way - 1;
+  while (place >= 0 && piece_[place] + 1 == pieces(place)) --place;
+  if (place < 0) return false;
+  ++piece_[place];
+  while (++place < unit_.way) {
+    piece_[place] = unit_.blocks[place] == unit_.blocks[place - 1] ? piece_[place - 1] : 0;
+  }
+  return true;
+}
+
+}  // namespace komet::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include <komet/core/detail/transfers.hpp>
+#include <komet/metrics/driver/job_context.hpp>
+
+namespace komet::detail {
+
+/// The order in which a block keeps its vectors. Sorting brings like vectors together, so that one bound
+/// holds for a whole strip.
+class BlockOrder {
+ public:
+  static constexpr Index bytes_per_vector = 5 * sizeof(Index);
+
+  /// Only allocates.
+  BlockOrder(const JobContext& job, Range vectors);
+
+  /// Settles the order and stages it. If the job sorts its blocks, that is by set, and then by falling key.
+  /// `key` takes a vector's place as it was loaded.
+  void settle(const std::function<double(Index)>& key, Uploader& uploader);
+
+  /// Where the vector that is now at `position` was loaded.
+  [[nodiscard]] Index loaded_at(Index position) const { return loaded_at_[position]; }
+
+  [[nodiscard]] Index size() const { return vectors_.size(); }
+  [[nodiscard]] bool in_second_set(Index position) const { return is_second(loaded_at(position)); }
+
+  /// The vectors' numbers in their source, by position, in the execution space's memory.
+  [[nodiscard]] const Index* numbers() const { return numbers_.data(); }
+
+  /// Queues the moves that put the rows of a loaded matrix in this order, in place.
+  template <class T>
+  void arrange(MatrixRef<T> vectors) const;
+
+ private:
+  [[nodiscard]] bool is_second(Index loaded) const {
+    return !job_.selection.in_second_set.empty() && job_.selection.in_second_set[vectors_.begin + loaded];
+  }
+
+  const JobContext& job_;
+  Range vectors_;
+  std::vector<Index> loaded_at_;
+  DeviceArray<Index> numbers_;
+  DeviceArray<Index> swaps_;  ///< Row r changes places with row `swaps_[r]`, for each r in turn.
+};
+
+}  // namespace komet::detail

@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <komet/comm/detail/schedule.hpp>
+#include <komet/core/error.hpp>
+#include <komet/core/record.hpp>
+#include <komet/metrics/driver/memory_plan.hpp>
+
+namespace komet::detail {
+namespace {
+
+constexpr Index mebibyte = Index{1} << 20;
+constexpr Index record_bytes = sizeof(Record);
+constexpr Index smallest_tile_side = 8;
+constexpr Index largest_buffer = Index{1} << 18;
+
+/// Triples keep a sum and a flag for each pair among three blocks.
+constexpr Index largest_triple_block = 1024;
+constexpr Index pair_table_bytes(Index block) { return 9 * block * block * 5 + block * block * 4; }
+
+/// Two on their way to a rank, and one that it has read for another.
+constexpr Index travelling_blocks = 3;
+
+/// A ranking holds up to twice the records that it keeps. A modest one is allowed under any budget.
+Index ranking_records(const JobSize& size, const JobOutline& job, const Selection& selection, Index budget) {
+  if (!selection.top) return 0;
+  const Index tuples = Schedule(size.way, size.vectors, 1).whole().tuples();
+  const Index most = std::max(budget / 2, 32 * mebibyte) / (2 * record_bytes);
+  if (*selection.top > most && tuples > most / job.records_per_tuple) {
+    throw Error(
+        fmt::format("--top {}: the memory allowed has room to rank {} records; raise --memory, lower "
+                    "--top, or select with --threshold alone, which needs no ranking",
+                    *selection.top, most));
+  }
+  return 2 * std::min(*selection.top, std::min(tuples, most) * job.records_per_tuple);
+}
+
+/// With several ranks, blocks are a small part of a rank's share, as far as the kernels' speed allows.
+Index largest_block(const JobSize& size, Index budget) {
+  Index block = std::max<Index>(size.vectors, 1);
+  if (size.grid.vectors > 1) {
+    const Index efficient = std::clamp<Index>(16 * mebibyte / size.travelling_bytes, 512, 4096);
+    block = std::min(block, std::max(size.vectors / size.grid.vectors / 16, efficient));
+  }
+  if (size.way == 3) {
+    block = std::min(block, largest_triple_block);
+    while (pair_table_bytes(block) > budget / 4 && block > smallest_tile_side) block = divide_up(block, 2);
+  }
+  return block;
+}
+
+}  // namespace
+
+MemoryPlan plan_memory(const JobSize& size, const JobOutline& job, const Selection& selection, Index budget,
+                       Index space_budget) {
+  const Index ranked = ranking_records(size, job, selection, budget);
+  budget -= std::min(ranked * record_bytes, budget / 2);
+  const Index largest = largest_block(size, std::min(budget, space_budget));
+
+  // A share of only a few blocks is read only a few times, and keeping it would double the rank's memory.
+  const Index share = divide_up(size.vectors, size.grid.vectors);
+  const bool keeps =
+      size.grid.vectors > 1 && share >= 10 * largest && share <= budget / 2 / size.travelling_bytes;
+  budget = std::min(budget - (keeps ? share * size.travelling_bytes : 0), space_budget);
+  if (size.way == 3) budget -= pair_table_bytes(largest);
+
+  Index rows = std::min(job.kernel.tile_rows, size.way == 2 ? largest : largest * largest);
+  Index columns = std::min(job.kernel.tile_columns, largest);
+  const Index folded_bytes = size.way == 3 ? size.travelling_bytes : 0;
+  const auto tile_bytes = [&] {
+    return rows * (columns * job.kernel.bytes_per_sum + folded_bytes) +
+           (rows + columns) * job.kernel.packed_bytes_per_vector;
+  };
+  while (tile_bytes() > budget / 2 && std::max(rows, columns) > smallest_tile_side) {
+    Index& longer = rows > columns ? rows : columns;
+    longer = divide_up(longer, 2);
+  }
+
+  const Index row_records = columns * job.records_per_tuple;
+  const Index buffer =
+      std::clamp(std::min(budget / 16 / (2 * record_bytes), largest_buffer), row_records, rows * row_records);
+
+  const Index room = budget - tile_bytes() - 2 * buffer * record_bytes;
+  const bool is_one_block = size.grid.vectors * size.grid.replicas == 1 && largest >= size.vectors &&
+                            room / job.bytes_per_vector >= size.vectors;
+  // A step's blocks, and one that is being loaded for the next.
+  const Index held_bytes = (size.way + 1) * job.bytes_per_vector +
+                           (size.grid.vectors > 1 ? travelling_blocks * size.travelling_bytes : 0);
+  const Index block =
+      is_one_block ? largest : std::min(std::max(room / held_bytes, smallest_tile_side), largest);
+  return {block, rows, columns, buffer, ranked, keeps};
+}
+
+Index choose_block_count(const JobSize& size, Index block_vectors) {
+  const Index workers = Index{size.grid.vectors} * size.grid.replicas;
+  const Index fewest = divide_up(size.vectors, block_vectors);
+  if (workers == 1) return fewest;
+
+  // Every part of the vectors then owns the same number of units. Opposite blocks own their pair by turns.
+  const Index multiple = Index{size.grid.vectors} * (size.way == 2 ? 2 : 1);
+  Index blocks = round_up(fewest, multiple);
+  // Replicas cannot split a unit, so they need several each.
+  while (size.grid.replicas > 1 && blocks < size.vectors &&
+         Schedule(size.way, size.vectors, blocks).unit_count() < 8 * workers) {
+    blocks += multiple;
+  }
+  return blocks;
+}
+
+}  // namespace komet::detail

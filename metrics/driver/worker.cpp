@@ -1,0 +1,111 @@
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include <komet/metrics/driver/worker.hpp>
+
+namespace komet::detail {
+namespace {
+
+/// For an MPI that can reach a card's memory. It works on a copy, which a failed transfer may keep.
+template <Number T>
+void add_on_card(const ExecutionSpace& space, Ranks& ranks, std::span<T> sums) {
+  constexpr Index step = largest_transfer / sizeof(T);
+  for (Index piece = 0; piece < divide_up(std::ssize(sums), step); ++piece) {
+    const Range part = piece_of({0, std::ssize(sums)}, step, piece);
+    const Kokkos::View<T*, MemorySpace, Kokkos::MemoryUnmanaged> own(&sums[part.begin], part.size());
+    const auto copy = std::make_shared<DeviceArray<T>>(allocate<T>("komet::field_sums", part.size()));
+    Kokkos::deep_copy(space, *copy, own);
+    space.fence();
+    const Pending transfer =
+        ranks.network().reduce(std::span(copy->data(), copy->size()), Reduction::sum, copy);
+    ranks.wait([&] { return transfer->done(); });
+    Kokkos::deep_copy(space, own, *copy);
+    space.fence();
+  }
+}
+
+}  // namespace
+
+Worker::Worker(const JobContext& job, const MemoryPlan& plan, BlockLoader& blocks, Collector& collector,
+               StageClock& clock, Summary& summary, std::function<void(Index)> progress)
+    : job_(job),
+      plan_(plan),
+      blocks_(blocks),
+      collector_(collector),
+      clock_(clock),
+      summary_(summary),
+      progress_(std::move(progress)),
+      reach_("komet::reach", divide_up(plan.tile_columns, Reach::strip_columns)),
+      downloader_(job.space),
+      uploader_(job.space) {}
+
+double Worker::agree_on_floor() const {
+  return job_.selection.top ? job_.grid.fields().reduced(collector_.floor(), Reduction::most)
+                            : collector_.floor();
+}
+
+Reach Worker::upload_reach(std::span<const Range> strips) {
+  std::ranges::copy(strips, reach_.host().begin());
+  reach_.upload(space());
+  return {reach_.device()};
+}
+
+void Worker::multiply(const std::function<void()>& queue_product) {
+  // A device multiplies while the last records come down and the next vectors go up.
+  clock_.time(summary_.seconds.multiply, [&] {
+    queue_product();
+    collector_.deliver();
+    clock_.time(summary_.seconds.read, [&] {
+      job_.grid.world().poll();
+      blocks_.load_ahead(vectors_ahead_);
+    });
+    space().fence();
+  });
+}
+
+template <Number T>
+void Worker::add_across_fields(MatrixRef<T> sums) {
+  if (!job_.divides_samples()) return;
+  Ranks& fields = job_.grid.fields();
+  const Index count = sums.rows * sums.stride;
+  if (!runs_on_host && fields.network().reaches_cards()) {
+    add_on_card(space(), fields, std::span(sums.data, count));
+    return;
+  }
+  const std::span<const T> own = downloader_.start(sums.data, count);
+  downloader_.wait();
+  const std::span<T> total = uploader_.stage(sums.data, count);
+  if (total.data() != own.data()) std::ranges::copy(own, total.begin());
+  fields.reduce(total, Reduction::sum);
+  uploader_.send();
+  uploader_.hand_over();
+  space().fence();
+}
+
+template void Worker::add_across_fields(MatrixRef<std::int32_t>);
+template void Worker::add_across_fields(MatrixRef<float>);
+template void Worker::add_across_fields(MatrixRef<double>);
+
+void Worker::count_product(Index tuples, double share) {
+  if (scores())
+    summary_.multiplied += static_cast<double>(tuples) * static_cast<double>(job_.samples) * share;
+}
+
+void Worker::begin_step(const WorkUnit& step) {
+  step_tuples_ = step.tuples();
+  vectors_ahead_ =
+      divide_up(plan_.block_vectors, std::max<Index>(step_tuples_ / plan_.tile_rows / plan_.tile_columns, 1));
+}
+
+void Worker::advance(double share) {
+  clock_.time(summary_.seconds.read, [&] { job_.grid.world().poll(); });
+  if (share < 1) progress_(tuples_before_ + static_cast<Index>(share * static_cast<double>(step_tuples_)));
+}
+
+void Worker::end_step() {
+  advance(1);
+  progress_(tuples_before_ += step_tuples_);
+}
+
+}  // namespace komet::detail

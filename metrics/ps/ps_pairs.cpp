@@ -1,0 +1,76 @@
+#include <komet/metrics/pairs/early_stop.hpp>
+#include <komet/metrics/pairs/pair_tiles.hpp>
+#include <komet/metrics/ps/ps_comparison.hpp>
+
+namespace komet::detail {
+namespace {
+
+template <class Real>
+class PsPairs final : public PsComparison<Real> {
+ public:
+  explicit PsPairs(const JobContext& job)
+      : PsComparison<Real>(job), checkpoints_(ValueBlock<Real>::checkpoints(job)) {}
+
+  void compare(const WorkUnit& /*step*/, Worker& worker) override {
+    const auto make_bound = [&](double floor) { return SumBound{least_bound(this->threshold_, floor)}; };
+    for_each_pair_tile(
+        this->job_, worker, this->blocks_[0], this->blocks_[1], make_bound, [&](const PairTile& tile) {
+          const Index samples = compare_tile(worker, tile);
+          worker.count_product(tile.pairs,
+                               static_cast<double>(samples) / static_cast<double>(this->job_.length));
+        });
+  }
+
+ private:
+  using Places = PairPlaces<ValueStrip<Real>>;
+  using Operand = MinimumProduct::Operand;
+
+  /// Returns how many samples it multiplied.
+  Index compare_tile(Worker& worker, const PairTile& tile) {
+    const Places places{{this->blocks_[0].strip(tile.rows), this->blocks_[1].strip(tile.columns)}};
+    const Operand rows{places.strips[0].rounded};
+    const Operand columns{places.strips[1].rounded};
+    MatrixRef<const float> minima;
+    const auto stopped_judge = [&](int stop, double floor) {
+      return this->judge(places, minima, floor).stopped_at(stop);
+    };
+
+    int stop = checkpoints_.count;
+    if (checkpoints_.count > 1 && !this->judge(places, minima, tile.floor).passes_all()) {
+      stop = early_stop_.run(
+          checkpoints_,
+          [&](Range samples) {
+            minima =
+                this->multiplier_.multiply_part(worker, tile.shape, 0, rows, columns, samples).as_const();
+          },
+          [&](int reached) {
+            return is_rare(worker.space(), tile.shape, EarlyStop::rarity,
+                           Passes<PsJudge<Real, Places>>{stopped_judge(reached, tile.floor)});
+          });
+    } else {
+      minima = this->multiplier_.multiply(worker, tile.shape, 0, rows, columns);
+    }
+
+    if (stop < checkpoints_.count) {
+      collect_tile(worker.collector(), tile.shape, [&](double floor) { return stopped_judge(stop, floor); });
+    } else {
+      this->collect(worker, tile.shape, places, minima, tile.floor);
+    }
+    return checkpoints_.edge(stop);
+  }
+
+  Checkpoints checkpoints_;
+  EarlyStop early_stop_;
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Comparison> compare_ps_pairs(const JobContext& job) {
+  return std::make_unique<PsPairs<Real>>(job);
+}
+
+template std::unique_ptr<Comparison> compare_ps_pairs<float>(const JobContext&);
+template std::unique_ptr<Comparison> compare_ps_pairs<double>(const JobContext&);
+
+}  // namespace komet::detail

@@ -1,0 +1,165 @@
+#pragma once
+
+#include <cstdint>
+
+#include <komet/metrics/selection/findings.hpp>
+#include <komet/metrics/tables/call_block.hpp>
+#include <komet/metrics/triples/triple_places.hpp>
+
+namespace komet::detail {
+
+/// A table whose vectors can be put in the order of their numbers.
+template <int way>
+struct NamedTable {
+  std::array<Index, way> numbers;
+  std::array<Factors<double>, way> factors;
+  Table<way, Index> counts;
+
+  constexpr void sort() {
+    sort_neighbours<0>();
+    if constexpr (way == 3) {
+      sort_neighbours<1>();
+      sort_neighbours<0>();
+    }
+  }
+
+  template <int first>
+  constexpr void sort_neighbours() {
+    if (numbers[first] < numbers[first + 1]) return;
+    const NamedTable old = *this;
+    numbers[first] = old.numbers[first + 1];
+    numbers[first + 1] = old.numbers[first];
+    factors[first] = old.factors[first + 1];
+    factors[first + 1] = old.factors[first];
+    KOMET_UNROLL_FULLY
+    for (int cell = 0; cell < cell_count<way>; ++cell) {
+      if (bit_of<way>(cell, first) != bit_of<way>(cell, first + 1))
+        counts[cell] = old.counts[cell ^ (3 << (way - 2 - first))];
+    }
+  }
+};
+
+/// Turns the exact sums of a tile's pairs or triples into records.
+template <class Places>
+struct TableScorer {
+  static constexpr int way = Places::way;
+  static constexpr int most_records = cell_count<way>;
+
+  TableMetric metric;
+  TableThresholds<way> thresholds;
+  Index samples;
+  Index least_shared;
+  Places places;
+
+  /// Whether all its calls have weight, so that products of signs alone give its table.
+  [[nodiscard]] constexpr bool is_complete(Index row, Index column) const {
+    const std::array<Index, way> at = places.at(row, column);
+    bool complete = true;
+    KOMET_UNROLL
+    for (int member = 0; member < way; ++member)
+      complete = complete && places.strips[member].sums[at[member]].weight == samples;
+    return complete;
+  }
+
+  [[nodiscard]] constexpr std::array<Factors<float>, way> screen_factors(Index row, Index column) const {
+    const std::array<Index, way> at = places.at(row, column);
+    std::array<Factors<float>, way> factors{};
+    KOMET_UNROLL_FULLY
+    for (int member = 0; member < way; ++member)
+      factors[member] = places.strips[member].terms.factors(at[member]);
+    return factors;
+  }
+
+  /// All the products if every weight is 1, from that of the signs. `sign(strip, position)` is a vector's own
+  /// sum.
+  template <class T, class Sign>
+  [[nodiscard]] constexpr Table<way, T> weightless_products(Index row, Index column, T signs,
+                                                            const Sign& sign) const {
+    const std::array<Index, way> at = places.at(row, column);
+    const T x = sign(places.strips[0], at[0]);
+    const T y = sign(places.strips[1], at[1]);
+    if constexpr (way == 2) {
+      return Table<way, T>{static_cast<T>(samples), y, x, signs};
+    } else {
+      return Table<way, T>{static_cast<T>(samples),
+                           sign(places.strips[2], column),
+                           y,
+                           static_cast<T>(places.yz(at[1], column)),
+                           x,
+                           static_cast<T>(places.xz(at[0], column)),
+                           static_cast<T>(places.xy(at[0], at[1])),
+                           signs};
+    }
+  }
+
+  /// From the product of the signs up to word `counted`. What that leaves open is counted here.
+  template <class Findings>
+  KOKKOS_FUNCTION void score_signs(Index row, Index column, Index signs, Index counted,
+                                   Findings& findings) const {
+    if (!admits(row, column, findings)) return;
+    const std::array<Index, way> at = places.at(row, column);
+    std::array<const CallWord*, way> calls{};
+    KOMET_UNROLL
+    for (int member = 0; member < way; ++member) calls[member] = places.strips[member].calls.row(at[member]);
+    const Index words = places.strips[0].calls.columns;
+
+    TableSums<way, Index> sums;
+    if (is_complete(row, column)) {
+      for (Index word = counted; way == 2 && word < words; ++word) {
+        signs += dot(read_plane(calls[0][word], Plane::sign), read_plane(calls[1][word], Plane::sign));
+      }
+      sums.products = weightless_products(row, column, signs, [](const CallStrip& strip, Index position) {
+        return strip.sums[position].sign;
+      });
+      sums.shared = samples;
+    } else {
+      sums = recount<way>(calls, words, metric.weight_plane);
+    }
+    score(row, column, sums, findings);
+  }
+
+  template <class Findings>
+  [[nodiscard]] KOKKOS_FUNCTION bool admits(Index row, Index column, const Findings& findings) const {
+    return places.includes(row, column) && findings.admits(numbers_at(places, places.at(row, column)));
+  }
+
+  template <class Findings>
+  KOKKOS_FUNCTION void score(Index row, Index column, const TableSums<way, Index>& sums,
+                             Findings& findings) const {
+    const bool is_defined = sums.shared >= least_shared;
+    if (!is_defined && !findings.admit_undefined()) return;
+
+    const std::array<Index, way> at = places.at(row, column);
+    NamedTable<way> table{numbers_at(places, at), {}, table_counts<way>(sums.products)};
+    KOMET_UNROLL
+    for (int member = 0; member < way; ++member)
+      table.factors[member] = places.strips[member].sums[at[member]].factor;
+    table.sort();
+
+    const Table<way, double> values =
+        table_values<way>(table.counts, is_defined ? sums.shared : 0, table.factors, metric.multiplier);
+    Table<way, float> rounded{};
+    KOMET_UNROLL
+    for (int cell = 0; cell < most_records; ++cell) rounded[cell] = static_cast<float>(values[cell]);
+
+    if (findings.counts_values()) {
+      KOMET_UNROLL
+      for (int cell = 0; cell < most_records; ++cell) findings.count_value(values[cell], class_of(cell));
+      findings.count_value(values[0] + values[most_records - 1], sum_class<way>);
+    }
+    KOMET_UNROLL
+    for (int cell = 0; cell < most_records; ++cell) {
+      if (!thresholds.keeps(rounded, cell)) continue;
+      findings.add(Record{.i = table.numbers[0],
+                          .j = table.numbers[1],
+                          .k = way == 3 ? table.numbers[way - 1] : -1,
+                          .value = rounded[cell],
+                          .shared = static_cast<std::int32_t>(sums.shared),
+                          .allele_i = static_cast<std::uint8_t>(bit_of<way>(cell, 0)),
+                          .allele_j = static_cast<std::uint8_t>(bit_of<way>(cell, 1)),
+                          .allele_k = static_cast<std::uint8_t>(way == 3 ? cell & 1 : 0)});
+    }
+  }
+};
+
+}  // namespace komet::detail

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include <komet/metrics/driver/comparison.hpp>
+#include <komet/metrics/driver/held_blocks.hpp>
+#include <komet/metrics/driver/tile_multiplier.hpp>
+#include <komet/metrics/selection/probe.hpp>
+#include <komet/metrics/selection/scan.hpp>
+#include <komet/metrics/tables/judges.hpp>
+
+namespace komet::detail {
+
+/// A matrix of one value throughout, all of whose rows share the memory of `row`.
+inline TileSums constant_matrix(const ExecutionSpace& space, MatrixRef<std::int32_t> row, Index rows,
+                                std::int32_t value) {
+  Kokkos::deep_copy(
+      space, Kokkos::View<std::int32_t*, MemorySpace, Kokkos::MemoryUnmanaged>(row.data, row.columns), value);
+  return {row.data, rows, row.columns, 0};
+}
+
+/// What CCC and DUO do alike for pairs and for triples.
+template <int way>
+class TableComparison : public Comparison {
+ public:
+  TableComparison(const JobContext& job, const TableMetric& metric)
+      : job_(job),
+        metric_(metric),
+        thresholds_(job.selection.thresholds),
+        least_shared_(std::max<Index>(job.selection.least_shared, 1)),
+        multiplier_(job, shared_slot + 1),
+        blocks_(job, [&job, metric](Range vectors) { return CallBlock(job, vectors, metric); }) {}
+
+  [[nodiscard]] JobOutline outline() const override {
+    using Names = std::vector<std::string>;
+    const double buckets = std::floor(Histogram::buckets_per_unit * metric_.multiplier);
+    return {.bytes_per_vector = CallBlock::bytes_per_vector(job_),
+            .records_per_tuple = cell_count<way>,
+            .histogram_columns =
+                way == 2 ? Names{"LL", "LH", "HH", "LL+HH"} : Names{"LLL", "LLH", "LHH", "HHH", "LLL+HHH"},
+            .histogram_buckets = static_cast<Index>(std::max(buckets, 1.0)),
+            .kernel = multiplier_.outline()};
+  }
+
+  BlockLoader& blocks() override { return blocks_; }
+
+ protected:
+  /// A tile's slots are those of its table's cells, and then this one.
+  static constexpr int shared_slot = cell_count<way>;
+  static constexpr int signs_slot = cell_count<way> - 1;
+
+  using Planes = std::array<Plane, way>;
+  /// Multiplies a tile into a slot, with one plane of each vector.
+  using Multiply = std::function<TileSums(int slot, const Planes&)>;
+
+  [[nodiscard]] TableScreen<way> screen(double floor) const {
+    return {thresholds_.least(floor), metric_.multiplier, job_.samples, least_shared_};
+  }
+
+  template <class Places>
+  [[nodiscard]] TableScorer<Places> scorer(const Places& places) const {
+    return {metric_, thresholds_, job_.samples, least_shared_, places};
+  }
+
+  template <class Test>
+  [[nodiscard]] bool all_blocks(const Test& test) const {
+    for (int place = 0; place < way; ++place) {
+      if (!std::invoke(test, blocks_[place])) return false;
+    }
+    return true;
+  }
+
+  /// Whether recounting what a judge leaves open beats the other products. Only whole vectors can be
+  /// recounted.
+  template <class SignJudge>
+  [[nodiscard]] bool signs_suffice(const Worker& worker, const TileShape& shape,
+                                   const SignJudge& judge) const {
+    if (all_blocks(&CallBlock::is_all_weighted)) return true;
+    return !job_.divides_samples() &&
+           is_rare(job_.space, shape, lone_product_cost,
+                   NeedsRecount<SignJudge>{judge, worker.collector().counts_values()});
+  }
+
+  /// The planes for a cell, whose bits choose between two.
+  static Planes planes_of(int cell, Plane zero, Plane one) {
+    Planes planes{};
+    for (int member = 0; member < way; ++member) planes[member] = bit_of<way>(cell, member) == 0 ? zero : one;
+    return planes;
+  }
+
+  /// Collects a tile that has the product of the signs, by way of the others.
+  template <class Scorer>
+  void collect_by_planes(Worker& worker, const TileShape& shape, const Scorer& scorer, TileSums signs,
+                         const Multiply& multiply) {
+    Table<way, TileSums> products{};
+    for (int cell = 0; cell < signs_slot; ++cell)
+      products[cell] = multiply(cell, planes_of(cell, metric_.weight_plane, Plane::sign));
+    products[signs_slot] = signs;
+    collect_in_full<false>(worker, shape, scorer, products, multiply);
+  }
+
+  template <bool by_cells, class Scorer>
+  void collect_in_full(Worker& worker, const TileShape& shape, const Scorer& scorer,
+                       const Table<way, TileSums>& products, const Multiply& multiply) {
+    const bool weights_are_shared = all_blocks(std::not_fn(&CallBlock::has_neutral));
+    const bool all_are_shared = all_blocks([](const CallBlock& block) { return block.most_missing() == 0; });
+    const TileSums shared =
+        weights_are_shared || all_are_shared
+            ? constant_matrix(job_.space, constants_.matrix(1, shape.columns), shape.rows,
+                              static_cast<std::int32_t>(weights_are_shared ? 0 : job_.samples))
+            : multiply(shared_slot, planes_of(0, Plane::present, Plane::present));
+    if (!worker.scores()) return;
+    collect_tile(worker.collector(), shape, [&](double floor) {
+      return FullJudge<Scorer, by_cells>{
+          scorer, screen(floor), {products, shared}, weights_are_shared ? -1 : 0};
+    });
+  }
+
+  const JobContext& job_;
+  TableMetric metric_;
+  TableThresholds<way> thresholds_;
+  Index least_shared_;
+  TileMultiplier<CallProduct> multiplier_;
+  HeldBlocks<CallBlock> blocks_;
+
+ private:
+  Workspace<std::int32_t> constants_{"komet::tables::constants"};
+};
+
+}  // namespace komet::detail

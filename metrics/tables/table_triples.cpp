@@ -1,0 +1,73 @@
+// CCC and DUO on triples. The product of two planes is again a plane, so the pair kernels serve.
+
+#include <komet/metrics/tables/table_comparison.hpp>
+#include <komet/metrics/triples/triple_tiles.hpp>
+
+namespace komet::detail {
+namespace {
+
+/// Gives calls whose sign plane is the product of a plane of x and a plane of y.
+struct FoldCalls {
+  Plane x_plane;
+  Plane y_plane;
+
+  constexpr CallWord operator()(CallWord x, CallWord y) const {
+    const Trits product = times(read_plane(x, x_plane), read_plane(y, y_plane));
+    return (product.nonzero ^ product.negative) | (call_bits ^ product.negative) << 1;
+  }
+};
+
+class TableTriples final : public TableComparison<3> {
+ public:
+  TableTriples(const JobContext& job, const TableMetric& metric)
+      : TableComparison(job, metric), tiles_(job, blocks_) {}
+
+  void compare(const WorkUnit& step, Worker& worker) override {
+    const ByClass<3, double> least = thresholds_.least(worker.agree_on_floor());
+    const Index most_missing =
+        std::max({blocks_[0].most_missing(), blocks_[1].most_missing(), blocks_[2].most_missing()});
+    tiles_.find_pairs(
+        step,
+        [&](const TileShape& shape, const CallStrip& rows, const CallStrip& columns) {
+          return multiplier_.multiply(worker, shape, signs_slot, {rows.calls, Plane::sign},
+                                      {columns.calls, Plane::sign});
+        },
+        [&](const CallStrip& rows, const CallStrip& columns) {
+          return StrongPair(least, metric_.multiplier, job_.samples, least_shared_, most_missing, rows.sums,
+                            columns.sums);
+        });
+    tiles_.for_each_tile(
+        step, worker, [&](const TripleTile<CallStrip, std::int32_t>& tile) { compare_tile(worker, tile); });
+  }
+
+ private:
+  void compare_tile(Worker& worker, const TripleTile<CallStrip, std::int32_t>& tile) {
+    const std::array<CallStrip, 3>& strips = tile.places.strips;
+    const Multiply multiply = [&](int slot, const Planes& planes) {
+      const MatrixRef<const CallWord> folded =
+          fold_rows(job_.space, tile.places.pairs, strips[0].calls, strips[1].calls,
+                    folded_.matrix(tile.shape.rows, job_.length), FoldCalls{planes[0], planes[1]});
+      return multiplier_.multiply(worker, tile.shape, slot, {folded, Plane::sign},
+                                  {strips[2].calls, planes[2]});
+    };
+    const TripleScorer triples = scorer(tile.places);
+    const TileSums signs = multiply(signs_slot, {Plane::sign, Plane::sign, Plane::sign});
+    const auto judge = [&](double floor) { return TripleSignJudge{triples, screen(floor), signs}; };
+    if (!signs_suffice(worker, tile.shape, judge(tile.floor))) {
+      collect_by_planes(worker, tile.shape, triples, signs, multiply);
+    } else if (worker.scores()) {
+      collect_tile(worker.collector(), tile.shape, judge);
+    }
+  }
+
+  TripleTiles<CallBlock, std::int32_t> tiles_;
+  Workspace<CallWord> folded_{"komet::triples::folded"};
+};
+
+}  // namespace
+
+std::unique_ptr<Comparison> compare_table_triples(const JobContext& job, const TableMetric& metric) {
+  return std::make_unique<TableTriples>(job, metric);
+}
+
+}  // namespace komet::detail
