@@ -1,11 +1,12 @@
 #include "metrics/jobs.hpp"
 
+#include <optional>
 #include <random>
 #include <vector>
 
 #include <komet/core/detail/host_tasks.hpp>
 #include <komet/core/memory_source.hpp>
-#include <komet/metrics/pairs/pair_driver.hpp>
+#include <komet/metrics/driver/job.hpp>
 
 #include "benchmarks.hpp"
 
@@ -43,18 +44,15 @@ void run_job(benchmark::State& state, Index samples, const Draw& draw, const det
   const detail::ExecutionSpace space;
   const bool scored = job == Job::ccc_scored;
   const Selection selection{.thresholds = {scored ? 0.53 : 0.8}, .histogram = scored};
-  const auto prepare = [&] {
-    return detail::make_comparison(source, Metric(), {space, selection.thresholds, kernel, layout});
-  };
-  auto comparison = prepare();
-  const auto run = [&] {
-    return detail::run_pairs(space, *comparison, selection, [](std::span<const Record>) {},
-                             {.memory = Index{1} << 36});
-  };
+  const Tuning tuning{.layout = layout, .memory = Index{1} << 36, .prune = false};
+  std::optional<detail::Job> search;
+  const auto prepare = [&] { search.emplace(space, 2, source, Metric(), selection, tuning, kernel); };
+  const auto run = [&] { return search->run([](std::span<const Record>) {}); };
+  prepare();
 
   const Index pairs = run().compared;
   while (state.KeepRunning()) {
-    if (job == Job::ccc_streamed) comparison = prepare();
+    if (job == Job::ccc_streamed) prepare();
     run();
   }
   report_rate(state, pairs * samples);

@@ -24,7 +24,7 @@ class CometCase {
     std::ifstream(folder_ / "precision.txt") >> precision_;
   }
 
-  [[nodiscard]] bool is_pairs() const { return flags_.at("--num_way") == "2"; }
+  [[nodiscard]] int way() const { return std::stoi(flags_.at("--num_way")); }
   [[nodiscard]] bool is_ps() const { return flags_.at("--metric_type") == "czekanowski"; }
 
   [[nodiscard]] Outcome run_with(const Tuning& tuning) const {
@@ -37,17 +37,17 @@ class CometCase {
     const Index samples = std::stol(flags_.at("--num_field"));
     if (is_ps()) {
       return precision_ == "double"
-                 ? run(*open_comet_values<double>(input, vectors, samples), Ps(), selection, tuning)
-                 : run(*open_comet_values<float>(input, vectors, samples), Ps(), selection, tuning);
+                 ? run(*open_comet_values<double>(input, vectors, samples), Ps(), selection, tuning, way())
+                 : run(*open_comet_values<float>(input, vectors, samples), Ps(), selection, tuning, way());
     }
     const double param = number("--ccc_param", Ccc().param);
     if (flags_.at("--metric_type") == "duo") {
       return run(*open_comet_calls(input, vectors, samples, CometCoding::duo),
-                 Duo{number("--duo_multiplier", Duo().multiplier), param}, selection, tuning);
+                 Duo{number("--duo_multiplier", Duo().multiplier), param}, selection, tuning, way());
     }
     const auto coding = flags_.at("--sparse") == "yes" ? CometCoding::ccc_sparse : CometCoding::ccc_dense;
     return run(*open_comet_calls(input, vectors, samples, coding),
-               Ccc{number("--ccc_multiplier", Ccc().multiplier), param}, selection, tuning);
+               Ccc{number("--ccc_multiplier", Ccc().multiplier), param}, selection, tuning, way());
   }
 
   void expect_its_result(const Outcome& outcome) const {
@@ -56,7 +56,8 @@ class CometCase {
     const double tolerance = is_ps() && precision_ == "single" ? 3e-6 : 2e-7;
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const Record& record = outcome.records[row];
-      const std::vector<Index> key{record.i, record.j, record.allele_i, record.allele_j};
+      std::vector<Index> key{record.i, record.j, record.k, record.allele_i, record.allele_j, record.allele_k};
+      if (way() == 2) key.erase(key.begin() + 2);
       ASSERT_TRUE(std::equal(rows[row].begin(), rows[row].end() - 1, key.begin())) << record;
       ASSERT_NEAR(record.value, rows[row].back(), tolerance * rows[row].back()) << record;
     }
@@ -93,19 +94,18 @@ class CometCase {
 
 using CometCases = WithTestData;
 
-TEST_F(CometCases, EveryTwoWayCaseOnEveryKernel) {
+TEST_F(CometCases, EveryCaseOnEveryKernel) {
   int cases = 0;
   for (const auto& folder : std::filesystem::directory_iterator(data_path("cases/comet"))) {
     if (!folder.is_directory()) continue;
     const CometCase comet(folder.path());
-    if (!comet.is_pairs()) continue;
     ++cases;
     for (const Tuning& tuning : all_tunings(comet.is_ps())) {
       SCOPED_TRACE(folder.path().filename().string() + " on " + tuning.kernel);
       comet.expect_its_result(comet.run_with(tuning));
     }
   }
-  EXPECT_GE(cases, 14);
+  EXPECT_GE(cases, 24);
 }
 
 }  // namespace

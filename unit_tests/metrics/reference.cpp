@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <functional>
 
 #include <fmt/core.h>
 
 namespace komet {
 
 std::ostream& operator<<(std::ostream& stream, const Record& record) {
-  return stream << fmt::format("({}:{}, {}:{}) = {} from {}", record.i, record.allele_i, record.j,
-                               record.allele_j, record.value, record.shared);
+  return stream << fmt::format("({}:{}, {}:{}, {}:{}) = {} from {}", record.i, record.allele_i, record.j,
+                               record.allele_j, record.k, record.allele_k, record.value, record.shared);
 }
 
 namespace test {
@@ -43,11 +45,60 @@ void count(Result& result, double value, Index column, Index columns) {
                      column];
 }
 
-bool is_kept(const std::array<float, 4>& values, int a, int b, const std::vector<double>& thresholds) {
+using Tuple = std::vector<Index>;
+
+bool is_admitted(const Tuple& tuple, const Selection& selection) {
+  bool has_both_sets = selection.in_second_set.empty();
+  for (const Index one : tuple) {
+    for (const Index other : tuple) {
+      if (one == other) continue;
+      if (!selection.places.empty() &&
+          std::abs(selection.places[one] - selection.places[other]) < selection.least_distance)
+        return false;
+      has_both_sets = has_both_sets || selection.in_second_set[one] != selection.in_second_set[other];
+    }
+  }
+  return has_both_sets;
+}
+
+/// In index order.
+void for_each_tuple(Index vectors, int way, const Selection& selection,
+                    const std::function<void(const Tuple&)>& visit) {
+  const auto offer = [&](const Tuple& tuple) {
+    if (is_admitted(tuple, selection)) visit(tuple);
+  };
+  for (Index i = 0; i < vectors; ++i) {
+    for (Index j = i + 1; j < vectors; ++j) {
+      if (way == 2) offer({i, j});
+      for (Index k = j + 1; way == 3 && k < vectors; ++k) offer({i, j, k});
+    }
+  }
+}
+
+int allele_in(unsigned cell, const Tuple& tuple, std::size_t member) {
+  return member < tuple.size() ? static_cast<int>(cell >> (tuple.size() - 1 - member) & 1) : 0;
+}
+
+Record record_of(const Tuple& tuple, double value, Index shared, unsigned cell = 0) {
+  const auto allele = [&](std::size_t member) {
+    return static_cast<std::uint8_t>(allele_in(cell, tuple, member));
+  };
+  return {tuple[0],
+          tuple[1],
+          tuple.size() == 3 ? tuple[2] : -1,
+          value,
+          static_cast<std::int32_t>(shared),
+          allele(0),
+          allele(1),
+          allele(2)};
+}
+
+bool is_kept(const std::vector<float>& values, unsigned cell, const std::vector<double>& thresholds) {
   if (thresholds.empty() || thresholds[0] < 0) return true;
-  if (thresholds.size() == 1) return values[2 * a + b] > thresholds[0];
-  const bool by_sum = a == b && values[0] > 0 && values[3] > 0 && values[0] + values[3] > thresholds[3];
-  return values[2 * a + b] > thresholds[a + b] || by_sum;
+  if (thresholds.size() == 1) return values[cell] > thresholds[0];
+  const bool by_sum = (cell == 0 || cell + 1 == values.size()) && values.front() > 0 && values.back() > 0 &&
+                      values.front() + values.back() > thresholds.back();
+  return values[cell] > thresholds[std::popcount(cell)] || by_sum;
 }
 
 Result keep_top(Result result, const Selection& selection) {
@@ -60,112 +111,125 @@ Result keep_top(Result result, const Selection& selection) {
   return result;
 }
 
-struct Counts {
-  std::int32_t shared = 0;
-  std::array<Index, 4> cells{};
-};
-
-Counts count_pair(const std::vector<Call>& x, const std::vector<Call>& y, const Weights& weights) {
-  Counts counts;
-  for (std::size_t q = 0; q < x.size(); ++q) {
-    if (x[q] != Call::missing && y[q] != Call::missing) ++counts.shared;
-    for (int cell = 0; cell < 4; ++cell) {
-      counts.cells[cell] += Index{weights.of(x[q], cell / 2)} * weights.of(y[q], cell % 2);
-    }
+Index count_shared(const Vectors<Call>& vectors, const Tuple& tuple) {
+  Index shared = 0;
+  for (std::size_t q = 0; q < vectors[0].size(); ++q) {
+    shared += std::ranges::none_of(tuple, [&](Index vector) { return vectors[vector][q] == Call::missing; });
   }
-  return counts;
+  return shared;
 }
 
-void add_table(Result& result, Index i, Index j, std::int32_t shared, const std::array<double, 4>& values,
-               const Selection& selection) {
-  std::array<float, 4> rounded{};
-  for (int cell = 0; cell < 4; ++cell) {
-    rounded[cell] = static_cast<float>(values[cell]);
-    count(result, values[cell], cell / 2 + cell % 2, 4);
-  }
-  count(result, values[0] + values[3], 3, 4);
-  for (std::uint8_t a = 0; a < 2; ++a) {
-    for (std::uint8_t b = 0; b < 2; ++b) {
-      if (!is_kept(rounded, a, b, selection.thresholds)) continue;
-      result.records.push_back({i, j, -1, rounded[2 * a + b], shared, a, b});
+Index count_cell(const Vectors<Call>& vectors, const Tuple& tuple, unsigned cell, const Weights& weights) {
+  Index sum = 0;
+  for (std::size_t q = 0; q < vectors[0].size(); ++q) {
+    Index product = 1;
+    for (std::size_t member = 0; member < tuple.size(); ++member) {
+      product *= weights.of(vectors[tuple[member]][q], allele_in(cell, tuple, member));
     }
+    sum += product;
   }
+  return sum;
+}
+
+void add_table(Result& result, const Tuple& tuple, Index shared, const std::vector<double>& values,
+               const Selection& selection) {
+  const Index columns = std::ssize(tuple) + 2;
+  const std::vector<float> rounded(values.begin(), values.end());
+  for (unsigned cell = 0; cell < values.size(); ++cell) {
+    count(result, values[cell], std::popcount(cell), columns);
+    if (is_kept(rounded, cell, selection.thresholds))
+      result.records.push_back(record_of(tuple, rounded[cell], shared, cell));
+  }
+  count(result, values.front() + values.back(), columns - 1, columns);
 }
 
 Result tables(const Vectors<Call>& vectors, const Weights& weights, double multiplier, double param,
-              const Selection& selection) {
+              const Selection& selection, int way) {
   Result result;
-  if (selection.histogram) result.histogram.resize(4 * static_cast<std::size_t>(1000 * multiplier));
+  if (selection.histogram) result.histogram.resize((way + 2) * static_cast<std::size_t>(1000 * multiplier));
   std::vector<std::array<double, 2>> factors;
   for (const auto& vector : vectors) {
     factors.push_back({1 - param * frequency(vector, 0, weights), 1 - param * frequency(vector, 1, weights)});
   }
 
-  for (Index i = 0; i < std::ssize(vectors); ++i) {
-    for (Index j = i + 1; j < std::ssize(vectors); ++j) {
-      const auto [shared, cells] = count_pair(vectors[i], vectors[j], weights);
-      if (shared == 0) {
-        ++result.undefined;
-        if (selection.undefined == Undefined::as_comet) add_table(result, i, j, 0, {}, selection);
-        continue;
-      }
-      const double total = 1.0 * shared * weights.ploidy * weights.ploidy;
-      std::array<double, 4> values{};
-      for (int cell = 0; cell < 4; ++cell) {
-        const double factor = factors[i][cell / 2] * factors[j][cell % 2];
-        values[cell] = multiplier / total * static_cast<double>(cells[cell]) * factor;
-      }
-      add_table(result, i, j, shared, values, selection);
+  for_each_tuple(std::ssize(vectors), way, selection, [&](const Tuple& tuple) {
+    const Index shared = count_shared(vectors, tuple);
+    std::vector<double> values(1U << way);
+    if (shared < selection.least_shared) {
+      ++result.undefined;
+      if (selection.undefined == Undefined::as_comet) add_table(result, tuple, shared, values, selection);
+      return;
     }
-  }
+    const double total = static_cast<double>(shared) * std::pow(weights.ploidy, way);
+    for (unsigned cell = 0; cell < values.size(); ++cell) {
+      double factor = 1;
+      for (std::size_t member = 0; member < tuple.size(); ++member)
+        factor *= factors[tuple[member]][allele_in(cell, tuple, member)];
+      values[cell] =
+          multiplier / total * static_cast<double>(count_cell(vectors, tuple, cell, weights)) * factor;
+    }
+    add_table(result, tuple, shared, values, selection);
+  });
   return keep_top(result, selection);
+}
+
+/// The terms that `term(vector)` gives, added from the least up, without the largest unless `all`.
+template <class Term>
+double sum_rising(const Tuple& tuple, bool all, const Term& term) {
+  std::array<double, 3> terms{0, term(tuple[0]), term(tuple[1])};
+  if (tuple.size() == 3) terms[0] = term(tuple[2]);
+  std::ranges::sort(terms);
+  return terms[0] + terms[1] + (all ? terms[2] : 0);
 }
 
 /// In the documented order of additions, since double precision shows it.
 template <class Real>
-double sum_of_minima(const std::vector<Real>& x, const std::vector<Real>& y) {
+double overlap(const Vectors<Real>& vectors, const Tuple& tuple) {
   std::array<double, 8> sums{};
-  for (std::size_t q = 0; q < x.size(); ++q) sums[q % 8] += std::min(x[q], y[q]);
+  for (std::size_t q = 0; q < vectors[0].size(); ++q) {
+    sums[q % 8] += sum_rising(tuple, false, [&](Index vector) -> double { return vectors[vector][q]; });
+  }
   for (int half = 4; half > 0; half /= 2) {
-    for (int way = 0; way < half; ++way) sums[way] += sums[way + half];
+    for (int lane = 0; lane < half; ++lane) sums[lane] += sums[lane + half];
   }
   return sums[0];
 }
 
 }  // namespace
 
-Result reference(const Vectors<Call>& vectors, const Ccc& metric, const Selection& selection) {
-  return tables(vectors, ccc_weights, metric.multiplier, metric.param, selection);
+Result reference(const Vectors<Call>& vectors, const Ccc& metric, const Selection& selection, int way) {
+  return tables(vectors, ccc_weights, metric.multiplier, metric.param, selection, way);
 }
 
-Result reference(const Vectors<Call>& vectors, const Duo& metric, const Selection& selection) {
-  return tables(vectors, duo_weights, metric.multiplier, metric.param, selection);
+Result reference(const Vectors<Call>& vectors, const Duo& metric, const Selection& selection, int way) {
+  return tables(vectors, duo_weights, metric.multiplier, metric.param, selection, way);
 }
 
 template <class Real>
-Result reference(const Vectors<Real>& vectors, const Ps& /*metric*/, const Selection& selection) {
+Result reference(const Vectors<Real>& vectors, const Ps& /*metric*/, const Selection& selection, int way) {
   Result result;
   if (selection.histogram) result.histogram.resize(1000);
-  for (Index i = 0; i < std::ssize(vectors); ++i) {
-    for (Index j = i + 1; j < std::ssize(vectors); ++j) {
-      const double total = sum_of_minima(vectors[i], vectors[i]) + sum_of_minima(vectors[j], vectors[j]);
-      if (total == 0) {
-        ++result.undefined;
-        continue;
-      }
-      const double value = 2 * sum_of_minima(vectors[i], vectors[j]) / total;
-      count(result, value, 0, 1);
-      if (selection.thresholds.empty() || static_cast<Real>(value) > selection.thresholds[0]) {
-        result.records.push_back(
-            {i, j, -1, static_cast<Real>(value), static_cast<std::int32_t>(vectors[i].size())});
-      }
+  std::vector<double> sums(vectors.size());
+  for (Index vector = 0; vector < std::ssize(vectors); ++vector)
+    sums[vector] = overlap(vectors, {vector, vector});
+
+  for_each_tuple(std::ssize(vectors), way, selection, [&](const Tuple& tuple) {
+    const double total = sum_rising(tuple, true, [&](Index vector) { return sums[vector]; });
+    if (total == 0) {
+      ++result.undefined;
+      return;
     }
-  }
+    const double value = (way == 2 ? 2 : 1.5) * overlap(vectors, tuple) / total;
+    count(result, value, 0, 1);
+    if (selection.thresholds.empty() || static_cast<Real>(value) > selection.thresholds[0]) {
+      result.records.push_back(record_of(tuple, static_cast<Real>(value), std::ssize(vectors[0])));
+    }
+  });
   return keep_top(result, selection);
 }
 
-template Result reference(const Vectors<float>&, const Ps&, const Selection&);
-template Result reference(const Vectors<double>&, const Ps&, const Selection&);
+template Result reference(const Vectors<float>&, const Ps&, const Selection&, int);
+template Result reference(const Vectors<double>&, const Ps&, const Selection&, int);
 
 }  // namespace test
 }  // namespace komet

@@ -1,6 +1,7 @@
 #pragma once
 
-// The metrics and the selection rules, straight from their definitions: one pair and one sample at a time.
+// The metrics and the selection rules, straight from their definitions: one pair or triple and one sample at
+// a time.
 
 #include <ostream>
 #include <vector>
@@ -27,10 +28,10 @@ struct Result {
   bool cut_in_tie = false;
 };
 
-Result reference(const Vectors<Call>& vectors, const Ccc& metric, const Selection& selection);
-Result reference(const Vectors<Call>& vectors, const Duo& metric, const Selection& selection);
+Result reference(const Vectors<Call>& vectors, const Ccc& metric, const Selection& selection, int way = 2);
+Result reference(const Vectors<Call>& vectors, const Duo& metric, const Selection& selection, int way = 2);
 template <class Real>
-Result reference(const Vectors<Real>& vectors, const Ps& metric, const Selection& selection);
+Result reference(const Vectors<Real>& vectors, const Ps& metric, const Selection& selection, int way = 2);
 
 }  // namespace test
 }  // namespace komet

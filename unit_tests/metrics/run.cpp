@@ -5,7 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <komet/metrics/kernels.hpp>
-#include <komet/metrics/pairs.hpp>
+#include <komet/metrics/triples.hpp>
 
 namespace komet::test {
 
@@ -20,16 +20,18 @@ Outcome gather(const Selection& selection, const std::function<Summary(const Res
 
 template <class Element, class Metric>
 Outcome run(const BlockSource<Element>& source, const Metric& metric, const Selection& selection,
-            const Tuning& tuning) {
+            const Tuning& tuning, int way) {
   return gather(selection, [&](const ResultSink& sink) {
-    return find_pairs(Kokkos::DefaultExecutionSpace(), source, metric, selection, sink, tuning);
+    const Kokkos::DefaultExecutionSpace space;
+    return way == 2 ? find_pairs(space, source, metric, selection, sink, tuning)
+                    : find_triples(space, source, metric, selection, sink, tuning);
   });
 }
 
-template Outcome run(const CallSource&, const Ccc&, const Selection&, const Tuning&);
-template Outcome run(const CallSource&, const Duo&, const Selection&, const Tuning&);
-template Outcome run(const BlockSource<float>&, const Ps&, const Selection&, const Tuning&);
-template Outcome run(const BlockSource<double>&, const Ps&, const Selection&, const Tuning&);
+template Outcome run(const CallSource&, const Ccc&, const Selection&, const Tuning&, int);
+template Outcome run(const CallSource&, const Duo&, const Selection&, const Tuning&, int);
+template Outcome run(const BlockSource<float>&, const Ps&, const Selection&, const Tuning&, int);
+template Outcome run(const BlockSource<double>&, const Ps&, const Selection&, const Tuning&, int);
 
 std::vector<Tuning> all_tunings(bool for_ps, Index memory) {
   std::vector<Tuning> tunings;

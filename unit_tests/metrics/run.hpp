@@ -16,18 +16,18 @@ struct Outcome {
 /// Calls `search` with a sink, and keeps what it is given.
 Outcome gather(const Selection& selection, const std::function<Summary(const ResultSink&)>& search);
 
-/// `find_pairs` on the default execution space.
+/// `find_pairs`, or `find_triples`, on the default execution space.
 template <class Element, class Metric>
 Outcome run(const BlockSource<Element>& source, const Metric& metric, const Selection& selection,
-            const Tuning& tuning = {});
+            const Tuning& tuning = {}, int way = 2);
 
 template <class Sample, class Metric>
 Outcome run(const Vectors<Sample>& vectors, const Metric& metric, const Selection& selection,
-            const Tuning& tuning = {}) {
+            const Tuning& tuning = {}, int way = 2) {
   const auto elements = flatten(vectors);
   const MemorySource<typename decltype(elements)::value_type> source(elements, std::ssize(vectors),
                                                                      std::ssize(vectors.at(0)));
-  return run(source, metric, selection, tuning);
+  return run(source, metric, selection, tuning, way);
 }
 
 /// Every kernel that can run the metric, in both layouts.

@@ -5,10 +5,10 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
+#include <komet/metrics/driver/job.hpp>
 #include <komet/metrics/kernels/self_check.hpp>
 #include <komet/metrics/kernels/tensor/bit_tile.hpp>
 #include <komet/metrics/kernels/tensor/half_tile.hpp>
-#include <komet/metrics/pairs/pair_driver.hpp>
 
 #include "../products.hpp"
 #include "../run.hpp"
@@ -87,20 +87,16 @@ struct CountingLauncher {
 };
 
 template <class Program>
-void expect_run(const Vectors<Call>& input, const Selection& selection, Index tile) {
+void expect_run(const Vectors<Call>& input, const Selection& selection, Index tile, bool prune = false) {
   const std::vector<CallWord> words = flatten(input);
   const MemorySource<CallWord> source(words, std::ssize(input), std::ssize(input[0]));
-  const auto comparison = detail::make_comparison(
-      source, Ccc(),
-      {ExecutionSpace(), selection.thresholds, model_kernel<Program, CountingLauncher>(tile), {}});
+  const Tuning tuning{.prune = prune};
+  detail::Job job(ExecutionSpace(), 2, source, Ccc(), selection, tuning,
+                  model_kernel<Program, CountingLauncher>(tile));
   CountingLauncher::fused = CountingLauncher::stored = 0;
   const Result expected = reference(input, Ccc(), selection);
   ASSERT_FALSE(expected.records.empty());
-  expect_same(gather(selection,
-                     [&](const ResultSink& sink) {
-                       return detail::run_pairs(ExecutionSpace(), *comparison, selection, sink, {});
-                     }),
-              expected);
+  expect_same(gather(selection, [&](const ResultSink& sink) { return job.run(sink); }), expected);
 }
 
 TEST(FusedScreen, FewCandidatesNeedNoStoredTile) {
@@ -112,6 +108,14 @@ TEST(FusedScreen, FewCandidatesNeedNoStoredTile) {
   }
   expect_run<detail::HalfTile>(random_calls(random, 140, 150, 0), selection, 128);
   EXPECT_EQ(std::pair(CountingLauncher::fused, CountingLauncher::stored), std::pair(3, 0));
+}
+
+TEST(FusedScreen, SkipsWhatTheBoundsRuleOut) {
+  Random random(10);
+  const Vectors<Call> input = random_calls(random, 256, 64, 0, false);
+  expect_run<SmallTile>(input, {.thresholds = {0.95}}, 128, true);
+  EXPECT_GT(CountingLauncher::fused, 0);
+  EXPECT_LT(CountingLauncher::fused, 3);
 }
 
 TEST(FusedScreen, AnOverflowLosesNothingAndIsNotRepeated) {

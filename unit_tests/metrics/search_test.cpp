@@ -1,50 +1,27 @@
-// Whole runs of each metric, on every kernel and layout, against the reference.
+// Whole runs of each metric, for pairs and triples, on every kernel and layout, against the reference.
 
 #include <cmath>
 
 #include <gtest/gtest.h>
 
-#include "run.hpp"
+#include "jobs.hpp"
 
 namespace komet::test {
 namespace {
 
-/// Each job has `kinds` kinds of input, which between them take every path through it.
-template <class TableMetric>
-struct TableJob {
-  using Metric = TableMetric;
-  static constexpr bool is_ps = false;
-  static constexpr int kinds = 6;
-
-  static Vectors<Call> input(Random& random, Index vectors, Index samples, int kind) {
-    return random_calls(random, vectors, samples, std::array{0.0, 0.01, 0.5}[kind % 3], kind < 3);
-  }
-};
-
-template <class Real>
-struct PsJob {
-  using Metric = Ps;
-  static constexpr bool is_ps = true;
-  static constexpr int kinds = 2;
-
-  static Vectors<Real> input(Random& random, Index vectors, Index samples, int kind) {
-    return random_values<Real>(random, vectors, samples, kind == 1);
-  }
-};
-
 template <class Job>
-class Pairs : public testing::Test {
+class Search : public testing::Test {
  protected:
   void expect_on_all_kernels(Index vectors, Index samples, const Selection& selection,
-                             Index memory = Tuning().memory) {
+                             Index memory = Tuning().memory, int way = 2) {
     for (int kind = 0; kind < Job::kinds; ++kind) {
       SCOPED_TRACE(testing::Message() << vectors << " x " << samples << " of kind " << kind);
       const auto input = Job::input(random, vectors, samples, kind);
-      const Result expected = reference(input, typename Job::Metric(), selection);
+      const Result expected = reference(input, typename Job::Metric(), selection, way);
       for (const Tuning& tuning : all_tunings(Job::is_ps, memory)) {
-        const Outcome outcome = run(input, typename Job::Metric(), selection, tuning);
+        const Outcome outcome = run(input, typename Job::Metric(), selection, tuning, way);
         expect_same(outcome, expected);
-        EXPECT_EQ(outcome.summary.compared, vectors * (vectors - 1) / 2);
+        EXPECT_EQ(outcome.summary.compared, vectors * (vectors - 1) * (way == 2 ? 3 : vectors - 2) / 6);
         EXPECT_EQ(outcome.summary.blocks > 1, memory < Tuning().memory);
       }
     }
@@ -53,29 +30,40 @@ class Pairs : public testing::Test {
   Random random{2};
 };
 
-using Jobs = testing::Types<TableJob<Ccc>, TableJob<Duo>, PsJob<float>, PsJob<double>>;
-TYPED_TEST_SUITE(Pairs, Jobs, );
+TYPED_TEST_SUITE(Search, Jobs, );
 
-TYPED_TEST(Pairs, AllValuesOnRaggedSizes) {
+TYPED_TEST(Search, AllValuesOnRaggedSizes) {
   for (const auto& [vectors, samples] : {std::pair(1, 5), {2, 1}, {63, 65}, {64, 64}, {65, 63}}) {
     this->expect_on_all_kernels(vectors, samples, {});
   }
 }
 
-TYPED_TEST(Pairs, Threshold) { this->expect_on_all_kernels(130, 300, {.thresholds = {0.75}}); }
+TYPED_TEST(Search, Threshold) { this->expect_on_all_kernels(130, 300, {.thresholds = {0.75}}); }
 
-TYPED_TEST(Pairs, Top) { this->expect_on_all_kernels(130, 100, {.top = 40}); }
+TYPED_TEST(Search, Top) { this->expect_on_all_kernels(130, 100, {.top = 40}); }
 
-TYPED_TEST(Pairs, HistogramBesideAThreshold) {
+TYPED_TEST(Search, HistogramBesideAThreshold) {
   this->expect_on_all_kernels(70, 300, {.thresholds = {0.6}, .histogram = true});
 }
 
-TYPED_TEST(Pairs, TinyMemory) {
+TYPED_TEST(Search, TinyMemory) {
   this->expect_on_all_kernels(19, 200, {.histogram = true}, 1);
   this->expect_on_all_kernels(31, 2100, {.thresholds = {0.6}, .top = 25}, 20'000);
 }
 
-TYPED_TEST(Pairs, ThresholdsThatTouchAValue) {
+TYPED_TEST(Search, AllTriplesOnRaggedSizes) {
+  for (const auto& [vectors, samples] : {std::pair(2, 5), {3, 1}, {13, 65}}) {
+    this->expect_on_all_kernels(vectors, samples, {.histogram = true}, Tuning().memory, 3);
+  }
+}
+
+TYPED_TEST(Search, TriplesOfMoreThanAStripAndATile) {
+  this->expect_on_all_kernels(70, 40, {.thresholds = {TypeParam::is_ps ? 0.8 : 0.5}}, Tuning().memory, 3);
+}
+
+TYPED_TEST(Search, TopTriplesInTinyMemory) { this->expect_on_all_kernels(20, 100, {.top = 25}, 1, 3); }
+
+TYPED_TEST(Search, ThresholdsThatTouchAValue) {
   using Metric = TypeParam::Metric;
   for (int round = 0; round < 120; ++round) {
     const auto samples = static_cast<Index>(1 + this->random() % 700);
@@ -91,30 +79,32 @@ TYPED_TEST(Pairs, ThresholdsThatTouchAValue) {
 }
 
 template <class Metric>
-class TablePairs : public testing::Test {};
+class TableSearch : public testing::Test {};
 using TableMetrics = testing::Types<Ccc, Duo>;
-TYPED_TEST_SUITE(TablePairs, TableMetrics, );
+TYPED_TEST_SUITE(TableSearch, TableMetrics, );
 
-TYPED_TEST(TablePairs, AnyConstantsAndSelection) {
+TYPED_TEST(TableSearch, AnyConstantsAndSelection) {
   Random random(3);
-  const auto pick = [&](std::initializer_list<double> choices) {
-    return choices.begin()[random() % choices.size()];
-  };
   Index records = 0;
   for (int round = 0; round < 400; ++round) {
     SCOPED_TRACE(round);
-    const TypeParam metric{pick({0, 0.5, 2.25, 4.5}), pick({0, 0.45, 2.0 / 3, 1, 1.5, 3})};
+    const int way = round % 5 < 3 ? 2 : 3;
+    const TypeParam metric{pick(random, {0, 0.5, 2.25, 4.5}), pick(random, {0, 0.45, 2.0 / 3, 1, 1.5, 3})};
     Selection selection{.histogram = metric.multiplier > 0 && random() % 4 == 0,
                         .undefined = random() % 2 == 0 ? Undefined::skip : Undefined::as_comet};
-    selection.thresholds.resize(static_cast<std::size_t>(pick({0, 1, 4, 4})));
+    selection.thresholds.resize(static_cast<std::size_t>(pick(random, {0, 1, way + 2.0, way + 2.0})));
     for (double& threshold : selection.thresholds)
-      threshold = metric.multiplier * pick({0, 0.1, 0.16, 0.22, 0.4, 3});
+      threshold = metric.multiplier * pick(random, {0, 0.1, 0.16, 0.22, 0.4, 3});
     if (random() % 3 == 0) selection.top = 1 + random() % 200;
 
-    const auto input =
-        TableJob<TypeParam>::input(random, 30, static_cast<Index>(1 + random() % 150), round % 6);
-    const Result expected = reference(input, metric, selection);
-    expect_same(run(input, metric, selection, {.memory = static_cast<Index>(pick({1e4, 1e9}))}), expected);
+    const Index vectors = way == 2 ? 30 : 13;
+    const auto samples = static_cast<Index>(1 + random() % 150);
+    add_random_filters(random, selection, vectors, samples);
+
+    const auto input = TableJob<TypeParam>::input(random, vectors, samples, round % 6);
+    const Result expected = reference(input, metric, selection, way);
+    expect_same(run(input, metric, selection, {.memory = static_cast<Index>(pick(random, {1e4, 1e9}))}, way),
+                expected);
     records += std::ssize(expected.records);
   }
   EXPECT_GT(records, 10'000);
@@ -133,27 +123,27 @@ TEST(LongVectors, CountsStayExactPastTheLastWholeFloat) {
 }
 
 template <class Real>
-class PsPairs : public testing::Test {};
+class PsSearch : public testing::Test {};
 using Reals = testing::Types<float, double>;
-TYPED_TEST_SUITE(PsPairs, Reals, );
+TYPED_TEST_SUITE(PsSearch, Reals, );
 
-TYPED_TEST(PsPairs, ValuesAtTheEdgesOfFloat) {
+TYPED_TEST(PsSearch, ValuesAtTheEdgesOfFloat) {
   const std::vector<double> scales = std::is_same_v<TypeParam, float>
                                          ? std::vector{1e-44, 1e-38, 1e-22, 1e6, 1e35, 2e37}
                                          : std::vector{1e-320, 1e-45, 1e-22, 1e35, 1e38, 1e300};
   Random random(4);
   for (const double scale : scales) {
     SCOPED_TRACE(scale);
-    auto input = random_values<TypeParam>(random, 30, 90, scale > 1);
+    auto input = random_values<TypeParam>(random, 20, 300, scale > 1);
     for (auto& vector : input) {
       for (TypeParam& value : vector) value = static_cast<TypeParam>(value * scale);
     }
-    for (const bool histogram : {false, true}) {
-      const Selection selection{.thresholds = {0.45}, .histogram = histogram};
-      const Result expected = reference(input, Ps(), selection);
+    for (const auto& [histogram, way] : {std::pair(false, 2), {true, 2}, {false, 3}, {true, 3}}) {
+      const Selection selection{.thresholds = {way == 2 ? 0.45 : 0.7}, .histogram = histogram};
+      const Result expected = reference(input, Ps(), selection, way);
       ASSERT_FALSE(expected.records.empty());
       for (const Tuning& tuning : all_tunings(true))
-        expect_same(run(input, Ps(), selection, tuning), expected);
+        expect_same(run(input, Ps(), selection, tuning, way), expected);
     }
   }
 }

@@ -1,0 +1,213 @@
+// Searches that several ranks share. Every rank runs every test, with the same random numbers.
+
+#include <cstring>
+
+#include <gmock/gmock.h>
+
+#include <komet/comm/detail/launch.hpp>
+#include <komet/comm/detail/ranks.hpp>
+#include <komet/comm/detail/schedule.hpp>
+#include <komet/core/detail/runtime.hpp>
+#include <komet/core/error.hpp>
+#include <komet/metrics/search.hpp>
+
+#include "jobs.hpp"
+
+namespace komet::test {
+namespace {
+
+/// Set by `main`.
+const Communicator* world = nullptr;
+
+std::vector<Grid> all_grids() {
+  std::vector<Grid> grids;
+  for (int vectors = 1; vectors <= world->size(); ++vectors) {
+    for (int fields = 1; vectors * fields <= world->size(); ++fields) {
+      if (world->size() % (vectors * fields) == 0)
+        grids.push_back({vectors, fields, world->size() / vectors / fields});
+    }
+  }
+  return grids;
+}
+
+std::string name_of(const Grid& grid) {
+  return fmt::format("grid {},{},{}", grid.vectors, grid.fields, grid.replicas);
+}
+
+/// Only rank 0 gets records.
+void expect_same_here(Outcome outcome, const Result& expected) {
+  if (world->rank() > 0) {
+    EXPECT_TRUE(outcome.records.empty());
+    outcome.records = expected.records;
+  }
+  expect_same(outcome, expected);
+}
+
+template <class Job>
+class OnEveryGrid : public testing::Test {
+ protected:
+  void expect_reference(int way, Index vectors, Index samples, Selection selection, Index memory) {
+    for (const Grid& grid : all_grids()) {
+      SCOPED_TRACE(name_of(grid) + fmt::format(", {} x {}", vectors, samples));
+      // Split samples may change the last bit of a sum of doubles that are not whole.
+      const bool needs_counts = std::same_as<Job, PsJob<double>> && grid.fields > 1;
+      const auto input =
+          Job::input(random, vectors, samples, needs_counts ? 1 : static_cast<int>(random() % Job::kinds));
+      Selection filtered = selection;
+      add_random_filters(random, filtered, vectors, samples);
+      const Tuning tuning{
+          .memory = memory, .communicator = *world, .grid = grid, .overlap = random() % 4 > 0};
+      expect_same_here(run(input, typename Job::Metric(), filtered, tuning, way),
+                       reference(input, typename Job::Metric(), filtered, way));
+    }
+  }
+
+  Random random{13};
+};
+
+TYPED_TEST_SUITE(OnEveryGrid, Jobs, );
+
+TYPED_TEST(OnEveryGrid, Pairs) {
+  this->expect_reference(2, 41, 230, {.thresholds = {0.6}, .histogram = true}, 1 << 26);
+  this->expect_reference(2, 70, 150, {.thresholds = {0.7}, .top = 30}, 20'000);
+}
+
+TYPED_TEST(OnEveryGrid, Triples) {
+  this->expect_reference(3, 17, 100, {.histogram = true}, 1 << 26);
+  this->expect_reference(3, 29, 130, {.thresholds = {TypeParam::is_ps ? 0.8 : 0.5}, .top = 20}, 1);
+}
+
+TYPED_TEST(OnEveryGrid, FewerVectorsAndSamplesThanRanks) {
+  this->expect_reference(2, 3, 2, {}, 1 << 26);
+  this->expect_reference(3, 4, 2, {}, 1 << 26);
+}
+
+TEST(Relay, BringsMoreRecordsThanItHoldsAtOnce) {
+  Random random(14);
+  const Vectors<Call> input = random_calls(random, 700, 10, 0);
+  const Outcome outcome = run(input, Ccc(), {}, {.communicator = *world});
+  EXPECT_EQ(outcome.summary.records, 2 * 700 * 699);
+  if (world->rank() == 0) expect_same(outcome, reference(input, Ccc(), {}));
+}
+
+/// Long vectors of ones, which remembers what was read.
+class WatchedSource final : public BlockSource<float> {
+ public:
+  mutable std::vector<std::pair<Range, Range>> reads;
+  Index bad_vector = -1;
+
+  WatchedSource(Index vectors, Index samples) : vectors_(vectors), samples_(samples) {}
+
+  [[nodiscard]] Index vector_count() const override { return vectors_; }
+  [[nodiscard]] Index sample_count() const override { return samples_; }
+  void read(Range vectors, std::span<float> block) const override {
+    read_part(vectors, {0, samples_}, block);
+  }
+  void read_part(Range vectors, Range elements, std::span<float> block) const override {
+    if (vectors.begin <= bad_vector && bad_vector < vectors.end) throw Error("a bad vector");
+    reads.emplace_back(vectors, elements);
+    std::ranges::fill(block, 1);
+  }
+
+ private:
+  Index vectors_;
+  Index samples_;
+};
+
+TEST(Exchange, EachRankReadsOnlyItsOwnPart) {
+  for (const Grid& grid : all_grids()) {
+    SCOPED_TRACE(name_of(grid));
+    // A block of these takes several messages.
+    const WatchedSource source(50, 40'000);
+    const Summary summary =
+        run(source, Ps(), {.thresholds = {0.9}}, {.communicator = *world, .grid = grid}).summary;
+    EXPECT_EQ(summary.records, 50 * 49 / 2);
+    EXPECT_EQ(summary.bytes_exchanged > 0, grid.vectors > 1);
+    const Range own = detail::share_of({0, 50}, grid.vectors, world->rank() / grid.fields % grid.vectors);
+    EXPECT_FALSE(source.reads.empty());
+    for (const auto& [vectors, elements] : source.reads) {
+      EXPECT_EQ(detail::overlap_of(vectors, own), vectors);
+      EXPECT_EQ(elements, detail::share_of({0, 40'000}, grid.fields, world->rank() % grid.fields));
+    }
+  }
+}
+
+TEST(Exchange, ALargeShareIsReadOnce) {
+  if (world->size() > 2) return;
+  const WatchedSource source(82'000, 1);
+  EXPECT_EQ(run(source, Ps(), {.thresholds = {2}}, {.communicator = *world}).summary.records, 0);
+  EXPECT_EQ(source.reads.size(), 1);
+}
+
+std::vector<Record> gather_records(const std::vector<Record>& own) {
+  std::vector<Record> all;
+  for (const std::string& bytes :
+       world->ranks().gather({reinterpret_cast<const char*>(own.data()), own.size() * sizeof(Record)})) {
+    for (std::size_t place = 0; place < bytes.size(); place += sizeof(Record)) {
+      std::memcpy(&all.emplace_back(), &bytes[place], sizeof(Record));
+    }
+  }
+  return all;
+}
+
+TEST(UnitList, TwoRunsOnOtherGridsAndBudgetsMakeTheWhole) {
+  Random random(15);
+  const std::vector<Grid> grids = all_grids();
+  const Vectors<Call> input = random_calls(random, 45, 100, 0.01);
+  const std::vector<CallWord> words = flatten(input);
+  const MemorySource<CallWord> source(words, 45, 100);
+  const Selection selection{.top = 60, .histogram = true};
+
+  for (const int way : {2, 3}) {
+    const Index count = detail::Schedule(way, 45, 4).unit_count();
+    std::vector<Record> records;
+    std::vector<Index> times_done(count);
+    std::vector<Index> histogram(Index{4500} * (way + 2));
+    const auto finish = [&](Index unit, const detail::UnitCounts& counts) {
+      ++times_done[unit];
+      std::ranges::transform(histogram, counts.histogram.counts, histogram.begin(), std::plus());
+    };
+    const auto sink = [&](std::span<const Record> batch) {
+      records.insert(records.end(), batch.begin(), batch.end());
+    };
+    for (const auto& [units, memory] :
+         {std::pair(std::vector<Range>{{0, 2}, {5, 6}}, 1 << 26), {{{2, 5}, {6, count}}, 1}}) {
+      const detail::UnitList list{4, units, finish};
+      detail::search(way, source, Ccc(), selection, sink,
+                     {.memory = memory, .communicator = *world, .grid = grids[random() % grids.size()]},
+                     &list);
+    }
+
+    world->ranks().reduce(std::span(times_done), detail::Reduction::sum);
+    world->ranks().reduce(std::span(histogram), detail::Reduction::sum);
+    records = gather_records(records);
+    if (world->rank() > 0) continue;
+    const Result expected = reference(input, Ccc(), {.top = 61, .histogram = true}, way);
+    std::ranges::sort(records, in_rank_order);
+    records.resize(61);
+    EXPECT_EQ(records, expected.records);
+    EXPECT_EQ(histogram, expected.histogram);
+    EXPECT_THAT(times_done, testing::Each(1));
+  }
+}
+
+/// It comes last, as the ranks are of no use afterwards.
+TEST(Failure, OfOneRankReachesAll) {
+  WatchedSource source(200, 5000);
+  source.bad_vector = 199;
+  EXPECT_THAT([&] { run(source, Ps(), {}, {.memory = 1, .communicator = *world}); },
+              testing::ThrowsMessage<Error>(testing::EndsWith("a bad vector")));
+}
+
+}  // namespace
+}  // namespace komet::test
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  const komet::detail::Launch launch;
+  const komet::detail::Runtime runtime(1, launch.node_rank());
+  komet::test::world = &launch.world();
+  const int status = RUN_ALL_TESTS();
+  launch.end_failed(status);
+  return status;
+}
