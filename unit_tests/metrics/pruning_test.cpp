@@ -28,6 +28,16 @@ void add_populations(Random& random, Vectors<Sample>& vectors) {
   for (auto& vector : vectors) std::copy_n(others[random() % others.size()].begin(), border, vector.begin());
 }
 
+/// As when batches of samples were sequenced to different depths.
+template <class Real>
+void vary_depth(Random& random, Vectors<Real>& vectors) {
+  Real depth = 1;
+  for (auto& vector : vectors) {
+    if (random() % 10 == 0) depth = static_cast<Real>(1 << random() % 8);
+    for (Real& value : vector) value *= depth;
+  }
+}
+
 template <class Metric>
 Metric random_metric(Random& random) {
   if constexpr (std::same_as<Metric, Ps>) {
@@ -64,6 +74,7 @@ class Pruning : public testing::Test {
       const Index length = samples.begin + static_cast<Index>(random() % samples.size());
       auto input = Job::input(random, vectors, length, number % Job::kinds);
       if (random() % 3 == 0) add_populations(random, input);
+      if constexpr (Job::is_ps) vary_depth(random, input);
       const auto metric = random_metric<typename Job::Metric>(random);
       Selection selection = random_selection(
           random, run(input, metric, {.top = 12}, {.prune = false}, way).records, Job::is_ps ? 1 : way + 2);
