@@ -27,6 +27,8 @@ target_link_libraries(komet_apps PUBLIC Komet::analysis Komet::io Komet::metrics
 target_compile_definitions(komet_apps PRIVATE KOMET_VERSION="${PROJECT_VERSION}"
                                               KOMET_HTSLIB_VERSION="$<$<BOOL:${KOMET_WITH_HTSLIB}>:${htslib_VERSION}>")
 
+add_subdirectory(comet)
+
 add_executable(komet main.cpp)
 target_link_libraries(komet PRIVATE Komet::apps)
 komet_set_options(komet)

@@ -14,6 +14,8 @@ void add_carriers_command(Program& program);
 
 void add_report_command(Program& program);
 
+void add_comet_command(Program& program);
+
 void add_generate_command(Program& program);
 
 void add_info_command(Program& program);

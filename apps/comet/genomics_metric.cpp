@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <memory>
+#include <system_error>
+
+#include <komet/apps/comet/input.hpp>
+#include <komet/apps/comet/jobs.hpp>
+#include <komet/apps/comet/passes.hpp>
+#include <komet/apps/comet/record_sink.hpp>
+#include <komet/apps/node_share.hpp>
+#include <komet/comm/detail/ranks.hpp>
+#include <komet/core/detail/runtime.hpp>
+#include <komet/io/output/histogram_text.hpp>
+#include <komet/io/output/output_files.hpp>
+#include <komet/metrics/check_settings.hpp>
+
+namespace komet::app::comet {
+namespace {
+
+using detail::Ranks;
+using detail::Reduction;
+
+std::string result_name(const Flags& flags, int rank) {
+  return fmt::format("{}_{:0{}}.bin", flags.output_stub, rank, std::to_string(flags.ranks()).size());
+}
+
+/// Ranks of one colour. Splitting costs MPI a communicator, which `is_one` saves.
+Communicator part_of(const Communicator& whole, int colour, bool is_one) {
+  return is_one ? whole : Communicator(whole.ranks().split(colour));
+}
+
+void warn_of_surprises(const Flags& flags) {
+  if (const std::string unread = unread_input_warning(flags); !unread.empty()) warn(unread);
+  if (flags.is_ps() && !flags.histograms.empty()) {
+    warn("as in CoMet, czekanowski writes no --histograms_file; komet ps --histogram does");
+  }
+  const std::string next = result_name(flags, flags.ranks());
+  if (std::error_code unreadable; !flags.output_stub.empty() && std::filesystem::exists(next, unreadable)) {
+    warn(fmt::format("{} is from an earlier run on more ranks; do not merge it with this run's files", next));
+  }
+}
+
+void add_up(Totals& totals, Ranks& ranks) {
+  ranks.reduce(totals.checksum.digits(), Reduction::sum);
+  if (!totals.histogram.counts.empty()) ranks.reduce(std::span(totals.histogram.counts), Reduction::sum);
+  for (Index* count : {&totals.compared, &totals.records, &totals.nonzero_records}) {
+    *count = ranks.reduced(*count, Reduction::sum);
+  }
+  totals.multiplied = ranks.reduced(totals.multiplied, Reduction::sum);
+  totals.peak_memory = ranks.reduced(detail::peak_memory(), Reduction::most);
+  for (double* seconds : {&totals.setup_seconds, &totals.input_seconds, &totals.compute_seconds,
+                          &totals.multiply_seconds, &totals.checksum_seconds, &totals.output_seconds}) {
+    *seconds = ranks.reduced(*seconds, Reduction::sum) / ranks.size();
+  }
+}
+
+/// One rank's part in a run, from the input to its file.
+struct Run {
+  const Flags& flags;
+  const Communicator& team;
+  Index memory;
+  detail::File* results;
+  const Stopwatch& whole_run;
+
+  [[nodiscard]] Totals search() const {
+    if (flags.metric == MetricType::ccc) return search<CallWord>(flags.ccc);
+    if (flags.metric == MetricType::duo) return search<CallWord>(flags.duo);
+    return flags.double_precision ? search<double>(Ps()) : search<float>(Ps());
+  }
+
+  template <VectorElement Element, class Metric>
+  [[nodiscard]] Totals search(const Metric& metric) const {
+    // With --all2all no, each block of vectors is a job of its own.
+    const int jobs = flags.all_to_all ? 1 : flags.vector_blocks;
+    const int job = team.rank() / (team.size() / jobs);
+    const Range vectors = detail::share_of({0, flags.vectors}, jobs, job);
+    const Selection selection{.thresholds = flags.thresholds,
+                              .histogram = !flags.histograms.empty() && !flags.is_ps(),
+                              .undefined = Undefined::as_comet};
+    const Tuning tuning{
+        .kernel = flags.kernel, .memory = memory, .communicator = part_of(team, job, jobs == 1)};
+    check_settings(metric, selection, tuning, flags.way);
+
+    const Slice<Element> source(open_input<Element>(flags, flags.coding()), vectors);
+    if (team.rank() == 0) {
+      warn_of_surprises(flags);
+      if (flags.verbosity >= 3) print_input(flags, *open_input<Element>(flags, CometCoding::ccc_sparse));
+    }
+    const detail::UnitList list = units_of_passes(flags, vectors.size(), tuning.communicator.size());
+    team.ranks().barrier();
+
+    Totals totals;
+    totals.setup_seconds = whole_run.seconds();
+    RecordSink sink(flags, vectors.begin, results, totals);
+    const Summary summary = detail::search(
+        flags.way, source, metric, selection, [&](std::span<const Record> records) { sink.add(records); },
+        tuning, &list);
+    take(summary, tuning.communicator.rank() == 0, totals);
+    return totals;
+  }
+
+  /// Every rank of a job has the same summary, so only the first may count it.
+  void take(const Summary& summary, bool is_first, Totals& totals) const {
+    const StageSeconds& seconds = summary.seconds;
+    const double searching = whole_run.seconds() - totals.setup_seconds;
+    totals.kernel = summary.kernel;
+    totals.input_seconds = seconds.read;
+    totals.multiply_seconds = seconds.multiply;
+    totals.compute_seconds = std::max(searching - seconds.read - seconds.sink, seconds.multiply);
+    totals.histogram = summary.histogram;
+    if (is_first) {
+      totals.compared = summary.compared;
+      totals.multiplied = summary.multiplied;
+    } else {
+      std::ranges::fill(totals.histogram.counts, 0);
+    }
+  }
+};
+
+}  // namespace
+
+void genomics_metric(const Flags& flags, const detail::Launch& launch) {
+  const Stopwatch whole_run;
+  const Communicator& world = launch.world();
+  const int threads = threads_for_rank(flags.threads, launch);
+  const Index memory = memory_for_rank(flags.memory, launch).search;
+  // Spare ranks stay idle, or their records would lie in files that no script expects.
+  const bool is_spare = world.rank() >= flags.ranks();
+  const Communicator team = part_of(world, is_spare ? 1 : 0, flags.ranks() == world.size());
+  if (is_spare) return;
+  const detail::Runtime runtime(threads, launch.node_rank());
+
+  detail::OutputFiles outputs({flags.input});
+  detail::File* results =
+      flags.output_stub.empty() ? nullptr : &outputs.add(result_name(flags, team.rank())).file();
+  const bool writes_histogram = team.rank() == 0 && !flags.histograms.empty() && !flags.is_ps();
+  detail::File* histogram = writes_histogram ? &outputs.add(flags.histograms).file() : nullptr;
+
+  Totals totals = Run{flags, team, memory, results, whole_run}.search();
+  add_up(totals, team.ranks());
+  if (histogram != nullptr) histogram->write(detail::histogram_text(totals.histogram));
+
+  // No file gets its name before all are whole, and the summary line says that all have.
+  team.ranks().barrier();
+  outputs.commit();
+  team.ranks().barrier();
+  totals.total_seconds = whole_run.seconds();
+  if (team.rank() == 0 && flags.verbosity >= 1) print_summary(flags, totals);
+}
+
+}  // namespace komet::app::comet

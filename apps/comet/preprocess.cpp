@@ -1,0 +1,115 @@
+#include <algorithm>
+#include <cstdio>
+#include <limits>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include <komet/apps/comet/jobs.hpp>
+#include <komet/apps/comet/printing.hpp>
+#include <komet/apps/memory_plan.hpp>
+#include <komet/apps/text_outputs.hpp>
+#include <komet/apps/threads.hpp>
+#include <komet/core/detail/runtime.hpp>
+#include <komet/io/detail/packed_calls.hpp>
+#include <komet/io/detail/pieces.hpp>
+#include <komet/io/read/tped.hpp>
+
+namespace komet::app::comet {
+namespace {
+
+using detail::TpedCalls;
+
+/// Skipping a line would give the later ones the wrong labels.
+void refuse_skipped_lines(const std::string& name, const Input<CallWord>& input) {
+  if (std::ranges::count(input.notes, "multiallelic_sites", &InputNote::key) == 0) return;
+  const std::vector<Index>& records = input.labels.records;
+  Index skipped = 0;
+  while (skipped < std::ssize(records) && records[skipped] == skipped) ++skipped;
+  throw Error(
+      fmt::format("{}: site {} (counting from 1) has more than two alleles; remove such sites, or "
+                  "give the file to komet ccc, which skips them",
+                  name, skipped + 1));
+}
+
+void warn_of_reversed_symbols(const Input<CallWord>& input) {
+  if (std::ranges::none_of(input.labels.alleles, [](const auto& symbols) { return symbols[0] == "H"; }))
+    return;
+  warn(
+      "as in CoMet, a line's first symbol in ASCII order is coded low, and here that is H; komet duo reads H "
+      "as high");
+}
+
+/// CoMet's calls end with bits of 0, at a whole byte, and its DUO's high is 01.
+void append_vector(std::span<CallWord> words, Index samples, bool is_duo, std::vector<std::byte>& bytes) {
+  if (const Index last = samples % calls_per_word; last != 0) words.back() &= (CallWord{1} << 2 * last) - 1;
+  if (is_duo) {
+    for (CallWord& word : words) word &= ~((word & detail::low_bits) << 1);
+  }
+  const auto packed = std::as_bytes(words).first(detail::packed_size(samples));
+  bytes.insert(bytes.end(), packed.begin(), packed.end());
+}
+
+/// Returns what the user should hear.
+template <VectorElement Element>
+std::string write_vectors(const Input<Element>& input, detail::File& file, bool is_duo = false) {
+  const Index vectors = input.source->vector_count();
+  const Index samples = input.source->sample_count();
+  const Index length = vector_length<Element>(samples);
+  const Index step = detail::vectors_within(Index{1} << 22, length * Index{sizeof(Element)});
+  std::vector<Element> block;
+  for (Index piece = 0; piece < detail::divide_up(vectors, step); ++piece) {
+    const Range some = detail::piece_of({0, vectors}, step, piece);
+    block.resize(some.size() * length);
+    input.source->read(some, block);
+    if constexpr (std::same_as<Element, CallWord>) {
+      std::vector<std::byte> bytes;
+      for (Index vector = 0; vector < some.size(); ++vector) {
+        append_vector(std::span(block).subspan(vector * length, length), samples, is_duo, bytes);
+      }
+      file.write(bytes);
+    } else {
+      file.write(std::as_bytes(std::span(block)));
+    }
+  }
+  for (const InputNote& note : input.notes) warn(note.text);
+  return fmt::format("--num_vector {} --num_field {}", vectors, samples);
+}
+
+template <class Real>
+std::string convert_values(const std::string& name, const InputOptions& options, detail::File& file) {
+  const detail::CellRule rule{detail::Meaning::abundance, options.na_as_zero,
+                              std::numeric_limits<Real>::max()};
+  return write_vectors(detail::read_tped_values<Real>(name, options, rule), file);
+}
+
+std::string convert(const std::string& kind, const std::string& name, const InputOptions& options,
+                    detail::File& file) {
+  if (kind == "czekanowski_single") return convert_values<float>(name, options, file);
+  if (kind == "czekanowski_double")
+    return convert_values<double>(name, options, file) + " --precision double";
+  if (kind != "ccc" && kind != "duo") {
+    throw UsageError(
+        fmt::format("'{}' is not one of ccc, duo, czekanowski_single, czekanowski_double", kind));
+  }
+  const bool is_duo = kind == "duo";
+  const auto input = detail::read_tped(name, options, is_duo ? TpedCalls::symbols : TpedCalls::alleles);
+  refuse_skipped_lines(name, input);
+  if (is_duo) warn_of_reversed_symbols(input);
+  return write_vectors(input, file, is_duo) + " --sparse yes";
+}
+
+}  // namespace
+
+void preprocess(Words arguments, InputOptions options) {
+  const detail::Runtime runtime(threads_to_start());
+  detail::OutputFiles outputs({arguments[1]});
+  detail::OutputFile& output = outputs.add(arguments[2]);
+  options.memory = plan_memory(std::nullopt).input;
+  options.scratch_folder = scratch_folder_for(output);
+  const std::string flags = convert(arguments[0], arguments[1], options, output.file());
+  outputs.commit();
+  std::fprintf(stderr, "wrote %s, to be read with %s\n", output.destination().name.c_str(), flags.c_str());
+}
+
+}  // namespace komet::app::comet
