@@ -23,9 +23,13 @@ std::string result_name(const Flags& flags, int rank) {
   return fmt::format("{}_{:0{}}.bin", flags.output_stub, rank, std::to_string(flags.ranks()).size());
 }
 
-/// Ranks of one colour. Splitting costs MPI a communicator, which `is_one` saves.
+/// The ranks of one colour, or all if there `is_one`. Unlike those of `Ranks::split`, they keep step with no
+/// others, and a failure reaches the others only when it leaves these.
 Communicator part_of(const Communicator& whole, int colour, bool is_one) {
-  return is_one ? whole : Communicator(whole.ranks().split(colour));
+  if (is_one) return whole;
+  // Splitting blocks, so first make sure that every rank will come to it.
+  whole.ranks().together([] {});
+  return Communicator(std::make_shared<Ranks>(whole.ranks().network().split(colour)));
 }
 
 void warn_of_surprises(const Flags& flags) {
@@ -76,8 +80,8 @@ struct Run {
     const Selection selection{.thresholds = flags.thresholds,
                               .histogram = !flags.histograms.empty() && !flags.is_ps(),
                               .undefined = Undefined::as_comet};
-    const Tuning tuning{
-        .kernel = flags.kernel, .memory = memory, .communicator = part_of(team, job, jobs == 1)};
+    Tuning tuning{.kernel = flags.kernel, .memory = memory, .communicator = part_of(team, job, jobs == 1)};
+    if (team.size() == jobs) tuning.progress = [&](Index, Index) { team.ranks().poll(); };
     check_settings(metric, selection, tuning, flags.way);
 
     const Slice<Element> source(open_input<Element>(flags, flags.coding()), vectors);
@@ -116,19 +120,8 @@ struct Run {
   }
 };
 
-}  // namespace
-
-void genomics_metric(const Flags& flags, const detail::Launch& launch) {
-  const Stopwatch whole_run;
-  const Communicator& world = launch.world();
-  const int threads = threads_for_rank(flags.threads, launch);
-  const Index memory = memory_for_rank(flags.memory, launch).search;
-  // Spare ranks stay idle, or their records would lie in files that no script expects.
-  const bool is_spare = world.rank() >= flags.ranks();
-  const Communicator team = part_of(world, is_spare ? 1 : 0, flags.ranks() == world.size());
-  if (is_spare) return;
-  const detail::Runtime runtime(threads, launch.node_rank());
-
+void search_and_write(const Flags& flags, const Communicator& team, Index memory,
+                      const Stopwatch& whole_run) {
   detail::OutputFiles outputs({flags.input});
   detail::File* results =
       flags.output_stub.empty() ? nullptr : &outputs.add(result_name(flags, team.rank())).file();
@@ -145,6 +138,21 @@ void genomics_metric(const Flags& flags, const detail::Launch& launch) {
   team.ranks().barrier();
   totals.total_seconds = whole_run.seconds();
   if (team.rank() == 0 && flags.verbosity >= 1) print_summary(flags, totals);
+}
+
+}  // namespace
+
+void genomics_metric(const Flags& flags, const detail::Launch& launch) {
+  const Stopwatch whole_run;
+  const Communicator& world = launch.world();
+  const int threads = threads_for_rank(flags.threads, launch);
+  const Index memory = memory_for_rank(flags.memory, launch).search;
+  // Spare ranks stay idle, or their records would lie in files that no script expects.
+  const bool is_spare = world.rank() >= flags.ranks();
+  const Communicator team = part_of(world, is_spare ? 1 : 0, flags.ranks() == world.size());
+  if (is_spare) return;
+  const detail::Runtime runtime(threads, launch.node_rank());
+  team.ranks().together([&] { search_and_write(flags, team, memory, whole_run); });
 }
 
 }  // namespace komet::app::comet

@@ -80,6 +80,12 @@ TEST_F(CometOnRanks, WithoutAllToAllEachRankComparesItsOwnVectors) {
               HasSubstr("--all2all yes"));
 }
 
+TEST_F(CometOnRanks, SeveralRanksMayShareEachBlock) {
+  const std::string job = "--num_vector_local 7 --num_field 9 --num_proc_vector 2 ";
+  EXPECT_EQ(summary_field(comet(5, job + "--num_proc_field 2"), "checksum"),
+            summary_field(comet(2, job), "checksum"));
+}
+
 TEST_F(CometOnRanks, FilesAreNumberedForTheRanksInUse) {
   EXPECT_EQ(
       summary_field(
@@ -96,12 +102,16 @@ TEST_F(CometOnRanks, OneRanksFailureLeavesNoFiles) {
   const std::vector<float> values{1, 2, 3, 4, 5, -6};
   shell_.folder.write("in.bin",
                       {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
-  const Result result = shell_.run(
-      launcher(3) +
-      " komet comet --num_vector_local 2 --num_field 1 --input_file in.bin --output_file_stub out");
-  EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.error, HasSubstr("not -6"));
-  EXPECT_THAT(shell_.file_names(), testing::ElementsAre("in.bin"));
+  for (const char* layout : {"--num_proc_vector 3", "--all2all yes --num_proc_vector 3",
+                             "--num_proc_vector 2 --num_proc_repl 2 --num_vector_local 3"}) {
+    const Result result = shell_.run(launcher(4) +
+                                     " komet comet --num_vector_local 2 --num_field 1 "
+                                     "--input_file in.bin --output_file_stub out " +
+                                     layout);
+    EXPECT_EQ(result.status, 1) << layout;
+    EXPECT_THAT(result.error, HasSubstr("not -6"));
+    EXPECT_THAT(shell_.file_names(), testing::ElementsAre("in.bin"));
+  }
 }
 
 }  // namespace
