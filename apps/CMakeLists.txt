@@ -2,6 +2,7 @@
 komet_add_library(apps
   carriers.cpp
   closing_summary.cpp
+  convert.cpp
   dataset.cpp
   fdr.cpp
   generate.cpp

@@ -4,6 +4,7 @@ komet_add_library(io
   detail/byte_store.cpp
   detail/csv_reader.cpp
   detail/file.cpp
+  detail/label_file.cpp
   detail/line_reader.cpp
   detail/matrix_source.cpp
   detail/packed_calls.cpp
@@ -14,13 +15,20 @@ komet_add_library(io
   detail/tped_lines.cpp
   detail/unique_ids.cpp
   prepare/allele_counts.cpp
+  prepare/filtering.cpp
+  prepare/name_list.cpp
+  prepare/places.cpp
   prepare/quantiles.cpp
   prepare/rank_finder.cpp
+  prepare/sieve.cpp
   read/comet_binary.cpp
+  read/comet_input.cpp
   read/npy.cpp
   read/plink.cpp
   read/table.cpp
-  read/tped.cpp)
+  read/tped.cpp
+  write/npy.cpp
+  write/plink.cpp)
 target_link_libraries(komet_io PUBLIC Komet::core PRIVATE fmt::fmt libcsv::libcsv ZLIB::ZLIB)
 
 if(KOMET_WITH_HTSLIB)

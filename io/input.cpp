@@ -1,15 +1,21 @@
 #include <limits>
+#include <system_error>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/cell_rule.hpp>
+#include <komet/io/detail/label_file.hpp>
 #include <komet/io/detail/labelling.hpp>
-#include <komet/io/detail/unique_ids.hpp>
+#include <komet/io/detail/opening.hpp>
+#include <komet/io/detail/plink_text.hpp>
 #include <komet/io/input.hpp>
 #include <komet/io/prepare/allele_counts.hpp>
+#include <komet/io/prepare/filtering.hpp>
+#include <komet/io/prepare/proportions.hpp>
 #include <komet/io/prepare/quantiles.hpp>
+#include <komet/io/read/comet_input.hpp>
 #include <komet/io/read/npy.hpp>
 #include <komet/io/read/plink.hpp>
 #include <komet/io/read/table.hpp>
@@ -19,25 +25,29 @@
 namespace komet {
 namespace {
 
+namespace fs = std::filesystem;
 using detail::CellRule;
 using detail::Meaning;
 
 /// Refuses the settings that the format would have to ignore, although they change the vectors.
-Format checked_format(const std::filesystem::path& path, const InputOptions& options) {
+Format checked_format(const fs::path& path, const InputOptions& options, Meaning meaning) {
   const Format format = options.format ? *options.format : format_of(path);
-  if (options.transpose && !has_two_axes(format)) {
-    throw UsageError(fmt::format(
-        "{}: --transpose is for tables and arrays; this format says which are its vectors", path.native()));
-  }
-  if (!options.drop_columns.empty() && format != Format::csv && format != Format::tsv) {
-    throw UsageError(
-        fmt::format("{}: --drop-column is for tables; this format has no column names", path.native()));
-  }
+  const auto refuse_if = [&](bool wrong, std::string_view objection) {
+    if (wrong) throw UsageError(fmt::format("{}: {}", path.native(), objection));
+  };
+  refuse_if(options.transpose && !has_two_axes(format),
+            "--transpose is for tables and arrays; this format says which are its vectors");
+  refuse_if(!options.drop_columns.empty() && format != Format::csv && format != Format::tsv,
+            "--drop-column is for tables; for this format, use --remove or --exclude");
+  refuse_if((options.vectors || options.samples) && format != Format::comet,
+            "--vectors and --samples are for CoMet's binary input; this format gives its own sizes");
+  refuse_if(options.proportions && meaning != Meaning::abundance, "--proportions is for PS");
+  detail::check_filters(options.filters, meaning);
   return format;
 }
 
 template <class Real>
-Input<Real> open_values(const std::filesystem::path& path, Format format, const InputOptions& options,
+Input<Real> read_values(const fs::path& path, Format format, const InputOptions& options,
                         const CellRule& rule) {
   if (holds_genotypes(format)) {
     throw UsageError(
@@ -46,58 +56,93 @@ Input<Real> open_values(const std::filesystem::path& path, Format format, const 
   }
   if (format == Format::npy) return detail::read_npy<Real>(path, options, rule);
   if (format == Format::tped) return detail::read_tped_values<Real>(path, options, rule);
+  if (format == Format::comet) return detail::read_comet_values<Real>(path, options, rule);
   return detail::read_table<Real>(path, options, rule);
 }
 
-template <class Element>
-Input<Element> finish(Input<Element> input, const InputOptions& options) {
-  if (options.with_labels) {
-    detail::complete_labels(input.source->vector_count(), input.labels, input.notes);
-    return input;
-  }
-  return {std::move(input.source), {}, std::move(input.notes)};
+template <class Real>
+Input<Real> open_values(const fs::path& path, const InputOptions& options, CellRule rule) {
+  const Format format = checked_format(path, options, rule.meaning);
+  rule.largest = std::numeric_limits<Real>::max();
+  return detail::apply_filters(read_values<Real>(path, format, options, rule), path, format, options);
+}
+
+Input<CallWord> read_genotypes(const fs::path& path, Format format, const InputOptions& options) {
+  if (format == Format::bed) return detail::read_plink(path, options);
+  if (holds_genotypes(format)) return detail::read_vcf(path, options);
+  if (format == Format::tped) return detail::read_tped(path, options, detail::TpedCalls::alleles);
+  if (format == Format::comet) return detail::read_comet(path, options, CometCoding::ccc_sparse);
+  Input<float> counts = read_values<float>(path, format, options, {.meaning = Meaning::allele_count});
+  return detail::with_source(counts, detail::call_allele_counts(std::move(counts.source), options.memory));
 }
 
 }  // namespace
 
-Input<CallWord> open_genotypes(const std::filesystem::path& path, const InputOptions& options) {
-  const Format format = checked_format(path, options);
-  if (format == Format::bed) return finish(detail::read_plink(path, options), options);
-  if (format == Format::tped)
-    return finish(detail::read_tped(path, options, detail::TpedCalls::alleles), options);
-  if (holds_genotypes(format)) return finish(detail::read_vcf(path, options), options);
-
-  Input<float> counts =
-      finish(open_values<float>(path, format, options, {.meaning = Meaning::allele_count}), options);
-  counts.labels.alleles.assign(counts.labels.ids.size(), {"0", "1"});
-  return detail::with_source(counts, detail::call_allele_counts(std::move(counts.source), options.memory));
+Input<CallWord> open_genotypes(const fs::path& path, const InputOptions& options) {
+  const Format format = checked_format(path, options, Meaning::allele_count);
+  Input<CallWord> input = detail::apply_filters(read_genotypes(path, format, options), path, format, options);
+  input.labels.alleles.resize(input.labels.ids.size(), {"0", "1"});
+  return input;
 }
 
-Input<CallWord> open_ranked(const std::filesystem::path& path, const InputOptions& options,
-                            const Quantiles& quantiles) {
+Input<CallWord> open_ranked(const fs::path& path, const InputOptions& options, const Quantiles& quantiles) {
   const bool share_fits = quantiles.share > 0 && quantiles.share <= 0.5;
   if (!share_fits) {
     throw UsageError(fmt::format("the share of low and of high cells must be above 0 and at most 0.5, not {}",
                                  quantiles.share));
   }
-  const Format format = checked_format(path, options);
-  if (format == Format::tped)
-    return finish(detail::read_tped(path, options, detail::TpedCalls::low_high), options);
-  Input<double> values =
-      finish(open_values<double>(path, format, options, {.meaning = Meaning::rank}), options);
-  return detail::with_source(values,
-                             detail::call_quantiles(std::move(values.source), quantiles, options.memory));
+  const Format format = checked_format(path, options, Meaning::rank);
+  if (format != Format::tped && format != Format::comet) {
+    Input<double> values = detail::open_numbers<double>(path, options);
+    return detail::with_source(values,
+                               detail::call_quantiles(std::move(values.source), quantiles, options.memory));
+  }
+
+  if (options.filters.prevalence || options.filters.sample_prevalence ||
+      quantiles.share != Quantiles().share || quantiles.middle != Quantiles().middle) {
+    throw UsageError(
+        fmt::format("{} is cut into low and high already, so --quantile, --middle and prevalence cannot "
+                    "apply; leave them out",
+                    path.native()));
+  }
+  return detail::apply_filters(format == Format::tped
+                                   ? detail::read_tped(path, options, detail::TpedCalls::low_high)
+                                   : detail::read_comet(path, options, CometCoding::duo),
+                               path, format, options);
 }
 
 template <std::floating_point Real>
-Input<Real> open_abundances(const std::filesystem::path& path, const InputOptions& options) {
-  const CellRule rule{.meaning = Meaning::abundance,
-                      .na_as_zero = options.na_as_zero,
-                      .largest = std::numeric_limits<Real>::max()};
-  return finish(open_values<Real>(path, checked_format(path, options), options, rule), options);
+Input<Real> open_abundances(const fs::path& path, const InputOptions& options) {
+  Input<Real> input = open_values<Real>(path, options, {Meaning::abundance, options.na_as_zero});
+  if (options.proportions)
+    input.source = std::make_unique<detail::ProportionSource<Real>>(std::move(input.source));
+  return input;
 }
 
-template Input<float> open_abundances(const std::filesystem::path&, const InputOptions&);
-template Input<double> open_abundances(const std::filesystem::path&, const InputOptions&);
+template Input<float> open_abundances(const fs::path&, const InputOptions&);
+template Input<double> open_abundances(const fs::path&, const InputOptions&);
+
+template <std::floating_point Real>
+Input<Real> detail::open_numbers(const fs::path& path, const InputOptions& options) {
+  return open_values<Real>(path, options, {Meaning::rank});
+}
+
+template Input<float> detail::open_numbers(const fs::path&, const InputOptions&);
+template Input<double> detail::open_numbers(const fs::path&, const InputOptions&);
+
+std::vector<fs::path> detail::files_read(const fs::path& path, const InputOptions& options) {
+  const Format format = options.format ? *options.format : format_of(path);
+  const Filters& filters = options.filters;
+  std::vector<fs::path> files{path == "-" ? "/dev/stdin" : path};
+  if (format == Format::bed) {
+    files.insert(files.end(), {companion_of(path, ".bim"), companion_of(path, ".fam"), row_labels_of(path)});
+  }
+  if (format == Format::tped) files.push_back(companion_of(path, ".tfam"));
+  if (format == Format::npy) files.insert(files.end(), {row_labels_of(path), column_labels_of(path)});
+  files.insert(files.end(), {filters.extract, filters.exclude, filters.keep, filters.remove});
+  std::error_code unreadable;
+  std::erase_if(files, [&](const fs::path& file) { return !fs::is_regular_file(file, unreadable); });
+  return files;
+}
 
 }  // namespace komet

@@ -14,7 +14,7 @@ enum class Meaning : std::uint8_t { rank, abundance, allele_count };
 struct CellRule {
   Meaning meaning = Meaning::rank;
   bool na_as_zero = false;
-  double largest = std::numeric_limits<double>::max();  ///< Of abundances.
+  double largest = std::numeric_limits<double>::max();  ///< Of the finite cells, in size.
 
   /// Adding zero turns -0 into 0, so that equal cells have equal bits.
   [[nodiscard]] double normalize(double cell) const {
@@ -24,7 +24,8 @@ struct CellRule {
   /// Both of these take a normalized cell.
   [[nodiscard]] bool admits(double cell) const {
     if (meaning == Meaning::abundance) return cell >= 0 && cell <= largest;
-    return meaning == Meaning::rank || std::isnan(cell) || cell == 0 || cell == 1 || cell == 2;
+    if (meaning == Meaning::rank) return std::abs(cell) <= largest || !std::isfinite(cell);
+    return std::isnan(cell) || cell == 0 || cell == 1 || cell == 2;
   }
 
   /// The end of a sentence that starts with a cell that is not admitted.
@@ -36,7 +37,7 @@ struct CellRule {
     if (std::isnan(cell)) {
       return "is a missing value, which PS cannot use; give --na-as-zero to count it as 0, or use komet duo";
     }
-    if (cell < 0) {
+    if (cell < 0 && meaning == Meaning::abundance) {
       return "is negative, and PS needs non-negative values (log or VST data are the usual cause); "
              "use the untransformed values, or komet duo";
     }

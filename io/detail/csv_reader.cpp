@@ -40,8 +40,14 @@ bool CsvReader::read_row() {
                                  line->find(std::string{delimiter_, '"'}) != std::string_view::npos);
   csv_set_opts(&parser_, CSV_REPALL_NL | (quoted ? CSV_STRICT : 0));
 
-  for (; line; line = lines_.next()) {
-    parse(*line);
+  for (Index bytes = 0; line && bytes <= max_line_bytes; line = lines_.next()) {
+    bytes += std::ssize(*line) + 1;
+    // In pieces, so that a row past the limits is refused before all its cells are held.
+    constexpr std::size_t piece = std::size_t{1} << 20;
+    for (std::size_t begin = 0; begin < line->size(); begin += piece) {
+      parse(line->substr(begin, piece));
+      lines_.check_cell_count(row_.size());
+    }
     parse("\n");
     if (row_ended_) return true;
     csv_set_opts(&parser_, CSV_REPALL_NL | CSV_STRICT);

@@ -8,6 +8,7 @@
 
 #include <komet/core/detail/host_tasks.hpp>
 #include <komet/core/error.hpp>
+#include <komet/io/detail/limits.hpp>
 #include <komet/io/detail/matrix_source.hpp>
 
 namespace komet::detail {
@@ -51,10 +52,7 @@ class MatrixSource final : public BlockSource<Real> {
         vectors_(transpose ? matrix_.columns : matrix_.rows),
         samples_(transpose ? matrix_.rows : matrix_.columns),
         turned_(transpose != matrix_.column_major) {
-    if (samples_ > max_samples) {
-      throw Error(fmt::format("{}: vectors of {} samples are longer than the limit of {}", matrix_.name,
-                              samples_, max_samples));
-    }
+    check_dimensions(matrix_.name, vectors_, samples_);
   }
 
   [[nodiscard]] Index vector_count() const override { return vectors_; }

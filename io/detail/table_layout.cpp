@@ -19,9 +19,25 @@ bool starts_with_row_numbers(const TableLayout& layout, const CsvRow& first) {
          parse_number<Index>(first[0]) && names_labels(layout.names[kept[1]]);
 }
 
-/// Plot numbers and gene IDs would pass for values.
+/// Whether a column of this name says where a feature lies or how long it is.
+bool names_annotation(std::string_view column) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"length", "genelength", "transcriptlength", "effectivelength", "efflength", "start", "end", "stop",
+       "chr", "chrom", "chromosome", "pos", "position", "strand", "lat", "lon", "latitude", "longitude"});
+  std::string name = to_lower(column);
+  std::erase_if(name, [](char letter) { return letter == ' ' || letter == '_' || letter == '.'; });
+  return std::ranges::find(words, name) != words.end();
+}
+
+/// Plot numbers, gene IDs and gene lengths would pass for values.
 void refuse_labels_among_values(const std::string& file, const TableLayout& layout) {
   for (const Index column : layout.value_columns) {
+    if (names_annotation(layout.names[column])) {
+      throw Error(fmt::format(
+          "{0}: column {1}, {2}, looks like an annotation and not values; give --drop-column {2}, or "
+          "--row-labels if every column after the first holds values",
+          file, column + 1, excerpt(layout.names[column])));
+    }
     if (!names_labels(layout.names[column])) continue;
     throw Error(
         fmt::format("{0}: column {1}, {2}, looks like labels and not values; give --drop-column {2}, or "
@@ -36,6 +52,14 @@ bool ends_with_taxonomy(const TableLayout& layout, const CsvRow& first) {
   if (layout.names.empty() || first.size() < layout.width) return false;
   return std::ranges::find(names, to_lower(layout.names.back())) != names.end() &&
          !parse_number<double>(first[layout.width - 1]);
+}
+
+/// featureCounts puts these between the label and the counts.
+constexpr std::array<std::string_view, 5> feature_columns{"Chr", "Start", "End", "Strand", "Length"};
+
+bool has_feature_columns(const TableLayout& layout) {
+  return layout.names.size() > feature_columns.size() &&
+         std::equal(feature_columns.begin(), feature_columns.end(), layout.names.begin() + 1);
 }
 
 /// Refuses a name that matches nothing, since the column that was meant would be read as data.
@@ -76,7 +100,11 @@ TableLayout read_layout(CsvReader& rows, const InputOptions& options, std::vecto
   }
 
   std::vector<std::string> dropped = options.drop_columns;
-  if (ends_with_taxonomy(layout, first)) dropped.push_back(layout.names.back());
+  const auto drop = [&](std::string_view name) {
+    if (std::ranges::find(dropped, name) == dropped.end()) dropped.emplace_back(name);
+  };
+  if (ends_with_taxonomy(layout, first)) drop(layout.names.back());
+  if (has_feature_columns(layout)) std::ranges::for_each(feature_columns, drop);
   layout.value_columns = kept_columns(rows.name(), layout, dropped);
   if (!dropped.empty()) {
     std::string list;

@@ -70,6 +70,7 @@ VariantFile::VariantFile(File file)
     header_.reset(bcf_hdr_read(file_.get()));
     if (!header_) refuse_damaged();
   } else {
+    lines_.emplace(name_, [this](std::span<char> buffer) { return read_text(buffer); });
     read_text_header();
   }
 }
@@ -82,24 +83,27 @@ void VariantFile::refuse_damaged() const {
   throw Error(fmt::format("{}: the file is truncated or damaged; fetch or write it again", name_));
 }
 
-bool VariantFile::read_line() {
-  kstring_t& line = buffers_.line;
-  do {
-    const int status = hts_getline(file_.get(), '\n', &line);
-    // htslib hands over the part of a line that precedes damage as if it were whole.
-    if (status < -1 || (file_->is_bgzf && file_->fp.bgzf->errcode != 0)) refuse_damaged();
-    if (status == -1) return false;
-    ++position_;
-    while (line.l > 0 && is_blank(line.s[line.l - 1])) line.s[--line.l] = '\0';
-  } while (line.l == 0);
-  return true;
+Index VariantFile::read_text(std::span<char> buffer) {
+  const Index count = file_->is_bgzf ? bgzf_read(file_->fp.bgzf, buffer.data(), buffer.size())
+                                     : hread(file_->fp.hfile, buffer.data(), buffer.size());
+  if (count < 0 || (file_->is_bgzf && file_->fp.bgzf->errcode != 0)) refuse_damaged();
+  return count;
+}
+
+std::optional<std::string_view> VariantFile::read_line() {
+  while (std::optional<std::string_view> line = lines_->next()) {
+    position_ = lines_->line_number();
+    while (!line->empty() && is_blank(line->back())) line->remove_suffix(1);
+    if (!line->empty()) return line;
+  }
+  return std::nullopt;
 }
 
 void VariantFile::read_text_header() {
   std::string text;
   for (bool complete = false; !complete;) {
-    if (!read_line()) throw Error(fmt::format("{}: the file ends before the header's #CHROM line", name_));
-    const std::string_view line = without_byte_order_mark({buffers_.line.s, buffers_.line.l});
+    const std::string_view line = read_line().value_or("");
+    if (line.empty()) throw Error(fmt::format("{}: the file ends before the header's #CHROM line", name_));
     if (!line.starts_with('#')) {
       throw Error(fmt::format("{}: {} is not part of a VCF header, which runs from ##fileformat to #CHROM",
                               place(), excerpt(line)));
@@ -107,6 +111,10 @@ void VariantFile::read_text_header() {
     complete = line.starts_with("#CHROM");
     if (complete) check_sample_names(line, place());
     if (complete || line.starts_with("##")) text.append(line).append("\n");
+    if (std::ssize(text) > max_line_bytes) {
+      throw Error(
+          fmt::format("{}: the header is longer than the limit of {} bytes", place(), max_line_bytes));
+    }
   }
 
   header_.reset(bcf_hdr_init("r"));
@@ -120,8 +128,8 @@ void VariantFile::read_text_header() {
 }
 
 bool VariantFile::read_text_record() {
-  if (!read_line()) return false;
-  const std::string_view line(buffers_.line.s, buffers_.line.l);
+  const std::string_view line = read_line().value_or("");
+  if (line.empty()) return false;
 
   // htslib accepts a record with surplus columns, and one that stops before FORMAT.
   const Index columns = std::ranges::count(line, '\t') + 1;
@@ -137,6 +145,7 @@ bool VariantFile::read_text_record() {
     throw Error(fmt::format("{}: POS is {}; write it in digits only", place(), excerpt(position)));
   }
 
+  if (kputsn(line.data(), line.size(), ks_clear(&buffers_.line)) < 0) throw std::bad_alloc();
   if (vcf_parse(&buffers_.line, header_.get(), record_.get()) < 0) {
     throw Error(
         fmt::format("{}: not a valid VCF record; bcftools view on the file gives the detail", place()));

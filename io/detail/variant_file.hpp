@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,7 +13,7 @@
 #include <htslib/vcf.h>
 
 #include <komet/core/index.hpp>
-#include <komet/io/detail/file.hpp>
+#include <komet/io/detail/line_reader.hpp>
 
 namespace komet::detail {
 
@@ -57,7 +58,8 @@ class VariantFile {
   };
 
   void read_text_header();
-  bool read_line();
+  Index read_text(std::span<char> buffer);
+  std::optional<std::string_view> read_line();
   bool read_text_record();
   [[noreturn]] void refuse_damaged() const;
 
@@ -67,6 +69,7 @@ class VariantFile {
   std::unique_ptr<bcf_hdr_t, decltype(&bcf_hdr_destroy)> header_{nullptr, bcf_hdr_destroy};
   std::unique_ptr<bcf1_t, decltype(&bcf_destroy)> record_{bcf_init(), bcf_destroy};
   Buffers buffers_;
+  std::optional<LineReader> lines_;  ///< htslib's own would take a line of any length.
   bool binary_;
   Index position_ = 0;
 };

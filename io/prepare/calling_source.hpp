@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <memory>
 #include <span>
@@ -8,7 +7,7 @@
 #include <vector>
 
 #include <komet/core/block_source.hpp>
-#include <komet/io/detail/pieces.hpp>
+#include <komet/io/prepare/scan.hpp>
 
 namespace komet::detail {
 
@@ -19,38 +18,23 @@ class CallingSource final : public CallSource {
  public:
   /// Values are many times larger than their calls, so a block is read in batches of a part of `memory`.
   CallingSource(std::unique_ptr<BlockSource<Real>> values, Caller caller, Index memory)
-      : values_(std::move(values)),
-        caller_(std::move(caller)),
-        batch_bytes_(std::min(memory / 4, Index{16} << 20)) {}
+      : values_(std::move(values)), caller_(std::move(caller)), memory_(memory) {}
 
   [[nodiscard]] Index vector_count() const override { return values_->vector_count(); }
   [[nodiscard]] Index sample_count() const override { return values_->sample_count(); }
 
   void read(Range vectors, std::span<CallWord> block) const override {
-    const Index samples = sample_count();
-    const Index length = vector_length<CallWord>(samples);
-    const Index vector_bytes = samples * Index{sizeof(Real)};
-    const Index step = vectors_within(batch_bytes_, vector_bytes);
+    const Index length = vector_length<CallWord>(sample_count());
     std::vector<Caller> callers(host_worker_count(), caller_);
-    std::vector<Real> values;
-
-    for (Index number = 0; number < divide_up(vectors.size(), step); ++number) {
-      const Range batch = piece_of(vectors, step, number);
-      values.resize(batch.size() * samples);
-      values_->read(batch, values);
-      run_in_pieces("komet::call_values", batch, vector_bytes, [&](Range piece, int worker) {
-        for (Index vector = piece.begin; vector < piece.end; ++vector) {
-          callers[worker](std::span<const Real>(values).subspan((vector - batch.begin) * samples, samples),
-                          block.subspan((vector - vectors.begin) * length, length));
-        }
-      });
-    }
+    for_each_vector(*values_, vectors, memory_, [&](Index vector, std::span<const Real> values, int worker) {
+      callers[worker](values, block.subspan((vector - vectors.begin) * length, length));
+    });
   }
 
  private:
   std::unique_ptr<BlockSource<Real>> values_;
   Caller caller_;
-  Index batch_bytes_;
+  Index memory_;
 };
 
 }  // namespace komet::detail

@@ -10,6 +10,8 @@
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/file.hpp>
+#include <komet/io/detail/label_file.hpp>
+#include <komet/io/detail/labelling.hpp>
 #include <komet/io/detail/matrix_source.hpp>
 #include <komet/io/detail/text.hpp>
 #include <komet/io/read/npy.hpp>
@@ -146,6 +148,18 @@ template <class Real>
 Input<Real> read_npy(const std::filesystem::path& path, const InputOptions& options, const CellRule& rule) {
   Input<Real> input;
   input.source = read_matrix<Real>(open_array(path), options.transpose, rule);
+  if (path == "-") return input;
+
+  std::filesystem::path of_vectors = row_labels_of(path);
+  std::filesystem::path of_samples = column_labels_of(path);
+  if (options.transpose) std::swap(of_vectors, of_samples);
+  if (needs_labels(options)) {
+    input.labels = read_label_file(of_vectors, input.source->vector_count()).value_or(Labels());
+    note_renumbering(input.labels, of_vectors, input.notes);
+  }
+  if (needs_sample_names(options)) {
+    input.samples = read_label_file(of_samples, input.source->sample_count()).value_or(Labels()).ids;
+  }
   return input;
 }
 

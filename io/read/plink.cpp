@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <komet/core/error.hpp>
+#include <komet/io/detail/label_file.hpp>
 #include <komet/io/detail/labelling.hpp>
 #include <komet/io/detail/packed_calls.hpp>
 #include <komet/io/detail/plink_text.hpp>
@@ -46,6 +47,19 @@ LineReader open_companion(const std::filesystem::path& bed, std::string_view ext
   return LineReader(File::open(path));
 }
 
+/// Other tools rewrite a .bed without knowing of the file beside it.
+void read_record_numbers(const std::filesystem::path& path, Input<CallWord>& input) {
+  std::optional<Labels> found = read_label_file(path, std::ssize(input.labels.ids));
+  if (!found) return;
+  if (found->ids != input.labels.ids) {
+    throw Error(
+        fmt::format("{}: its IDs are not those of the .bim, which has changed since komet convert; remove it",
+                    path.native()));
+  }
+  input.labels.records = std::move(found->records);
+  note_renumbering(input.labels, path, input.notes);
+}
+
 }  // namespace
 
 Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions& options) {
@@ -67,6 +81,7 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
                     bed->name(), expected, bed->size(), variants, samples, bim.name(), fam.name()));
   }
 
+  if (needs_labels(options)) read_record_numbers(row_labels_of(path), input);
   family.move_to(input);
   input.source = read_packed_calls(std::move(bed), {header_bytes, variants, samples, recode});
   return input;

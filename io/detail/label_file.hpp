@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <komet/io/detail/file.hpp>
+#include <komet/io/input.hpp>
+
+// A label file holds what a binary format has no room for. It is tab-separated, with a line for each row or
+// column, under a header that has `id`, and may have `record`, and `chrom` with `pos`.
+
+namespace komet::detail {
+
+inline std::filesystem::path row_labels_of(const std::filesystem::path& data) {
+  return data.native() + ".rows";
+}
+
+inline std::filesystem::path column_labels_of(const std::filesystem::path& data) {
+  return data.native() + ".columns";
+}
+
+/// Nothing if there is no such file. An `Error` unless it has `count` entries.
+std::optional<Labels> read_label_file(const std::filesystem::path& path, Index count);
+
+/// Says so if the record numbers that `path` gave are not the vectors' own.
+void note_renumbering(const Labels& labels, const std::filesystem::path& path, std::vector<InputNote>& notes);
+
+/// `labels` has records and IDs.
+void write_label_file(const Labels& labels, bool with_places, File& file);
+
+/// Appends a label so that it reads back as one cell of tab-separated text, with the spaces around it.
+void append_cell(std::string_view label, std::string& text);
+
+/// Writes `count` lines, each as `append(number, text)` adds it.
+template <class Append>
+void write_lines(File& file, Index count, const Append& append) {
+  constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
+  std::string text;
+  for (Index number = 0; number < count; ++number) {
+    append(number, text);
+    text += '\n';
+    if (text.size() < buffer_bytes && number + 1 < count) continue;
+    file.write(text);
+    text.clear();
+  }
+}
+
+}  // namespace komet::detail

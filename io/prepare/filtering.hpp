@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include <komet/io/detail/cell_rule.hpp>
+#include <komet/io/input.hpp>
+
+namespace komet::detail {
+
+/// Throws `UsageError` for a filter that is out of range, or that means nothing for such cells.
+void check_filters(const Filters& filters, Meaning meaning);
+
+/// What a reader gave, filtered and with its labels complete. The data is read here only for the filters that
+/// go by it: once for those on samples, and once for those on vectors.
+template <VectorElement Element>
+Input<Element> apply_filters(Input<Element> input, const std::filesystem::path& path, Format format,
+                             const InputOptions& options);
+
+}  // namespace komet::detail

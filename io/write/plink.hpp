@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+
+#include <komet/io/input.hpp>
+#include <komet/io/output/output_files.hpp>
+
+namespace komet::detail {
+
+/// The outputs that make up a .bed: itself, its .bim and .fam, and the record numbers of its variants.
+class PlinkWriter {
+ public:
+  PlinkWriter(const std::filesystem::path& bed, OutputFiles& outputs);
+
+  [[nodiscard]] std::filesystem::path folder() const { return bed_.folder(); }
+
+  /// Blanks in the input's labels become `_`, and are counted in its notes.
+  void write(Input<CallWord>& input, Index memory);
+
+ private:
+  OutputFile& bed_;
+  OutputFile& bim_;
+  OutputFile& fam_;
+  OutputFile& rows_;
+};
+
+}  // namespace komet::detail
