@@ -14,11 +14,13 @@ komet_add_library(apps
   node_share.cpp
   option_values.cpp
   options.cpp
+  pair_filters.cpp
   progress_bar.cpp
   report.cpp
   run_facts.cpp
   shared_store.cpp
   similarity.cpp
+  similarity_matrix.cpp
   similarity_options.cpp
   similarity_store.cpp
   similarity_text.cpp

@@ -20,8 +20,9 @@ bool is_read_in_place(Format format) {
 }
 
 std::string vectors_text(const SimilarityRequest& request, const Outcome& outcome) {
-  if (holds_genotypes(outcome.format)) {
-    return fmt::format("{} of {} each", counted(outcome.vectors, "variant"),
+  if (!has_two_axes(outcome.format)) {
+    const bool variants = std::holds_alternative<Ccc>(request.metric);
+    return fmt::format("{} of {} each", counted(outcome.vectors, variants ? "variant" : "vector"),
                        counted(outcome.samples, "sample"));
   }
   const bool columns = request.reading.transpose;
@@ -36,6 +37,10 @@ std::string why_no_rows(const SimilarityRequest& request, const Outcome& outcome
   if (outcome.vectors < request.way) {
     return fmt::format("the input has fewer than {} vectors, and so no {}",
                        request.way == 2 ? "two" : "three", tuple_name(request));
+  }
+  if (outcome.summary.compared == 0) return fmt::format("the filters rule out every {}", tuple_name(request));
+  if (outcome.summary.undefined == outcome.summary.compared && request.selection.least_shared > 1) {
+    return fmt::format("no {} shares as many samples as --min-shared asks", tuple_name(request));
   }
   if (outcome.summary.undefined == outcome.summary.compared) {
     return fmt::format("no {} has a defined value: the vectors share no sample, or are all zeros",
@@ -59,7 +64,12 @@ std::string ranks_text(const Outcome& outcome) {
 using Line = std::function<void(std::string_view name, std::string_view value)>;
 
 void describe_text(const SimilarityRequest& request, const Outcome& outcome, const Line& line) {
-  line("output", fmt::format("{} written to {}", counted(outcome.summary.records, "row"),
+  const std::string written =
+      request.matrix
+          ? fmt::format("a {0} x {0} matrix of {1}", detail::count_text(outcome.vectors),
+                        request.matrix == MatrixOf::distance ? "Bray-Curtis distances" : "similarities")
+          : counted(outcome.summary.records, "row");
+  line("output", fmt::format("{} written to {}", written,
                              request.output == "-" ? "standard output" : request.output.native()));
   if (outcome.summary.cut_in_tie)
     line("note", "the cut of --top fell inside a tie; the lowest indices were kept");
@@ -100,9 +110,11 @@ std::string closing_summary(const SimilarityRequest& request, const Outcome& out
 
   line("vectors", vectors_text(request, outcome));
   if (std::holds_alternative<Ps>(request.metric)) {
-    line("values",
-         fmt::format("as given, not rescaled; {} precision", request.double_precision ? "double" : "single"));
-  } else if (std::holds_alternative<Duo>(request.metric)) {
+    line("values", fmt::format("{}; {} precision",
+                               request.reading.proportions ? "proportions of each vector's sum"
+                                                           : "as given, not rescaled",
+                               request.double_precision ? "double" : "single"));
+  } else if (std::holds_alternative<Duo>(request.metric) && has_two_axes(outcome.format)) {
     line("values", fmt::format("low and high are each vector's outer {:.3g}%; the middle is {}",
                                100 * request.quantiles.share, name_of(request.quantiles.middle)));
   }
@@ -117,8 +129,9 @@ std::string closing_summary(const SimilarityRequest& request, const Outcome& out
   const double pruned_percent = std::floor(1000 * outcome.pruned_share()) / 10;
   line(fmt::format("{}s", tuple_name(request)),
        fmt::format(
-           "{} compared, {} undefined{}", detail::count_text(summary.compared),
+           "{} compared, {} undefined{}{}", detail::count_text(summary.compared),
            detail::count_text(summary.undefined),
+           request.selection.least_shared > 1 ? " or below --min-shared" : "",
            pruned_percent > 0 ? fmt::format("; pruning saved {:.1f}% of the product", pruned_percent) : ""));
   if (outcome.fdr) describe_fdr(request.fdr, *outcome.fdr, line);
   (outcome.store ? describe_store : describe_text)(request, outcome, line);

@@ -16,17 +16,6 @@ struct Kinds {
   bool missing_cells = true;
 };
 
-/// Genome browsers write 1,000,000, and people 1e6.
-Index parse_position(std::string_view text) {
-  std::string digits(text);
-  std::erase(digits, ',');
-  const double position = detail::parse_number<double>(digits).value_or(-1);
-  if (position >= 0 && position <= 0x1p53 && position == static_cast<double>(static_cast<Index>(position))) {
-    return static_cast<Index>(position);
-  }
-  throw UsageError(fmt::format("'{}' is not a position in base pairs", text));
-}
-
 std::vector<std::string> parse_chromosomes(std::string_view text) {
   std::vector<std::string> names;
   for (std::size_t begin = 0; begin <= text.size();) {

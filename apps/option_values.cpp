@@ -74,6 +74,17 @@ Grid parse_grid(std::string_view text) {
   return {count(0, first), count(first + 1, last), count(last + 1, text.size())};
 }
 
+Index parse_position(std::string_view text) {
+  std::string digits(text);
+  // A comma anywhere else could be a decimal mark.
+  for (Index place = std::ssize(digits) - 4; place > 0 && digits[place] == ','; place -= 4)
+    digits.erase(place, 1);
+  const double position = detail::parse_number<double>(digits).value_or(-1);
+  if (position < 0 || position > 0x1p53 || position != std::trunc(position))
+    refuse(text, "a whole number of base pairs");
+  return static_cast<Index>(position);
+}
+
 char parse_delimiter(std::string_view text) {
   if (text == "tab" || text == "\\t") return '\t';
   if (text == "space") return ' ';

@@ -26,6 +26,9 @@ Index parse_size(std::string_view text);
 /// Three counts between commas.
 Grid parse_grid(std::string_view text);
 
+/// Base pairs, as genome browsers and people write them: `1000000`, `1,000,000`, `1e6`.
+Index parse_position(std::string_view text);
+
 /// One character, or `tab`, `\t` or `space`.
 char parse_delimiter(std::string_view text);
 

@@ -42,6 +42,34 @@ Json settings_of(const SimilarityRequest& request, const Outcome& outcome) {
   return settings;
 }
 
+Json filters_of(const SimilarityRequest& request) {
+  const Filters& filters = request.reading.filters;
+  const auto file = [](const std::filesystem::path& path) {
+    return path.empty() ? Json() : Json(path.native());
+  };
+  Json all = Json::object();
+  all["extract"] = file(filters.extract);
+  all["exclude"] = file(filters.exclude);
+  all["chr"] = filters.chromosomes;
+  all["from_bp"] = or_null(filters.from_bp);
+  all["to_bp"] = or_null(filters.to_bp);
+  all["snps_only"] = filters.snps_only;
+  all["keep"] = file(filters.keep);
+  all["remove"] = file(filters.remove);
+  all["mind"] = or_null(filters.mind);
+  all["min_sample_prevalence"] = or_null(filters.sample_prevalence);
+  all["geno"] = or_null(filters.geno);
+  all["min_prevalence"] = or_null(filters.prevalence);
+  all["hwe"] = or_null(filters.hwe);
+  all["maf"] = or_null(filters.maf);
+  all["nonfounders"] = filters.nonfounders;
+  all["min_shared"] = request.selection.least_shared;
+  all["min_distance"] = request.pair_filters.min_distance;
+  all["inter_chr"] = request.pair_filters.inter_chr;
+  all["between"] = file(request.pair_filters.between);
+  return all;
+}
+
 Json input_of(const SimilarityRequest& request, const Outcome& outcome) {
   const InputOptions& reading = request.reading;
   Json notes = Json::object();
@@ -59,7 +87,9 @@ Json input_of(const SimilarityRequest& request, const Outcome& outcome) {
           {"skip_lines", reading.skip_lines},
           {"header", or_null(reading.header)},
           {"row_labels", or_null(reading.row_labels)},
-          {"drop_columns", reading.drop_columns}};
+          {"drop_columns", reading.drop_columns},
+          {"proportions", reading.proportions},
+          {"filters", filters_of(request)}};
 }
 
 Json fdr_of(const SimilarityRequest& request, const Outcome& outcome) {

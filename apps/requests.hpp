@@ -36,6 +36,17 @@ struct Phase {
   Index count = 1;
 };
 
+/// What rules pairs and triples out by the labels of their vectors.
+struct PairFilters {
+  Index min_distance = 0;
+  bool inter_chr = false;
+  std::filesystem::path between{};
+
+  friend bool operator==(const PairFilters&, const PairFilters&) = default;
+};
+
+enum class MatrixOf : std::uint8_t { similarity, distance };
+
 /// `komet ccc`, `komet duo` and `komet ps`.
 struct SimilarityRequest {
   Metric metric;
@@ -60,6 +71,9 @@ struct SimilarityRequest {
   bool resume = false;
   std::optional<Phase> phase{};
   std::optional<Index> blocks{};
+
+  PairFilters pair_filters{};
+  std::optional<MatrixOf> matrix{};
 };
 
 /// Collective.

@@ -5,11 +5,14 @@
 #include <vector>
 
 #include <komet/apps/node_share.hpp>
+#include <komet/apps/pair_filters.hpp>
 #include <komet/apps/shared_store.hpp>
+#include <komet/apps/similarity_matrix.hpp>
 #include <komet/apps/similarity_run.hpp>
 #include <komet/apps/text_outputs.hpp>
 #include <komet/core/detail/host_tasks.hpp>
 #include <komet/core/detail/runtime.hpp>
+#include <komet/io/detail/opening.hpp>
 #include <komet/io/output/histogram_text.hpp>
 #include <komet/io/store/store_folder.hpp>
 #include <komet/metrics/check_settings.hpp>
@@ -18,17 +21,6 @@ namespace komet::app {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<fs::path> input_files(const fs::path& input, Format format) {
-  std::vector<fs::path> files{input == "-" ? "/dev/stdin" : input};
-  if (format == Format::bed) {
-    for (const char* extension : {".bim", ".fam"})
-      files.push_back(fs::path(input).replace_extension(extension));
-  }
-  std::error_code unreadable;
-  std::erase_if(files, [&](const fs::path& file) { return !fs::is_regular_file(file, unreadable); });
-  return files;
-}
 
 void fill_in_defaults(SimilarityRun& run, const Communicator& world) {
   SimilarityRequest& request = run.request;
@@ -45,6 +37,7 @@ void check_request(const SimilarityRequest& request) {
   std::visit(
       [&](const auto& metric) { check_settings(metric, request.selection, request.tuning, request.way); },
       request.metric);
+  check_matrix_request(request);
   if (!detail::is_store_name(request.output)) {
     compression_of(request.output);
     const char* option = request.resume   ? "--resume"
@@ -70,6 +63,7 @@ void open_input(SimilarityRun& run) {
   outcome.vectors = run.data->vectors;
   outcome.samples = run.data->samples;
   outcome.notes = run.data->notes;
+  apply_pair_filters(run);
 }
 
 std::vector<Index> peak_memories(detail::Ranks& ranks) {
@@ -113,7 +107,8 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
     store.emplace(request.output, request.resume || request.phase, run.ranks, nodes);
     request.reading.scratch_folder = request.output / "..";
   }
-  std::vector<fs::path> inputs = input_files(request.input, outcome.format);
+  std::vector<fs::path> inputs = detail::files_read(request.input, request.reading);
+  if (!request.pair_filters.between.empty()) inputs.push_back(request.pair_filters.between);
   if (!request.fdr.sheet.path.empty()) inputs.push_back(request.fdr.sheet.path);
   detail::OutputFiles outputs(inputs);
   const auto open = [&](const fs::path& name) {
@@ -129,6 +124,8 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   estimate_false_edges(run, fdr_table);
   if (store) {
     search_to_store(run, *store);
+  } else if (request.matrix && results != nullptr) {
+    search_to_matrix(run, *results, outputs);
   } else {
     search_to_text(run, results);
   }

@@ -6,6 +6,7 @@
 #include <komet/apps/help_text.hpp>
 #include <komet/apps/input_options.hpp>
 #include <komet/apps/option_values.hpp>
+#include <komet/apps/pair_filters.hpp>
 
 namespace komet::app {
 namespace {
@@ -20,6 +21,11 @@ void add_result_options(const Section& add, SimilarityRequest& request) {
             [&](Text text) { request.selection.thresholds = parse_numbers(text); });
   add.value("--top", "K", "Keep the K largest values",
             [&](Text text) { request.selection.top = parse_count(text, 1); });
+  if (std::holds_alternative<Ps>(request.metric)) {
+    add.either<std::optional<MatrixOf>, MatrixOf>(
+        "--matrix", "A square matrix, as text or .npy; distance is Bray-Curtis", request.matrix,
+        {"similarity", MatrixOf::similarity}, {"distance", MatrixOf::distance});
+  }
   add.path("--histogram", "FILE", "Count all values, kept or not", request.histogram);
   add.path("--report", "FILE", "Settings, counts and times, as JSON", request.report);
   add.value("--max-output", "SIZE", "Refuse to write more. Default: most of the free disk",
@@ -91,6 +97,7 @@ void add_similarity(Program& program, const Metric& metric, Text description, Te
   add_fdr_options(add.section("A threshold from shuffled data"), request->fdr);
   add_metric_options(add.section("Metric"), *request);
   add_input_options(add.section("Reading"), request->metric, request->reading);
+  add_pair_filter_options(add.section("Filters on pairs and triples"), *request);
   add_store_options(add.section("Store (with -o NAME.komet)"), *request);
   add_tuning_options(add.section("Speed (the results are the same)"), *request);
 }
