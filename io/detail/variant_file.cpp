@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <new>
 #include <tuple>
 #include <unordered_map>
@@ -67,8 +68,7 @@ VariantFile::VariantFile(File file)
   if (!record_) throw std::bad_alloc();
   if (hts_check_EOF(file_.get()) == 0) refuse_damaged();
   if (binary_) {
-    header_.reset(bcf_hdr_read(file_.get()));
-    if (!header_) refuse_damaged();
+    read_binary_header();
   } else {
     lines_.emplace(name_, [this](std::span<char> buffer) { return read_text(buffer); });
     read_text_header();
@@ -99,6 +99,23 @@ std::optional<std::string_view> VariantFile::read_line() {
   return std::nullopt;
 }
 
+void VariantFile::check_header_size(Index bytes) const {
+  if (bytes <= max_line_bytes) return;
+  throw Error(fmt::format("{}: the header is longer than the limit of {} bytes", name_, max_line_bytes));
+}
+
+void VariantFile::read_binary_header() {
+  // htslib would allocate the length that follows the five bytes of magic, whatever it is.
+  BGZF* stream = file_->fp.bgzf;
+  std::uint32_t length = 0;
+  if (bgzf_peek(stream) >= 0 && stream->block_length >= 9) {
+    std::memcpy(&length, static_cast<const char*>(stream->uncompressed_block) + 5, sizeof length);
+  }
+  check_header_size(length);
+  header_.reset(bcf_hdr_read(file_.get()));
+  if (!header_) refuse_damaged();
+}
+
 void VariantFile::read_text_header() {
   std::string text;
   for (bool complete = false; !complete;) {
@@ -111,10 +128,7 @@ void VariantFile::read_text_header() {
     complete = line.starts_with("#CHROM");
     if (complete) check_sample_names(line, place());
     if (complete || line.starts_with("##")) text.append(line).append("\n");
-    if (std::ssize(text) > max_line_bytes) {
-      throw Error(
-          fmt::format("{}: the header is longer than the limit of {} bytes", place(), max_line_bytes));
-    }
+    check_header_size(std::ssize(text));
   }
 
   header_.reset(bcf_hdr_init("r"));

@@ -57,6 +57,8 @@ class VariantFile {
     }
   };
 
+  void check_header_size(Index bytes) const;
+  void read_binary_header();
   void read_text_header();
   Index read_text(std::span<char> buffer);
   std::optional<std::string_view> read_line();

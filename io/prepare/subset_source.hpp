@@ -81,7 +81,8 @@ class SubsetSource final : public BlockSource<Element> {
     if (elements.size() == 0) return;
     const Range samples =
         overlap_of({elements.begin * per_element, elements.end * per_element}, {0, sample_count()});
-    const SamplePicker pick(std::span(samples_).subspan(samples.begin, samples.size()), per_element);
+    const auto picked = std::span(samples_).subspan(samples.begin, samples.size());
+    const SamplePicker pick(picked, per_element);
     const Index length = pick.elements().size();
     const Index vector_bytes = length * Index{sizeof(Element)};
     std::vector<Element> buffer;

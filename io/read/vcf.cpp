@@ -117,6 +117,9 @@ Input<CallWord> read_vcf(const std::filesystem::path& path, const InputOptions& 
     }
   }
 
+  if (variants + rules.multiallelic_sites + rules.sites_without_genotypes == 0) {
+    throw Error(fmt::format("{}: it has a header but no records, and so no genotypes", file.name()));
+  }
   if (variants == 0) {
     throw Error(
         fmt::format("{}: no site has usable genotypes ({} multi-allelic, {} without GT){}", file.name(),

@@ -34,7 +34,7 @@ bool make_one_field(std::string& label) {
   const auto is_space = [](char letter) { return is_blank(letter) || letter == '\n' || letter == '\r'; };
   if (!label.empty() && std::ranges::none_of(label, is_space)) return false;
   std::ranges::replace_if(label, is_space, '_');
-  if (label.empty()) label = "_";
+  if (label.empty()) label.push_back('_');
   return true;
 }
 

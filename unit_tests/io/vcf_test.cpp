@@ -79,8 +79,10 @@ TEST_F(Vcf, SkippedSitesKeepTheirRecordNumbers) {
   EXPECT_EQ(input.labels.ids, Strings({"1:6:AT:A", "w"}));
   EXPECT_EQ(input.labels.chromosomes, Strings({"1", "chr2"}));
   EXPECT_THAT(input.labels.alleles[1], testing::ElementsAre("C", "."));
-  EXPECT_EQ(counts_of(input.notes),
-            NoteCounts({{"multiallelic_sites", 1}, {"sites_without_genotypes", 1}, {"renamed_ids", 1}}));
+  EXPECT_EQ(
+      counts_of(input.notes),
+      NoteCounts(
+          {{"multiallelic_sites", 1}, {"sites_without_genotypes", 1}, {"renamed_ids", 1}, {"indels", 1}}));
 }
 
 TEST_F(Vcf, BadFilesGetOneMessage) {
