@@ -97,6 +97,9 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
 
   Outcome& outcome = run.outcome;
   outcome.format = request.reading.format ? *request.reading.format : format_of(request.input);
+  if (request.quantiles.middle == Middle::neutral && !has_two_axes(outcome.format)) {
+    throw UsageError("--middle is for tables and arrays, which Komet cuts into low and high; leave it out");
+  }
   outcome.threads = detail::host_worker_count();
   outcome.memory = run.memory.total;
 

@@ -67,10 +67,10 @@ void check_matrix_request(const SimilarityRequest& request) {
                                  request.output.native()));
   }
   const Selection& selection = request.selection;
-  if (!selection.thresholds.empty() || selection.top || request.way != 2 ||
+  if (!selection.thresholds.empty() || selection.top || request.fdr.target || request.way != 2 ||
       request.pair_filters != PairFilters()) {
     throw UsageError(
-        "--matrix holds every pair; leave out --threshold, --top, --way 3 and the filters on pairs");
+        "--matrix holds every pair; leave out --threshold, --top, --fdr, --way 3 and the filters on pairs");
   }
   if (detail::is_store_name(request.output)) {
     throw UsageError("--matrix is no store; give -o a .tsv, a .tsv.gz or a .npy");

@@ -99,9 +99,9 @@ Input<CallWord> open_ranked(const fs::path& path, const InputOptions& options, c
   }
 
   if (options.filters.prevalence || options.filters.sample_prevalence ||
-      quantiles.share != Quantiles().share || quantiles.middle != Quantiles().middle) {
+      quantiles.share != Quantiles().share) {
     throw UsageError(
-        fmt::format("{} is cut into low and high already, so --quantile, --middle and prevalence cannot "
+        fmt::format("{} is cut into low and high already, so --quantile and prevalence cannot "
                     "apply; leave them out",
                     path.native()));
   }
