@@ -44,7 +44,7 @@ std::string summary_of(const CarriersRequest& request, const std::vector<InputNo
       fmt::format("komet carriers {}\n  groups   {}\n", request.blocs.native(), groups.description);
   for (const InputNote& note : notes) text += fmt::format("  note     {}\n", note.text);
   if (!groups.ungrouped.empty()) text += fmt::format("  note     {}; they were left out\n", groups.ungrouped);
-  std::set<std::string_view> differing;
+  std::set<Index> differing;
   for (const detail::CarrierRow& row : rows) {
     if (row.q <= 0.05) differing.insert(row.bloc);
   }

@@ -48,13 +48,12 @@ detail::ReportContents gather(const ReportRequest& request) {
 void check_carriers(const ReportRequest& request, const detail::ReportContents& contents,
                     const std::vector<Bloc>& blocs) {
   for (const detail::CarrierRow& row : contents.carriers) {
-    const Index number = detail::parse_number<Index>(row.bloc).value_or(0);
-    if (number >= 1 && number <= std::ssize(blocs) && std::ssize(blocs[number - 1].nodes) == row.nodes)
+    if (row.bloc >= 1 && row.bloc <= std::ssize(blocs) && std::ssize(blocs[row.bloc - 1].nodes) == row.nodes)
       continue;
     throw Error(
         fmt::format("{}: its bloc {} is not that of {}; count the carriers of this network's blocs, at the "
                     "same --threshold",
-                    request.carriers.native(), detail::excerpt(row.bloc), request.run.native()));
+                    request.carriers.native(), row.bloc, request.run.native()));
   }
 }
 

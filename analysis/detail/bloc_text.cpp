@@ -45,12 +45,11 @@ std::vector<NamedBloc> read_members(const std::filesystem::path& path) {
   const Index id = table.column("id");
   const Index allele = table.column("allele");
   std::vector<NamedBloc> blocs;
-  std::unordered_map<std::string, std::size_t> places;
+  std::unordered_map<Index, std::size_t> places;
   while (table.next()) {
-    if (table.text(bloc).empty()) table.fail("it names no bloc; fill the column in on every line");
     if (table.text(allele).empty())
       table.fail("it has no allele; only the blocs of CCC and DUO have carriers");
-    const auto [entry, is_new] = places.emplace(table.text(bloc), blocs.size());
+    const auto [entry, is_new] = places.emplace(table.integer(bloc), blocs.size());
     if (is_new) blocs.push_back({entry->first});
     blocs[entry->second].members.push_back({std::string(table.text(id)), std::string(table.text(allele))});
   }

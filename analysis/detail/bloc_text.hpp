@@ -21,7 +21,7 @@ struct NamedBloc {
     std::string allele;
   };
 
-  std::string name;
+  Index number = 0;
   std::vector<Member> members{};
 };
 

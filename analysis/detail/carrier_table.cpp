@@ -32,15 +32,14 @@ class NodeFinder {
       if (found == numbers_.end()) {
         throw Error(
             fmt::format("{}: it has no {}, which is in bloc {}; give the run's input and reading options",
-                        input_, excerpt(id), excerpt(bloc.name)));
+                        input_, excerpt(id), bloc.number));
       }
       const auto& alleles = labels_.alleles.empty() ? duo_alleles() : labels_.alleles[found->second];
       if (allele != alleles[0] && allele != alleles[1]) {
-        throw Error(
-            fmt::format("{}: the alleles of {} are {} and {}, but bloc {} has {}; give an input on the "
-                        "same strand as the run's",
-                        input_, excerpt(id), excerpt(alleles[0]), excerpt(alleles[1]), excerpt(bloc.name),
-                        excerpt(allele)));
+        throw Error(fmt::format(
+            "{}: the alleles of {} are {} and {}, but bloc {} has {}; give an input on the "
+            "same strand as the run's",
+            input_, excerpt(id), excerpt(alleles[0]), excerpt(alleles[1]), bloc.number, excerpt(allele)));
       }
       nodes.push_back({found->second, static_cast<std::uint8_t>(allele != alleles[0])});
     }
@@ -94,7 +93,7 @@ std::vector<CarrierRow> tabulate_carriers(const std::vector<NamedBloc>& blocs, c
       const Proportion own = counts[group];
       const Proportion versus =
           other >= 0 ? counts[other] : Proportion{all.count - own.count, all.total - own.total};
-      rows.push_back({bloc.name, std::ssize(bloc.members), groups.names[group],
+      rows.push_back({bloc.number, std::ssize(bloc.members), groups.names[group],
                       other >= 0 ? groups.names[other] : "all others", own, versus,
                       compare_proportions(own, versus)});
       p.push_back(rows.back().association.p);
@@ -111,7 +110,7 @@ void write_carriers(const std::vector<CarrierRow>& rows, TextOutput out) {
          "low\t"
          "ci_high\tp\tq\n";
   for (const CarrierRow& row : rows) {
-    out << fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}", tsv_cell(row.bloc), row.nodes, tsv_cell(row.group),
+    out << fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}", row.bloc, row.nodes, tsv_cell(row.group),
                        row.carriers.count, row.carriers.total, tsv_cell(row.versus),
                        row.versus_carriers.count, row.versus_carriers.total);
     const auto& [ratio, low, high, p] = row.association;
@@ -129,7 +128,7 @@ std::vector<CarrierRow> read_carriers(const std::filesystem::path& path) {
   const auto ratio = [&](std::string_view name) { return table.number_or_nan(table.column(name)); };
   std::vector<CarrierRow> rows;
   while (table.next()) {
-    rows.push_back({text("bloc"),
+    rows.push_back({integer("bloc"),
                     integer("nodes"),
                     text("group"),
                     text("versus"),

@@ -15,7 +15,7 @@ namespace komet::detail {
 
 /// One bloc's carriers in one group, against those in the reference group or in all the others.
 struct CarrierRow {
-  std::string bloc;
+  Index bloc = 0;
   Index nodes = 0;
   std::string group;
   std::string versus;

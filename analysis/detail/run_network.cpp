@@ -2,7 +2,6 @@
 #include <set>
 #include <span>
 #include <system_error>
-#include <tuple>
 #include <utility>
 
 #include <komet/analysis/detail/run_network.hpp>
@@ -68,20 +67,32 @@ RunNetwork::RunNetwork(const std::filesystem::path& run, const Options& options)
   std::error_code unreadable;
   const bool is_store = is_store_name(run) || std::filesystem::is_directory(run, unreadable);
   labels_ = is_store ? read_store(run, sink) : read_result_text(run, sink);
-  blocs_ = network.blocs();
+  blocs_ = std::exchange(network, {}).blocs();
   for (const Bloc& bloc : blocs_) node_count_ += std::ssize(bloc.nodes);
   sort_blocs();
 }
 
 /// A reader's own numbers depend on the order of the rows.
 void RunNetwork::sort_blocs() {
-  const auto place_of = [&](const Node& node) {
-    const Index key = key_of(node);
-    return std::tuple(vector(key).record, std::string_view(vector(key).id), allele(key));
+  // The labels lie far apart in memory, so only a tie looks at them.
+  using Entry = std::pair<Index, Node>;
+  const auto entry_of = [&](const Node& node) { return Entry(vector(key_of(node)).record, node); };
+  const auto name_of = [&](const Node& node) {
+    return std::pair<std::string_view, std::string_view>(vector(key_of(node)).id, allele(key_of(node)));
   };
-  for (Bloc& bloc : blocs_) std::ranges::sort(bloc.nodes, {}, place_of);
-  std::ranges::sort(blocs_, {}, [&](const Bloc& bloc) {
-    return std::pair(-std::ssize(bloc.nodes), place_of(bloc.nodes.front()));
+  const auto precedes = [&](const Entry& a, const Entry& b) {
+    return a.first != b.first ? a.first < b.first : name_of(a.second) < name_of(b.second);
+  };
+  std::vector<Entry> entries;
+  for (Bloc& bloc : blocs_) {
+    entries.resize(bloc.nodes.size());
+    std::ranges::transform(bloc.nodes, entries.begin(), entry_of);
+    std::ranges::sort(entries, precedes);
+    std::ranges::transform(entries, bloc.nodes.begin(), &Entry::second);
+  }
+  std::ranges::sort(blocs_, [&](const Bloc& a, const Bloc& b) {
+    if (a.nodes.size() != b.nodes.size()) return a.nodes.size() > b.nodes.size();
+    return precedes(entry_of(a.nodes.front()), entry_of(b.nodes.front()));
   });
 }
 

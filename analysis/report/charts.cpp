@@ -69,10 +69,11 @@ Figure real_against_shuffled(const FdrTable& table, const std::string& value_nam
   svg.line(shuffled, {colour::orange, 2});
   svg.line(real, {colour::blue, 2});
   mark_threshold(svg, table, x);
+  svg.box({right - 78, top - 4}, {78, 36}, "#fff");
   for (const bool is_real : {true, false}) {
-    const double level = bottom - (is_real ? 32 : 15);
-    svg.line({{left + 8, level}, {left + 26, level}}, {is_real ? colour::blue : colour::orange, 2});
-    svg.text({left + 31, level}, is_real ? "real" : "shuffled");
+    const double level = top + (is_real ? 6 : 22);
+    svg.line({{right - 72, level}, {right - 54, level}}, {is_real ? colour::blue : colour::orange, 2});
+    svg.text({right - 49, level}, is_real ? "real" : "shuffled");
   }
   return {
       "real-against-shuffled", svg.markup(),
@@ -87,7 +88,8 @@ Figure fdr_by_threshold(const FdrTable& table, const std::string& value_name, st
   draw_axes(svg, x, y);
   if (target) {
     svg.line({{left, y(*target)}, {right, y(*target)}}, {.colour = colour::orange, .dashed = true});
-    svg.text({left + 4, y(*target) - 9}, fmt::format("target {}", *target), {"start", 11, colour::orange});
+    svg.text({(left + right) / 2, y(*target) - 9}, fmt::format("target {}", *target),
+             {"middle", 11, colour::orange});
   }
   std::vector<Point> curve;
   for (const FdrRow& row : table.rows) {
@@ -130,23 +132,24 @@ Figure edge_values(const RunNetwork& network, const std::string& value_name) {
 }
 
 Figure bloc_sizes(const RunNetwork& network) {
-  // The classes are 2, 3, 4, and from there each reaches twice as far as the last, or four times.
+  // Each class reaches twice as far as the one before, and the last takes all the rest.
+  constexpr std::size_t last_end = 64;
   const std::size_t largest = network.blocs().front().nodes.size();
-  const std::size_t growth = largest > 512 ? 4 : 2;
   std::vector<std::size_t> ends{2, 3, 4, 8};
-  while (ends.back() < largest) ends.push_back(ends.back() * growth);
+  while (ends.back() < largest) ends.push_back(ends.back() < last_end ? 2 * ends.back() : largest);
   std::vector<Index> counts(ends.size());
   for (const Bloc& bloc : network.blocs())
     ++counts[std::ranges::lower_bound(ends, bloc.nodes.size()) - ends.begin()];
 
   Axis x{"Nodes in the bloc", -0.5, static_cast<double>(ends.size()) - 0.5, left, right};
   for (std::size_t bar = 0; bar < ends.size(); ++bar) {
-    const bool has_room = ends.size() <= 8;
-    x.ticks.push_back({static_cast<double>(bar), bar < 3 ? std::to_string(ends[bar])
-                                                 : has_room
-                                                     ? fmt::format("{}–{}", ends[bar - 1] + 1, ends[bar])
-                                                 : ends[bar] < 2048 ? fmt::format("≤{}", ends[bar])
-                                                                    : fmt::format("≤{}k", ends[bar] / 1000)});
+    const std::size_t first = bar == 0 ? 2 : ends[bar - 1] + 1;
+    x.ticks.push_back({static_cast<double>(bar), std::to_string(first)});
+    if (first > last_end) {
+      x.ticks.back().label += "+";
+    } else if (first < ends[bar]) {
+      x.ticks.back().label += fmt::format("–{}", ends[bar]);
+    }
   }
   const Axis y = count_axis("Blocs", std::ranges::max(counts));
   Svg svg("The sizes of the blocs", width, height);
@@ -183,10 +186,10 @@ Figure odds_ratios(std::span<const CarrierRow> rows) {
   double level = 16;
   for (const CarrierRow& row : rows) {
     const std::string_view shade = row.q <= 0.05 ? colour::blue : "#98a1ac";
-    svg.text({x.from - 14, level},
-             fmt::format("Bloc {}: {} against {}", shortened(row.bloc, 8), shortened(row.group, 15),
-                         shortened(row.versus, 15)),
-             {"end"});
+    svg.text(
+        {x.from - 14, level},
+        fmt::format("Bloc {}: {} against {}", row.bloc, shortened(row.group, 15), shortened(row.versus, 15)),
+        {"end"});
     svg.line({{x(row.association.low), level}, {x(row.association.high), level}}, {shade, 2});
     svg.dot({x(row.association.odds_ratio), level}, 5, shade);
     level += row_height;

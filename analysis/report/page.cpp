@@ -1,7 +1,8 @@
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <set>
 #include <span>
+#include <tuple>
 
 #include <komet/analysis/detail/number_text.hpp>
 #include <komet/analysis/report/html.hpp>
@@ -48,8 +49,11 @@ std::string verdict(const RunNetwork& network, const ReportContents& contents) {
                    "warning");
   }
   return element("p",
-                 fmt::format("Above {}, the real data have {}, and shuffled data {} on average.",
-                             used->threshold, counted(used->real, noun), mean_text(used->expected_false)),
+                 fmt::format("Above {}, the real data have {}, and shuffled data {} on average.{}",
+                             used->threshold, counted(used->real, noun), mean_text(used->expected_false),
+                             used->expected_false < 1 ? ""
+                                                      : " One false edge can join two blocs, so a large, "
+                                                        "sparse bloc may come apart at a higher threshold."),
                  used->fdr > 0.2 ? "warning" : "");
 }
 
@@ -93,7 +97,7 @@ std::string bloc_table(const RunNetwork& network) {
   std::vector<html::Row> rows;
   for (const Bloc& bloc : std::span(network.blocs()).first(std::min(most_rows, network.blocs().size()))) {
     html::Row row{std::to_string(rows.size() + 1), count_text(std::ssize(bloc.nodes)), count_text(bloc.edges),
-                  statistic_text(bloc.density, 2), fmt::format("{:.3f}", bloc.mean_value)};
+                  fmt::format("{:.3f}", bloc.density), fmt::format("{:.3f}", bloc.mean_value)};
     if (const Extent extent = network.extent(bloc); extent.chromosomes == 1) {
       row.insert(row.end(), {shortened(extent.chromosome, 24), count_text(extent.start),
                              count_text(extent.end - extent.start)});
@@ -125,23 +129,22 @@ std::string share_text(const Proportion& carriers) {
 
 std::string carrier_section(std::vector<CarrierRow> tests) {
   if (tests.empty()) return "";
-  std::set<std::array<std::string, 3>> seen;
+  // Two groups give each comparison twice, once from each side.
+  std::set<std::tuple<Index, std::string, std::string>> seen;
   std::erase_if(tests, [&](const CarrierRow& row) {
     seen.insert({row.bloc, row.group, row.versus});
     return row.group != row.versus && seen.contains({row.bloc, row.versus, row.group});
   });
-  const std::string opening =
+  const Index differing = std::ranges::count_if(tests, [](const CarrierRow& row) { return row.q <= 0.05; });
+  std::string opening =
       element("h2", "Carriers by group") +
-      element(
-          "p",
-          fmt::format(
-              "A sample carries a bloc if it has the allele of every node. Of {}, {} with a q-value of at "
-              "most 0.05, by Fisher's exact test and Benjamini and Hochberg's correction.",
-              counted(std::ssize(tests), "comparison"),
-              count_text(std::ranges::count_if(tests, [](const auto& row) { return row.q <= 0.05; })) +
-                  " came out"));
+      element("p",
+              fmt::format(
+                  "A sample carries a bloc if it has the allele of every node. By Fisher's exact test and "
+                  "Benjamini and Hochberg's correction, {} of {} came out with a q-value of at most 0.05.",
+                  count_text(differing), counted(std::ssize(tests), "comparison")));
   std::erase_if(tests, [](const CarrierRow& row) {
-    return !(row.association.low > 0 && row.association.high > 0 && row.association.odds_ratio > 0);
+    return std::isnan(row.association.odds_ratio + row.association.low + row.association.high);
   });
   if (tests.empty()) return opening;
   std::ranges::stable_sort(tests, {}, [](const CarrierRow& row) { return row.association.p; });
@@ -150,7 +153,7 @@ std::string carrier_section(std::vector<CarrierRow> tests) {
   std::vector<html::Row> rows;
   for (const CarrierRow& row : tests) {
     const auto& [ratio, low, high, p] = row.association;
-    rows.push_back({shortened(row.bloc, 12), count_text(row.nodes), row.group, share_text(row.carriers),
+    rows.push_back({std::to_string(row.bloc), count_text(row.nodes), row.group, share_text(row.carriers),
                     row.versus, share_text(row.versus_carriers),
                     fmt::format("{:.2f} ({:.2f}–{:.2f})", ratio, low, high), statistic_text(p, 2),
                     statistic_text(row.q, 2)});

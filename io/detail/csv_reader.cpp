@@ -7,8 +7,26 @@
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/csv_reader.hpp>
+#include <komet/io/detail/text.hpp>
 
 namespace komet::detail {
+namespace {
+
+constexpr std::size_t short_line = 4096;
+
+void split_plainly(std::string_view line, char delimiter, CsvRow& row) {
+  row.text.resize(line.size());
+  char* const text = row.text.data();
+  std::size_t size = 0;
+  for (std::size_t begin = 0, end = 0; begin <= line.size(); begin = ++end) {
+    while (end < line.size() && line[end] != delimiter) ++end;
+    for (const char letter : trim(line.substr(begin, end - begin))) text[size++] = letter;
+    row.bounds.push_back(size);
+  }
+  row.text.resize(size);
+}
+
+}  // namespace
 
 CsvReader::CsvReader(LineReader lines, char delimiter) : lines_(std::move(lines)), delimiter_(delimiter) {
   csv_init(&parser_, 0);
@@ -33,6 +51,11 @@ bool CsvReader::read_row() {
   row_.text.clear();
   row_.bounds.resize(1);
   row_ended_ = false;
+  // libcsv takes a byte at a time, which is most of the cost of reading millions of short rows.
+  if (line->size() < short_line && line->find('"') == std::string_view::npos) {
+    split_plainly(*line, delimiter_, row_);
+    return true;
+  }
 
   // Strictness keeps an unclosed quote from swallowing rows, but would refuse a bare label such as 3" pot.
   const bool quoted =

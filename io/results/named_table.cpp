@@ -8,6 +8,7 @@
 #include <komet/io/detail/csv_reader.hpp>
 #include <komet/io/detail/table_cell.hpp>
 #include <komet/io/detail/text.hpp>
+#include <komet/io/output/quantities.hpp>
 #include <komet/io/results/named_table.hpp>
 
 namespace komet::detail {
@@ -76,9 +77,9 @@ bool NamedTable::next() {
     if (!row_names_) row_names_ = row.filled_size() == width + 1 && parse_number<Index>(row[0]) ? 1 : 0;
     if (row.size() < width + *row_names_ || row.filled_size() > width + *row_names_) {
       fail(
-          fmt::format("it has {} cells, and the header {}; the file was cut short or edited, so mend or "
+          fmt::format("it has {}, and the header {}; the file was cut short or edited, so mend or "
                       "remove the line, or write the file again",
-                      row.filled_size() - *row_names_, width));
+                      counted(row.filled_size() - *row_names_, "cell"), width));
     }
     return true;
   }

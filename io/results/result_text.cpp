@@ -20,7 +20,7 @@ struct End {
   Index chromosome = 0;
   Index position = 0;
   Index allele = 0;
-  Index last_vector = -1;  ///< Sorted rows repeat it.
+  Index vector = 0;  ///< In the present row.
 };
 
 class ResultReader {
@@ -72,18 +72,19 @@ class ResultReader {
 
   Index vector_at(End& end) {
     const std::string_view id = table_.text(end.id);
-    if (end.last_vector < 0 || labels_.vectors[end.last_vector].id != id) {
+    const Index record = end.record ? table_.integer(*end.record) : 0;
+    Index& guess = guesses_[(end.record ? record : std::hash<std::string_view>()(id)) % guess_count];
+    if (labels_.vectors.empty() || labels_.vectors[guess].id != id) {
       const auto known = numbers_.find(id);
-      end.last_vector = known != numbers_.end() ? known->second : add_vector(end);
+      guess = known != numbers_.end() ? known->second : add_vector(end);
     }
-    if (const Index record = labels_.vectors[end.last_vector].record;
-        end.record && table_.integer(*end.record) != record) {
+    if (end.record && labels_.vectors[guess].record != record) {
       table_.fail(
           fmt::format("{} is vector {} here and vector {} above; a spreadsheet may have changed the "
                       "labels. To join different runs by label, remove the columns i and j",
-                      excerpt(id), table_.text(*end.record), record));
+                      excerpt(id), record, labels_.vectors[guess].record));
     }
-    return end.last_vector;
+    return end.vector = guess;
   }
 
   Index add_vector(const End& end) {
@@ -101,7 +102,7 @@ class ResultReader {
   }
 
   std::uint8_t allele_at(const End& end) {
-    RunLabels::Vector& vector = labels_.vectors[end.last_vector];
+    RunLabels::Vector& vector = labels_.vectors[end.vector];
     const std::string_view allele = table_.text(end.allele);
     for (std::uint8_t number = 0; number < 2; ++number) {
       if (vector.alleles[number] == nullptr) vector.alleles[number] = labels_.keep(allele);
@@ -116,6 +117,9 @@ class ResultReader {
   std::vector<End> ends_;
   RunLabels labels_;
   std::unordered_map<std::string_view, Index> numbers_;
+  /// The vector last seen for each record. Checking it costs a fraction of the cache misses of `numbers_`.
+  static constexpr std::size_t guess_count = std::size_t{1} << 20;
+  std::vector<Index> guesses_ = std::vector<Index>(guess_count);
 };
 
 }  // namespace

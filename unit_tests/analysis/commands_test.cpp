@@ -148,7 +148,7 @@ TEST_F(AnalysisCommand, CarriersComparesGroups) {
               AllOf(HasSubstr("\tz\t2\t2\tx\t0\t2\t25\t"), HasSubstr("\ty\t0\t2\tx\t0\t2\tNA\t")));
   expect_failure(command + " --reference w", 1, "no group 'w'");
   expect_failure(command + " -o c.tsv && komet report edges.tsv --carriers c.tsv", 1,
-                 "its bloc '1' is not that of");
+                 "its bloc 1 is not that of");
   expect_failure("sed -i s/^b/c/ in.csv; " + command, 1, "it has no 'b'");
 }
 
