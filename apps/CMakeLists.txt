@@ -15,6 +15,7 @@ komet_add_library(apps
   option_values.cpp
   options.cpp
   pair_filters.cpp
+  plan.cpp
   progress_bar.cpp
   report.cpp
   run_facts.cpp

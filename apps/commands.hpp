@@ -17,6 +17,8 @@ void add_convert_command(Program& program);
 
 void add_comet_command(Program& program);
 
+void add_plan_command(Program& program);
+
 void add_generate_command(Program& program);
 
 void add_info_command(Program& program);

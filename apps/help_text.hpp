@@ -32,6 +32,10 @@ inline constexpr const char* view = R"(Examples:
   komet view run.komet | head
   komet view run.komet -o edges.tsv.gz --histogram values.tsv)";
 
+inline constexpr const char* plan = R"(Examples:
+  komet plan ccc --vectors 1000000 --samples 50000 --ranks 64 --rate 3e11 --memory 4G
+  komet plan duo --way 3 --vectors 20000 --samples 1000 --ranks 16 --rate 5e10 --link 100M)";
+
 inline constexpr const char* generate = R"(Examples:
   komet generate example -o data
   komet generate array expression -o workloads

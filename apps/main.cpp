@@ -43,6 +43,7 @@ komet::app::Action parse_command_line(int count, const char* const* arguments) {
   add_report_command(program);
   add_comet_command(program);
   add_convert_command(program);
+  add_plan_command(program);
   add_generate_command(program);
   add_info_command(program);
   return program.parse(count, arguments);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -20,6 +21,9 @@ class Shell {
  public:
   Result run(const std::string& script) const;
 
+  /// Runs one command, and sends it `signal` once `is_time` says so, unless it has ended by then.
+  Result interrupt(const std::string& command, int signal, const std::function<bool()>& is_time) const;
+
   /// The standard output of a script that must succeed.
   std::string output(const std::string& script) const;
 
@@ -29,6 +33,9 @@ class Shell {
   ScratchFolder folder;
 
  private:
+  [[nodiscard]] std::string line_for(const std::string& script) const;
+  [[nodiscard]] Result result_of(int status) const;
+
   ScratchFolder streams_;
 };
 

@@ -8,3 +8,4 @@ if(KOMET_WITH_HTSLIB)
 endif()
 
 add_subdirectory(output)
+add_subdirectory(store)

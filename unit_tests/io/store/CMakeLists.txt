@@ -1,0 +1,1 @@
+target_sources(output_tests PRIVATE store_test.cpp)
