@@ -26,7 +26,8 @@ constexpr double real(Index count) { return static_cast<double>(count); }
 }  // namespace
 
 Forecast forecast(const ModelJob& job, const ModelMachine& machine, std::optional<Grid> chosen) {
-  const Grid grid = chosen ? *chosen : choose_grid(machine.ranks, job.vectors, job.vector_bytes, machine.memory);
+  const Grid grid =
+      chosen ? *chosen : choose_grid(machine.ranks, job.vectors, job.vector_bytes, machine.memory);
   check_grid(grid, machine.ranks);
   const Index part_bytes = divide_up(job.vector_bytes, grid.fields);
   const MemoryPlan plan = plan_for(job, grid, part_bytes, machine.memory);

@@ -18,7 +18,8 @@
 namespace komet::test {
 
 std::string Shell::line_for(const std::string& script) const {
-  return fmt::format("cd '{}' && PATH='{}':\"$PATH\" && exec </dev/null >'{}' 2>'{}' && {}", folder.path().native(),
+  return fmt::format("cd '{}' && PATH='{}':\"$PATH\" && exec </dev/null >'{}' 2>'{}' && {}",
+                     folder.path().native(),
                      configured_path("KOMET_COMMAND", KOMET_COMMAND).parent_path().native(),
                      (streams_ / "out").native(), (streams_ / "error").native(), script);
 }

@@ -20,7 +20,8 @@ class CommandOnRanks : public StoredRuns {
 
   /// Open MPI would refuse to start more ranks than there are cores.
   static std::string on(int ranks, const std::string& command) {
-    return fmt::format("env OMPI_MCA_rmaps_base_oversubscribe=1 '{}' -n {} {}", KOMET_MPIEXEC, ranks, command);
+    return fmt::format("env OMPI_MCA_rmaps_base_oversubscribe=1 '{}' -n {} {}", KOMET_MPIEXEC, ranks,
+                       command);
   }
 
   /// Each rank in a folder of its own, as on nodes with local disks.
@@ -60,13 +61,16 @@ TEST_F(CommandOnRanks, StopAndResumeOnAnotherCountAndBudget) {
   shell_.output("komet generate example --vectors 5000 --samples 2048 -q");
   const std::string search = "komet ccc example.bed --top 500";
   // A scheduler signals the ranks, and one is enough.
-  const std::string slow = "sh -c 'echo $$ > pid; exec " + search + " -o run.komet --blocks 40 --kernel portable --no-prune'";
+  const std::string slow =
+      "sh -c 'echo $$ > pid; exec " + search + " -o run.komet --blocks 40 --kernel portable --no-prune'";
   bool is_signalled = false;
   const auto signal_one_rank = [&] {
-    if (!is_signalled && stored_bytes() > 0) is_signalled = ::kill(std::stoi(shell_.folder.read("pid")), SIGTERM) == 0;
+    if (!is_signalled && stored_bytes() > 0)
+      is_signalled = ::kill(std::stoi(shell_.folder.read("pid")), SIGTERM) == 0;
     return false;
   };
-  expect_failure(shell_.interrupt(on(2, slow), SIGTERM, signal_one_rank), {"stopped by signal 15", "--resume"});
+  expect_failure(shell_.interrupt(on(2, slow), SIGTERM, signal_one_rank),
+                 {"stopped by signal 15", "--resume"});
 
   const Result resumed = shell_.run(on(3, search + " -o run.komet --resume --memory 2M --report run.json"));
   EXPECT_THAT(resumed.error, AllOf(HasSubstr("3 on the grid 3,1,1"), Not(HasSubstr(" and 0 before"))));
@@ -77,8 +81,10 @@ TEST_F(CommandOnRanks, StopAndResumeOnAnotherCountAndBudget) {
 TEST_F(CommandOnRanks, GatherTheStoresOfTheirOwnDisks) {
   shell_.output("mkdir first second run.komet");
   const std::string search = "komet ccc ../example.bed --threshold 0.5";
-  EXPECT_THAT(shell_.run(on_two_nodes(search + " -o run.komet --phase 2/3")).error, HasSubstr("several folders"));
-  EXPECT_THAT(shell_.run(on_two_nodes(search + " -o run.komet --resume")).error, HasSubstr("7 done now and 3 before"));
+  EXPECT_THAT(shell_.run(on_two_nodes(search + " -o run.komet --phase 2/3")).error,
+              HasSubstr("several folders"));
+  EXPECT_THAT(shell_.run(on_two_nodes(search + " -o run.komet --resume")).error,
+              HasSubstr("7 done now and 3 before"));
   expect_failure(shell_.run("komet view first/run.komet"), {"incomplete", "other nodes"});
   shell_.output("cp first/run.komet/* run.komet && cp second/run.komet/* run.komet");
   expect_rows(shell_.output("cd first && " + search));
@@ -88,8 +94,9 @@ TEST_F(CommandOnRanks, EndWithOneMessageWhenOneFails) {
   shell_.output("mkdir first second && cp example.* first");
   expect_failure(shell_.run(on_two_nodes("komet ccc example.bed -o out.tsv")), {"rank 1", "example.bed"});
   EXPECT_EQ(shell_.output("ls -A first"), shell_.output("ls example.*"));
-  expect_failure(shell_.run(on(3, "komet ccc example.bed --threshold 0 -o /dev/full --memory 64K --max-output 8K")),
-                 {"--max-output"});
+  expect_failure(
+      shell_.run(on(3, "komet ccc example.bed --threshold 0 -o /dev/full --memory 64K --max-output 8K")),
+      {"--max-output"});
   const Result piped = shell_.run(on(2, "komet ps - --format csv"));
   EXPECT_EQ(piped.status, 2);
   EXPECT_THAT(piped.error, HasSubstr("standard input"));

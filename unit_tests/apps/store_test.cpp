@@ -37,12 +37,13 @@ TEST_F(CommandWithStore, ViewsAsTheSameText) {
   for (const char* search : {"ccc example.bed --threshold 0.5", "ccc example.bed --way 3 --top 300",
                              "duo counts.npy --way 3 --threshold 0.6", "ps counts.npy --precision double"}) {
     SCOPED_TRACE(search);
-    shell_.output(fmt::format("rm -rf run.komet && komet {0} -o direct.tsv --histogram direct.txt && "
-                              "komet {0} -o run.komet/ --histogram stored.txt && "
-                              "komet view run.komet -o view.tsv --histogram view.txt --memory 16K && "
-                              "test $(wc -l < view.tsv) -gt 100 && "
-                              "cmp direct.tsv view.tsv && cmp direct.txt stored.txt && cmp direct.txt view.txt",
-                              search));
+    shell_.output(
+        fmt::format("rm -rf run.komet && komet {0} -o direct.tsv --histogram direct.txt && "
+                    "komet {0} -o run.komet/ --histogram stored.txt && "
+                    "komet view run.komet -o view.tsv --histogram view.txt --memory 16K && "
+                    "test $(wc -l < view.tsv) -gt 100 && "
+                    "cmp direct.tsv view.tsv && cmp direct.txt stored.txt && cmp direct.txt view.txt",
+                    search));
   }
 }
 
@@ -97,7 +98,8 @@ TEST_F(CommandWithStore, StopsCleanlyAtATimeLimit) {
 }
 
 TEST_F(CommandWithStore, ResumesAfterAFullDiskOrTheOutputLimit) {
-  expect_failure(shell_.run("ulimit -f 12; " + stored_ + " --blocks 9"), {"cannot write", ".chunks", "--resume"});
+  expect_failure(shell_.run("ulimit -f 12; " + stored_ + " --blocks 9"),
+                 {"cannot write", ".chunks", "--resume"});
   expect_failure(shell_.run(stored_ + " --resume --max-output 2K"), {"--max-output", "--resume"});
   expect_failure(shell_.run("komet view run.komet -o out.tsv"), {"incomplete", "of its 45 work units"});
   EXPECT_FALSE(shell_.file_names().contains("out.tsv"));
@@ -178,19 +180,22 @@ TEST_F(CommandForTriples, WritesTheirColumnsAndCounts) {
   EXPECT_THAT(shell_.folder.read("run.json"), AllOf(HasSubstr("\"triples\": 1"), HasSubstr("\"way\": 3")));
 
   const Result none = shell_.run("komet ccc example.bed --way 3 --threshold 0.8");
-  EXPECT_EQ(none.out, "i\tj\tk\tid_i\tid_j\tid_k\tchrom_i\tpos_i\tchrom_j\tpos_j\tchrom_k\tpos_k\t"
-                      "allele_i\tallele_j\tallele_k\tvalue\tn\n");
+  EXPECT_EQ(none.out,
+            "i\tj\tk\tid_i\tid_j\tid_k\tchrom_i\tpos_i\tchrom_j\tpos_j\tchrom_k\tpos_k\t"
+            "allele_i\tallele_j\tallele_k\tvalue\tn\n");
   EXPECT_THAT(none.error, HasSubstr("0.7119, the most that a triple can reach where nothing is missing"));
   EXPECT_THAT(shell_.run("komet ccc example.bed --threshold 0.8").error, Not(HasSubstr("can reach")));
 }
 
 TEST(CommandToPlan, ModelsSizesAndTimes) {
   const Shell shell;
-  const std::string plan = "komet plan ccc --vectors 1000000 --samples 100000 --rate 1e12 --memory 16G --disk 1T";
+  const std::string plan =
+      "komet plan ccc --vectors 1000000 --samples 100000 --rate 1e12 --memory 16G --disk 1T";
   // 5e16 comparisons on 10 ranks, each with a tenth of 25 GB.
   EXPECT_THAT(shell.output(plan + " --ranks 10 --grid 10,1,1"),
-              AllOf(HasSubstr("a model"), HasSubstr("5.00e+16 comparisons"), HasSubstr("2.3 GiB of the input is kept"),
-                    HasSubstr("1 h 23 min comparing"), HasSubstr("0.00 s waiting")));
+              AllOf(HasSubstr("a model"), HasSubstr("5.00e+16 comparisons"),
+                    HasSubstr("2.3 GiB of the input is kept"), HasSubstr("1 h 23 min comparing"),
+                    HasSubstr("0.00 s waiting")));
   EXPECT_THAT(shell.output(plan + " --ranks 10 --grid 10,1,1 --link 1M"),
               AllOf(Not(HasSubstr("0.00 s waiting")), HasSubstr("--grid 1,1,10 would take")));
   EXPECT_EQ(shell.run(plan + " --grid 2,1,1").status, 2);

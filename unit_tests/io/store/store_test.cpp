@@ -67,7 +67,8 @@ class StoreFiles : public testing::Test {
 
   [[nodiscard]] std::vector<Record> all_records(Index count) const {
     std::vector<Record> all;
-    for (Index unit = 0; unit < unit_count; ++unit) std::ranges::copy(records_of(unit, count), back_inserter(all));
+    for (Index unit = 0; unit < unit_count; ++unit)
+      std::ranges::copy(records_of(unit, count), back_inserter(all));
     return all;
   }
 
@@ -121,7 +122,8 @@ TEST_F(StoreFiles, CutShortAnywhereAreIncompleteAndNotDamaged) {
     EXPECT_EQ(contents.first_damage, "");
     most = done;
   }
-  EXPECT_THAT([&] { open(); }, ThrowsMessage<Error>(AllOf(HasSubstr("incomplete"), HasSubstr("3 of its 3"), HasSubstr("(0-2)"))));
+  EXPECT_THAT([&] { open(); }, ThrowsMessage<Error>(AllOf(HasSubstr("incomplete"), HasSubstr("3 of its 3"),
+                                                          HasSubstr("(0-2)"))));
 }
 
 TEST_F(StoreFiles, ShowAnyChangedByteAndMendWhenTheUnitIsRedone) {
@@ -194,7 +196,8 @@ TEST(Fingerprint, AddsUpOverPartsAndShowsAnyChange) {
   std::vector<float> values{1, 2, 3, 4, 5, 6};
   const MemorySource<float> source(values, 3, 2);
   const std::uint64_t whole = fingerprint_of(source, {0, 3});
-  EXPECT_EQ(fingerprint_of(source, {0, 1}) + fingerprint_of(source, {1, 1}) + fingerprint_of(source, {1, 3}), whole);
+  EXPECT_EQ(fingerprint_of(source, {0, 1}) + fingerprint_of(source, {1, 1}) + fingerprint_of(source, {1, 3}),
+            whole);
   while (std::ranges::next_permutation(values).found) ASSERT_NE(fingerprint_of(source, {0, 3}), whole);
 }
 
