@@ -1,5 +1,6 @@
 komet_add_library(metrics
   check_settings.cpp
+  cost_model.cpp
   driver/block_order.cpp
   driver/job.cpp
   driver/job_setup.cpp
