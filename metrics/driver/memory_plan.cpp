@@ -58,10 +58,11 @@ MemoryPlan plan_memory(const JobSize& size, const JobOutline& job, const Selecti
   budget -= std::min(ranked * record_bytes, budget / 2);
   const Index largest = largest_block(size, std::min(budget, space_budget));
 
-  // A share of only a few blocks is read only a few times, and keeping it would double the rank's memory.
+  // Keeping a share of only a few blocks doubles the rank's memory. That pays only in a job of many blocks,
+  // which would read the share again for each of them.
   const Index share = divide_up(size.vectors, size.grid.vectors);
-  const bool keeps =
-      size.grid.vectors > 1 && share >= 10 * largest && share <= budget / 2 / size.travelling_bytes;
+  const bool pays = share >= 10 * largest || size.vectors >= 64 * largest;
+  const bool keeps = size.grid.vectors > 1 && pays && share <= budget / 2 / size.travelling_bytes;
   budget = std::min(budget - (keeps ? share * size.travelling_bytes : 0), space_budget);
   if (size.way == 3) budget -= pair_table_bytes(largest);
 

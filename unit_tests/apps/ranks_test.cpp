@@ -31,7 +31,7 @@ class CommandOnRanks : public StoredRuns {
 };
 
 TEST_F(CommandOnRanks, WritesTheSameBytes) {
-  shell_.output("komet generate counts --vectors 70 --samples 90 -q");
+  shell_.output("komet generate counts expression --vectors 70 --samples 90 -q");
   shell_.folder.write("few.csv", "plot,a,b,c\nx,1,2,0\ny,3,1,1\nz,2,2,4\n");
   const struct {
     int ranks;
@@ -40,7 +40,7 @@ TEST_F(CommandOnRanks, WritesTheSameBytes) {
   } cases[] = {{1, "", "ccc example.bed --threshold 0.5"},
                {2, "", "ccc example.bed --way 3 --threshold 0.4"},
                {3, "--grid 1,3,1", "ccc example.bed --top 99"},
-               {4, "--grid 2,1,2 --no-overlap", "duo counts.npy --threshold 0.5"},
+               {4, "--grid 2,1,2 --no-overlap", "duo expression.npy --threshold 0.5"},
                {4, "", "ps few.csv"},
                {6, "--grid 3,2,1 --memory 64K", "ps counts.npy --way 3 --top 500"}};
   for (const auto& [ranks, grid, search] : cases) {

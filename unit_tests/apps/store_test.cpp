@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <komet/core/error.hpp>
 #include <komet/io/store/store.hpp>
 
 #include "stored_runs.hpp"
@@ -33,9 +34,10 @@ class CommandWithStore : public StoredRuns {
 };
 
 TEST_F(CommandWithStore, ViewsAsTheSameText) {
-  shell_.output("komet generate counts --vectors 60 --samples 50 -q");
-  for (const char* search : {"ccc example.bed --threshold 0.5", "ccc example.bed --way 3 --top 300",
-                             "duo counts.npy --way 3 --threshold 0.6", "ps counts.npy --precision double"}) {
+  shell_.output("komet generate counts expression --vectors 60 --samples 50 -q");
+  for (const char* search :
+       {"ccc example.bed --threshold 0.5", "ccc example.bed --way 3 --top 300",
+        "duo expression.npy --way 3 --threshold 0.6", "ps counts.npy --precision double"}) {
     SCOPED_TRACE(search);
     shell_.output(
         fmt::format("rm -rf run.komet && komet {0} -o direct.tsv --histogram direct.txt && "
