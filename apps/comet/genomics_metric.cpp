@@ -95,10 +95,16 @@ struct Run {
     Totals totals;
     totals.setup_seconds = whole_run.seconds();
     RecordSink sink(flags, vectors.begin, results, totals);
-    const Summary summary = detail::search(
-        flags.way, source, metric, selection, [&](std::span<const Record> records) { sink.add(records); },
-        tuning, &list);
-    take(summary, tuning.communicator.rank() == 0, totals);
+    try {
+      const ResultSink add = [&](std::span<const Record> records) { sink.add(records); };
+      const Summary summary = detail::search(flags.way, source, metric, selection, add, tuning, &list);
+      take(summary, tuning.communicator.rank() == 0, totals);
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error& error) {
+      if (job == 0) throw;
+      throw Error(fmt::format("in the block that starts at vector {}: {}", vectors.begin, error.what()));
+    }
     return totals;
   }
 
