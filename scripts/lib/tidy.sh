@@ -1,25 +1,35 @@
 # shellcheck shell=bash disable=SC2154 # root, cache and build come from the caller.
-# Runs clang-tidy on many files quickly. Nearly all of its time on a file goes into the library headers, so files with
-# the same flags are joined into one, and a file that has passed is not checked again until something it reads changes.
+# Runs clang-tidy on many files quickly. Nearly all of its time on a file goes into the library headers, so files are
+# joined into one, and a file that has passed is not checked again until something it reads changes.
 
-most_joined=20
+most_joined=24
 passed=$cache/tidy-passed
 clang_tidy=(clang-tidy-19 --quiet --extra-arg=-fno-caret-diagnostics)
 
 # Prints, for each source of the build, its path, a tab, and its flags quoted for the shell.
 list_commands() {
-  sed -nE 's/\\(.)/\1/g; s/^ *"command": "[^ ]+ (.*) -o [^ ]+ -c "?([^"]*)"?",$/\2\t\1/p' "$build/compile_commands.json"
+  sed -nE 's/\\(.)/\1/g; s/-isystem /-isystem/g
+    s/^ *"command": "[^ ]+ (.*) -o [^ ]+ -c "?([^"]*)"?",$/\2\t\1/p' "$build/compile_commands.json"
 }
 
-# The functions from here to tidy_group read the array `flags`.
+# use_flags_of FILE...: sets the array `flags` to all of theirs, which differ in include folders and a few macros.
+use_flags_of() {
+  local file
+  flags=()
+  for file; do eval "flags+=(${flags_of[$file]})"; done
+  mapfile -t flags < <(printf '%s\n' "${flags[@]}" | awk '!seen[$0]++')
+}
 
-files_read_by() { clang++-19 -M -MT all "${flags[@]}" "$1" | sed '1s/^all://; s/\\$//'; }
+files_read_by() {
+  use_flags_of "$1"
+  clang++-19 -M -MT all "${flags[@]}" "$1" | sed '1s/^all://; s/\\$//'
+}
 
 # mark_of FILE: the file whose existence says that this text has passed under these rules, in whichever checkout.
 mark_of() {
   local digest
   digest=$({
-    echo "$tidy_version $1 ${flags[*]//"$root"/}"
+    echo "$tidy_version $1 ${flags_of[$1]//"$root"/}"
     cat "$root/.clang-tidy"
     files_read_by "$1" | xargs cat
   } 2>/dev/null | sha256sum) || true
@@ -54,6 +64,7 @@ join_files() {
 # blames no file, all but the first.
 clashing() {
   local errors
+  use_flags_of "$@"
   join_files "$@" >"$joined"
   errors=$(clang++-19 -fsyntax-only -w -ferror-limit=0 "${flags[@]}" "$joined" 2>&1) && return
   sed -nE 's/^([^:]+):[0-9:]+ (fatal )?error: .*/\1/p' <<<"$errors" | sort -u | grep -Fx -f <(printf '%s\n' "${@:2}") ||
@@ -63,6 +74,7 @@ clashing() {
 # suspects FILE...: those in which, or in whose headers, clang-tidy finds anything when they are joined.
 suspects() {
   local findings places file
+  use_flags_of "$@"
   join_files "$@" >"$joined"
   findings=$("${clang_tidy[@]}" "$joined" -- "${flags[@]}" 2>&1) && return
   places=$(awk -F : -v joined="$joined" '
@@ -78,12 +90,11 @@ suspects() {
 # without LINES WORD...: the words that are not among the lines.
 without() { printf '%s\n' "${@:2}" | grep -Fxv -e "$1" -e '' || true; }
 
-# tidy_group FLAGS FILE...: only a finding in a file checked by itself counts, so joining can fail no file.
+# tidy_group FILE...: only a finding in a file checked by itself counts, so joining can fail no file.
 tidy_group() {
   local flags file joined=$scratch/$BASHPID.cpp waiting=() batch alone=() named status=0
   local -A marks
-  eval "flags=($1)"
-  for file in "${@:2}"; do
+  for file; do
     marks[$file]=$(mark_of "$file")
     if [[ -e ${marks[$file]} ]]; then continue; fi
     if can_join "$file"; then waiting+=("$file"); else alone+=("$file"); fi
@@ -103,6 +114,7 @@ tidy_group() {
   done
 
   for file in "${alone[@]}"; do
+    use_flags_of "$file"
     if "${clang_tidy[@]}" "$file" -- "${flags[@]}"; then touch "${marks[$file]}"; else status=1; fi
   done
   return "$status"
@@ -116,28 +128,26 @@ in_background() {
 
 # run_clang_tidy FILE...: paths are from the root, which is the current folder.
 run_clang_tidy() (
-  local file flags files start
-  local -A flags_of files_with
+  local file words built=() start
+  local -A flags_of
   # clang-tidy looks for its rules in the folders above a file.
   scratch=$(mktemp -d -p "$build")
   trap 'rm -rf "$scratch"' EXIT
   tidy_version=$(clang-tidy-19 --version | grep -i version)
   mkdir -p "$passed"
 
-  while IFS=$'\t' read -r file flags; do flags_of[${file#"$root"/}]=$flags; done < <(list_commands)
+  while IFS=$'\t' read -r file words; do flags_of[${file#"$root"/}]=$words; done < <(list_commands)
   for file; do
     if [[ ${flags_of[$file]:-} ]]; then
-      files_with[${flags_of[$file]}]+=$file$'\n'
+      built+=("$file")
     else
       # clang-tidy borrows the flags of a source near it.
       in_background "${clang_tidy[@]}" -p "$build" "$file"
     fi
   done
-  for flags in "${!files_with[@]}"; do
-    mapfile -t files < <(printf %s "${files_with[$flags]}")
-    for ((start = 0; start < ${#files[@]}; start += most_joined)); do
-      in_background tidy_group "$flags" "${files[@]:start:most_joined}"
-    done
+  # Neighbours in the list of paths include much the same headers.
+  for ((start = 0; start < ${#built[@]}; start += most_joined)); do
+    in_background tidy_group "${built[@]:start:most_joined}"
   done
   wait
   [[ ! -e $scratch/failed ]]
