@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 
 #include <komet/comm/detail/launch.hpp>
 #include <komet/comm/detail/launcher.hpp>
@@ -30,7 +32,14 @@ Launch::Launch() {
 }
 
 Launch::~Launch() {
+  const bool spans_nodes = node_size_ < world_.size();
   world_ = {};
+  if (spans_nodes) {
+    // Over TCP, MPICH 4.0 can hang in MPI_Finalize if one rank gets through it while another is still in an
+    // earlier call: https://github.com/pmodels/mpich/pull/6596.
+    MPI_Barrier(MPI_COMM_WORLD);
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
   if (was_launched()) MPI_Finalize();
 }
 
