@@ -48,7 +48,7 @@ void Exchange::request(Range vectors) {
     const auto wanted =
         std::make_shared<Range>(overlap_of(vectors, share_of({0, vectors_}, peers_.size(), owner)));
     next = wanted->end;
-    if (owner == peers_.rank()) continue;
+    if (owner == peers_.rank() || find_piece(wanted->begin) != pieces_.end()) continue;
 
     const Index step = piece_vectors(*wanted);
     for (Index number = 0; number < divide_up(wanted->size(), step); ++number) {
@@ -62,6 +62,12 @@ void Exchange::request(Range vectors) {
     sendings_.push_back(
         {peers_.network().send(owner, Tag::request, std::as_bytes(std::span(wanted.get(), 1)), wanted), 0});
   }
+}
+
+Index Exchange::unread() const {
+  Index vectors = 0;
+  for (const Piece& piece : pieces_) vectors += piece.vectors.size();
+  return vectors;
 }
 
 std::list<Exchange::Piece>::iterator Exchange::find_piece(Index vector) {

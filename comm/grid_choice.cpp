@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 
 #include <komet/comm/detail/grid_choice.hpp>
@@ -21,6 +22,13 @@ Grid choose_grid(int ranks, Index vectors, Index bytes_per_vector, Index memory)
     const bool has_enough = vectors / grid.vectors >= efficient_vectors;
     if (has_enough && 8 * efficient_vectors * (bytes_per_vector / grid.fields) <= memory) break;
     if (ranks % fields == 0) grid = {.vectors = ranks / fields, .fields = fields};
+  }
+
+  // Blocks shrink in step with the parts, but only with the square root of the replicas.
+  const Index most_parts = std::max<Index>(vectors / (2 * efficient_vectors), 8);
+  for (Index parts = most_parts; grid.vectors > most_parts && 8 * parts > most_parts; --parts) {
+    if (grid.vectors % parts == 0)
+      grid = {static_cast<int>(parts), grid.fields, static_cast<int>(grid.vectors / parts)};
   }
   return grid;
 }

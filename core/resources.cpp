@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+#include <memory>
 #include <string>
 #include <thread>
 
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #ifdef _OPENMP
@@ -91,6 +93,12 @@ Index usable_memory() {
     }
   }
   return *bytes;
+}
+
+void prefer_large_pages(void* memory, std::size_t bytes) {
+  constexpr std::size_t page = std::size_t{2} << 20;
+  // It is only advice, so a refusal is of no consequence.
+  if (std::align(page, page, memory, bytes) != nullptr) madvise(memory, bytes / page * page, MADV_HUGEPAGE);
 }
 
 Index peak_memory() {

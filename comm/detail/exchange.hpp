@@ -32,8 +32,11 @@ class Exchange {
   /// Reads this rank's share once and for all. Otherwise it is read again whenever it is needed.
   void keep_own_share();
 
-  /// Sends for vectors, all of which must be read later, in order.
+  /// Sends for vectors, unless it has already. All of them must be read later, in order.
   void request(Range vectors);
+
+  /// How many have been sent for and not yet read.
+  [[nodiscard]] Index unread() const;
 
   /// Whether `read` would not have to wait.
   [[nodiscard]] bool has(Range vectors);

@@ -1,4 +1,5 @@
 #include <array>
+#include <exception>
 #include <string>
 #include <utility>
 #include <vector>
@@ -69,7 +70,8 @@ class MpiNetwork final : public Network {
   ~MpiNetwork() override {
     int finalized = 0;
     MPI_Finalized(&finalized);
-    if (finalized == 0) MPI_Comm_free(&ranks_);
+    // Freeing may wait for the other ranks, which have yet to hear of a failure.
+    if (finalized == 0 && std::uncaught_exceptions() == 0) MPI_Comm_free(&ranks_);
   }
 
   [[nodiscard]] int rank() const override { return rank_; }

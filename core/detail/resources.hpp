@@ -23,6 +23,9 @@ int usable_threads();
 /// The bytes that the machine, the control groups and the process's own limits allow.
 Index usable_memory();
 
+/// Asks for large pages under memory that is about to be filled, which makes that several times as quick.
+void prefer_large_pages(void* memory, std::size_t bytes);
+
 /// The most bytes that this process has had resident.
 Index peak_memory();
 

@@ -7,6 +7,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <komet/core/detail/matrix_ref.hpp>
+#include <komet/core/detail/resources.hpp>
 #include <komet/core/index.hpp>
 #include <komet/core/layout.hpp>
 
@@ -32,7 +33,9 @@ using DeviceArray = Kokkos::View<T*, MemorySpace>;
 /// Uninitialized memory of the execution space.
 template <class T>
 DeviceArray<T> allocate(const std::string& label, Index size) {
-  return DeviceArray<T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  DeviceArray<T> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  if (runs_on_host) prefer_large_pages(array.data(), size * sizeof(T));
+  return array;
 }
 
 /// Uninitialized memory of the execution space that grows to the largest size asked of it.

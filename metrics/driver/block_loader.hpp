@@ -13,6 +13,9 @@ class BlockLoader {
   /// makes room for one block of the next step. Ranks that divide the samples call it together.
   virtual void hold(const WorkUnit& step, const WorkUnit& next) = 0;
 
+  /// Asks other ranks for what a step lacks, while fewer than `most_unread` vectors are on their way.
+  virtual void send_for(const WorkUnit& step, Index most_unread) = 0;
+
   /// Starts to load up to so many more vectors of that block, if they are at hand.
   virtual void load_ahead(Index vectors) = 0;
 };

@@ -12,7 +12,7 @@ namespace komet::detail {
 /// holds for a whole strip.
 class BlockOrder {
  public:
-  static constexpr Index bytes_per_vector = 5 * sizeof(Index);
+  static constexpr Index bytes_per_vector = 6 * sizeof(Index);
 
   /// Only allocates.
   BlockOrder(const JobContext& job, Range vectors);
@@ -43,7 +43,8 @@ class BlockOrder {
   Range vectors_;
   std::vector<Index> loaded_at_;
   DeviceArray<Index> numbers_;
-  DeviceArray<Index> swaps_;  ///< Row r changes places with row `swaps_[r]`, for each r in turn.
+  /// Two rounds, in each of which every row has a partner to change places with.
+  DeviceArray<Index> partners_;
 };
 
 }  // namespace komet::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <limits>
 #include <list>
 #include <utility>
 #include <vector>
@@ -38,11 +39,20 @@ class HeldBlocks final : public BlockLoader {
       if (find(vectors) == held_.end()) held_.push_back({vectors, vectors.begin, false, allocate_(vectors)});
     }
 
+    send_for(step, std::numeric_limits<Index>::max());
     for (int place = 0; place < step.way; ++place) {
       Held& held = *find(step.blocks[place]);
       load_until(held, held.vectors.end);
       if (!std::exchange(held.finished, true)) held.block.finish(uploader_);
       in_use_[place] = &held.block;
+    }
+  }
+
+  void send_for(const WorkUnit& step, Index most_unread) override {
+    for (const Range vectors : step.used_blocks()) {
+      const auto held = find(vectors);
+      const Range lacking{held == held_.end() ? vectors.begin : held->loaded_end, vectors.end};
+      if (exchange_.unread() + lacking.size() <= most_unread) exchange_.request(lacking);
     }
   }
 

@@ -2,6 +2,7 @@
 #include <array>
 #include <deque>
 #include <functional>
+#include <limits>
 
 #include <komet/comm/detail/record_relay.hpp>
 #include <komet/comm/detail/unit_queue.hpp>
@@ -12,44 +13,32 @@
 namespace komet::detail {
 namespace {
 
-/// A rank's steps, with the blocks of the next two sent for: one step for the owner to hear, one for the
-/// transfer.
-class Lookahead {
- public:
-  /// Without an exchange, nothing is sent for.
-  Lookahead(StepQueue queue, Exchange* exchange) : queue_(std::move(queue)), exchange_(exchange) {
-    for (int step = 0; step < 3; ++step) add_step();
+/// Keeps two steps in view after the present one: one for a block's owner to hear, and one for the transfer.
+bool look_ahead(StepQueue& queue, std::deque<Step>& steps) {
+  while (steps.size() < 3) {
+    const std::optional<Step> step = queue.next();
+    if (!step) break;
+    steps.push_back(*step);
   }
+  return !steps.empty();
+}
 
-  [[nodiscard]] bool empty() const { return steps_.empty(); }
-  [[nodiscard]] const Step& step() const { return steps_.front(); }
-  [[nodiscard]] const WorkUnit& next() const { return steps_[steps_.size() > 1 ? 1 : 0].part; }
-
-  void pop() {
-    steps_.pop_front();
-    add_step();
+/// Those of a rank's leaders that can still be among the first `top` + 1 of all. If every rank that scores
+/// has its share of that many at or above some value, none below it can.
+std::vector<Record> contenders(Collector& collector, Index top, const ProcessGrid& grid) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  std::vector<Record> leaders = collector.leaders([](const Record& /*record*/) { return true; });
+  const Index last = top / (Index{grid.shape().vectors} * grid.shape().replicas);
+  double own = grid.place().field == 0 ? -infinity : infinity;
+  if (last < std::ssize(leaders)) {
+    std::ranges::nth_element(leaders, leaders.begin() + last, in_rank_order);
+    own = leaders[last].value;
   }
-
- private:
-  void add_step() {
-    const std::optional<Step> step = queue_.next();
-    if (!step) return;
-    const std::span<const Range> blocks = step->part.used_blocks();
-    for (std::size_t place = 0; place < blocks.size() && exchange_ != nullptr; ++place) {
-      // A block that the two steps before it use may still be held, and what is sent for must be read.
-      const auto uses_it = [&](const Step& other) {
-        return std::ranges::count(other.part.used_blocks(), blocks[place]) > 0;
-      };
-      const bool is_repeat = place > 0 && blocks[place] == blocks[place - 1];
-      if (!is_repeat && std::ranges::none_of(steps_, uses_it)) exchange_->request(blocks[place]);
-    }
-    steps_.push_back(*step);
-  }
-
-  StepQueue queue_;
-  Exchange* exchange_;
-  std::deque<Step> steps_;
-};
+  const double shared_floor = grid.world().reduced(own, Reduction::least);
+  const double floor = std::max(shared_floor, grid.world().reduced(collector.floor(), Reduction::most));
+  std::erase_if(leaders, [&](const Record& record) { return record.value < floor; });
+  return leaders;
+}
 
 bool lies_in(const Record& record, const WorkUnit& unit) {
   const auto has = [&](int place, Index vector) {
@@ -105,7 +94,7 @@ Summary Job::run(const ResultSink& sink, const UnitList* list) {
                           list != nullptr ? list->blocks : choose_block_count(size(), plan.block_vectors));
   const std::vector<Range> units =
       list != nullptr ? list->units : std::vector<Range>{{0, schedule.unit_count()}};
-  const StepQueue queue(schedule, UnitShare(units, grid_.shape(), grid_.place()), plan.block_vectors);
+  StepQueue queue(schedule, UnitShare(units, grid_.shape(), grid_.place()), plan.block_vectors);
 
   Summary summary;
   summary.kernel = outline.kernel.name;
@@ -137,16 +126,20 @@ Summary Job::run(const ResultSink& sink, const UnitList* list) {
     counts.compared = unit.tuples();
     add_counts(summary, counts);
     if (list == nullptr) return;
-    std::vector<Record> leaders = collector.leaders();
-    std::erase_if(leaders, [&](const Record& record) { return !lies_in(record, unit); });
-    emit(leaders);
+    emit(collector.leaders([&](const Record& record) { return lies_in(record, unit); }));
     clock.time(summary.seconds.sink, [&] { list->finish(number, counts); });
   };
 
   if (plan.keeps_own_share) clock.time(summary.seconds.read, [&] { exchange_.keep_own_share(); });
-  for (Lookahead steps(queue, tuning_.overlap ? &exchange_ : nullptr); !steps.empty(); steps.pop()) {
-    const Step& step = steps.step();
-    clock.time(summary.seconds.read, [&] { comparison_->blocks().hold(step.part, steps.next()); });
+  for (std::deque<Step> steps; look_ahead(queue, steps); steps.pop_front()) {
+    const Step& step = steps.front();
+    clock.time(summary.seconds.read, [&] {
+      BlockLoader& blocks = comparison_->blocks();
+      blocks.hold(step.part, steps[steps.size() > 1 ? 1 : 0].part);
+      for (std::size_t later = 1; later < steps.size() && tuning_.overlap; ++later) {
+        blocks.send_for(steps[later].part, 2 * plan.block_vectors);
+      }
+    });
     clock.time(summary.seconds.select, [&] {
       worker.begin_step(step.part);
       if (step.part.tuples() > 0) comparison_->compare(step.part, worker);
@@ -156,7 +149,10 @@ Summary Job::run(const ResultSink& sink, const UnitList* list) {
   }
 
   clock.time(summary.seconds.select, [&] {
-    if (relays) emit(collector.leaders());
+    if (list == nullptr && context_.selection.top && world.size() > 1) {
+      const std::vector<Record> records = contenders(collector, *context_.selection.top, grid_);
+      if (relays) emit(records);
+    }
     // Its barrier also keeps every rank answering until the last has all its blocks.
     relay->finish();
     exchange_.finish();

@@ -36,15 +36,20 @@ Index ranking_records(const JobSize& size, const JobOutline& job, const Selectio
   return 2 * std::min(*selection.top, std::min(tuples, most) * job.records_per_tuple);
 }
 
-/// With several ranks, blocks are a small part of a rank's share, as far as the kernels' speed allows.
-Index largest_block(const JobSize& size, Index budget) {
+/// With several ranks, blocks are a small part of a rank's share, or of the input, as far as the kernels'
+/// speed allows.
+Index largest_block(const JobSize& size, const JobOutline& job, const Selection& selection, Index budget) {
   Index block = std::max<Index>(size.vectors, 1);
   if (size.grid.vectors > 1) {
-    const Index efficient = std::clamp<Index>(16 * mebibyte / size.travelling_bytes, 512, 4096);
+    const Index efficient =
+        std::clamp<Index>(std::max(16 * mebibyte / size.travelling_bytes, size.vectors / 256), 512,
+                          2 * job.kernel.tile_rows + 512);
     block = std::min(block, std::max(size.vectors / size.grid.vectors / 16, efficient));
   }
   if (size.way == 3) {
     block = std::min(block, largest_triple_block);
+    // A ranking's floor prunes triples only from the next step on.
+    if (selection.top) block = std::min(block, std::max<Index>(divide_up(size.vectors, 4), 128));
     while (pair_table_bytes(block) > budget / 4 && block > smallest_tile_side) block = divide_up(block, 2);
   }
   return block;
@@ -56,7 +61,7 @@ MemoryPlan plan_memory(const JobSize& size, const JobOutline& job, const Selecti
                        Index space_budget) {
   const Index ranked = ranking_records(size, job, selection, budget);
   budget -= std::min(ranked * record_bytes, budget / 2);
-  const Index largest = largest_block(size, std::min(budget, space_budget));
+  const Index largest = largest_block(size, job, selection, std::min(budget, space_budget));
 
   // Keeping a share of only a few blocks doubles the rank's memory. That pays only in a job of many blocks,
   // which would read the share again for each of them.

@@ -50,7 +50,9 @@ class Collector {
   UnitCounts take_counts();
 
   /// `Ranking::leaders`; none without a ranking.
-  std::vector<Record> leaders() { return ranking_ ? ranking_->leaders() : std::vector<Record>(); }
+  std::vector<Record> leaders(const std::function<bool(const Record&)>& wanted) {
+    return ranking_ ? ranking_->leaders(wanted) : std::vector<Record>();
+  }
 
   /// Gives the ranking, if any, to the sink, and says whether its cut fell inside a tie.
   bool emit_ranking();

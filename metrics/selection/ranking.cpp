@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 
 #include <komet/metrics/selection/ranking.hpp>
 
@@ -18,10 +19,11 @@ void Ranking::add(std::span<const Record> records) {
   }
 }
 
-std::vector<Record> Ranking::leaders() {
+std::vector<Record> Ranking::leaders(const std::function<bool(const Record&)>& wanted) {
   trim();
-  std::vector<Record> leaders = records_;
-  if (runner_up_) leaders.push_back(*runner_up_);
+  std::vector<Record> leaders;
+  std::ranges::copy_if(records_, std::back_inserter(leaders), wanted);
+  if (runner_up_ && wanted(*runner_up_)) leaders.push_back(*runner_up_);
   return leaders;
 }
 

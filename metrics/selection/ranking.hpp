@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -20,8 +21,8 @@ class Ranking {
   /// The best record known to be left out. Only records that rank before it can still matter.
   [[nodiscard]] const std::optional<Record>& runner_up() const { return runner_up_; }
 
-  /// The records that are kept so far, and the runner-up, in no set order.
-  std::vector<Record> leaders();
+  /// The wanted ones of the records that are kept so far and the runner-up, in no set order.
+  std::vector<Record> leaders(const std::function<bool(const Record&)>& wanted);
 
   /// Sorts the kept records, and returns them.
   std::span<const Record> finish();

@@ -125,11 +125,12 @@ TEST(Schedule, KeepsTheOrderThatStoresRelyOn) {
   EXPECT_EQ(listed(3, 3), "000 001 002 012 111 112 011 222 022 122 ");
 }
 
-TEST(GridChoice, DividesTheSamplesOnlyOfFewLongVectors) {
+TEST(GridChoice, DividesTheSamplesOrReplicatesOnlyWhereVectorsAreFew) {
   constexpr Index memory = Index{1} << 34;
   EXPECT_EQ(choose_grid(18'000, 81'000'000, 150'000, memory), (Grid{18'000, 1, 1}));
   EXPECT_EQ(choose_grid(6, 100, 1000, memory), (Grid{6, 1, 1}));
   EXPECT_EQ(choose_grid(6, 1200, 1'000'000, memory), (Grid{2, 3, 1}));
+  EXPECT_EQ(choose_grid(1000, 22'000, 1000, memory), (Grid{20, 1, 50}));
   EXPECT_THROW(check_grid({2, 2, 1}, 6), UsageError);
 }
 

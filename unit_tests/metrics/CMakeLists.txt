@@ -26,6 +26,7 @@ if(KOMET_PLATFORM STREQUAL "host")
 endif()
 
 target_link_libraries(metrics_tests PRIVATE metrics_kokkos_tests metrics_runner Komet::io)
+target_compile_definitions(metrics_tests PRIVATE KOMET_WITH_HTSLIB=$<BOOL:${KOMET_WITH_HTSLIB}>)
 
 if(KOMET_WITH_MPI)
   # One source, on several numbers of ranks. Its name keeps it out of the GPU bundle, which has no launcher.

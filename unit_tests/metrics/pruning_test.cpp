@@ -97,7 +97,7 @@ TYPED_TEST(Pruning, SkipsStripsWithinATile) {
 
 TYPED_TEST(Pruning, StopsPartWayThroughTheSamples) {
   // One strip has no bound of its own that rules it out.
-  EXPECT_GT(this->check_random_cases(100, 2, 64, {1024, 1300}, 1 << 24), 2);
+  EXPECT_GT(this->check_random_cases(100, 2, 64, {1024, 1300}, 1 << 24), 10);
 }
 
 TYPED_TEST(Pruning, SkipsTriplesWithoutAStrongPair) {
@@ -134,19 +134,23 @@ class FirstVectors final : public BlockSource<Element> {
 template <class Element, class Metric>
 double expect_unchanged_on_first(const Input<Element>& input, const Metric& metric,
                                  const Selection& selection, int way) {
-  const FirstVectors<Element> first(*input.source, way == 2 ? 3000 : 150);
+  const FirstVectors<Element> first(*input.source, way == 2 ? 6000 : 150);
   return expect_unchanged<BlockSource<Element>>(first, metric, selection, Index{1} << 30, way);
 }
 
 using PruningRealData = WithTestData;
 
 TEST_F(PruningRealData, Genotypes) {
-  for (const char* name : {"genotypes/eur.bed", "genotypes/1kg.bed"}) {
+  double least_work = 1;
+  for (const char* name : {"genotypes/eur.bed", "genotypes/1kg.bed", "vcf/1kg_phase3_chr22.vcf.gz",
+                           "vcf/1kg_phase3_chrX_halfcalls.vcf.gz", "vcf/CEU_Exon.vcf.gz"}) {
     SCOPED_TRACE(name);
+    if (KOMET_WITH_HTSLIB == 0 && std::string_view(name).starts_with("vcf")) continue;
     const Input<CallWord> input = open_genotypes(data_path("data") / name);
-    EXPECT_LT(expect_unchanged_on_first(input, Ccc(), {.thresholds = {0.7}}, 2), 1);
+    least_work = std::min(least_work, expect_unchanged_on_first(input, Ccc(), {.thresholds = {0.7}}, 2));
     expect_unchanged_on_first(input, Ccc(), {.thresholds = {0.38}}, 3);
   }
+  EXPECT_LT(least_work, 0.5);
 }
 
 TEST_F(PruningRealData, Tables) {
