@@ -134,7 +134,7 @@ TEST(Exchange, EachRankReadsOnlyItsOwnPart) {
 
 TEST(Exchange, ALargeShareIsReadOnce) {
   if (world->size() > 2) return;
-  const WatchedSource source(82'000, 1);
+  const WatchedSource source(100'000, 1);
   EXPECT_EQ(run(source, Ps(), {.thresholds = {2}}, {.communicator = *world}).summary.records, 0);
   EXPECT_EQ(source.reads.size(), 1);
 }
