@@ -51,7 +51,9 @@ void TpedLines::check_length() {
   throw Error(fmt::format(
       "{}: line {} has {} fields after the first four{}; give each sample {}, with spaces or tabs between",
       name(), lines_.line_number(), count,
-      samples_ == 0 ? "" : fmt::format(", but {} has {} samples", samples_origin_, samples_),
+      samples_ == 0
+          ? ""
+          : fmt::format(", but {} has {} sample{}", samples_origin_, samples_, samples_ == 1 ? "" : "s"),
       tokens_per_sample_ == 2 ? "two alleles, as CCC needs" : "one field, as DUO and PS need"));
 }
 

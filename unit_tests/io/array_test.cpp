@@ -1,5 +1,6 @@
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <random>
 
 #include <fmt/core.h>
@@ -82,6 +83,23 @@ TEST_F(Array, ReadsBothOrdersEitherWay) {
       EXPECT_TRUE(read_all(*open_abundances<float>(path, {.transpose = true}).source, 3000) == by_column);
     }
   }
+}
+
+TEST_F(Array, GivesPartsOfVectorsInEitherOrder) {
+  std::vector<float> cells(300UL * 500);
+  std::iota(cells.begin(), cells.end(), 0.0F);
+  const auto path = write("<f4", "300, 500", bytes_of(cells));
+  for (const bool transpose : {false, true}) {
+    expect_parts_agree(*open_abundances<float>(path, {.transpose = transpose}).source);
+    expect_parts_agree(*open_abundances<double>(path, {.transpose = transpose}).source);
+  }
+}
+
+TEST_F(Array, DimensionsPastTheLimitsAreRefused) {
+  const auto path = write("|u1", "3000000001, 1", "");
+  std::filesystem::resize_file(path, 3'000'001'000);
+  expect_refusal([&] { open_ranked(path); }, {"3000000001 vectors", "limit"});
+  expect_refusal([&] { open_ranked(path, {.transpose = true}); }, {"3000000001 samples", "limit"});
 }
 
 TEST_F(Array, BadCellsAreNamed) {

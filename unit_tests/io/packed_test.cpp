@@ -1,8 +1,11 @@
+#include <atomic>
 #include <random>
 
 #include <fmt/core.h>
 
 #include <komet/io/detail/byte_store.hpp>
+#include <komet/io/detail/matrix_source.hpp>
+#include <komet/io/detail/packed_calls.hpp>
 #include <komet/io/read/comet_binary.hpp>
 
 #include "reading.hpp"
@@ -57,6 +60,7 @@ TEST_F(Plink, ReadsRaggedSizesWhateverThePaddingHolds) {
     const std::string bytes = random_bytes(70 * ((samples + 3) / 4));
     const auto input = open_genotypes(write(70, samples, magic + bytes));
     EXPECT_EQ(calls_of(*input.source, 61), decode(bytes, samples, "2.10")) << samples;
+    expect_parts_agree(*input.source);
   }
 }
 
@@ -120,8 +124,36 @@ TEST(CometBinary, ReadsValuesAndRefusesAShortFile) {
   const std::vector<double> values{1, 2.5, 0, -4, 5, 6};
   const auto path = folder.write("values.bin", {reinterpret_cast<const char*>(values.data()), 48});
   EXPECT_EQ(read_all(*open_comet_values<double>(path, 3, 2), 2), values);
+  expect_parts_agree(*open_comet_values<double>(path, 3, 2));
   expect_refusal([&] { open_comet_values<float>(path, 7, 2); }, {"values.bin", "48 bytes", "7 vectors"});
   expect_refusal<UsageError>([&] { open_comet_calls(path, 1, 0, CometCoding::duo); }, {"0 samples"});
+}
+
+class CountedZeros final : public detail::ByteSource {
+ public:
+  explicit CountedZeros(std::atomic<Index>& count) : count_(count) {}
+
+  void read_at(Index /*offset*/, std::span<std::byte> bytes) const override {
+    std::ranges::fill(bytes, std::byte{});
+    count_ += std::ssize(bytes);
+  }
+
+ private:
+  std::atomic<Index>& count_;
+};
+
+TEST(Part, CostsOnlyItsOwnBytes) {
+  std::atomic<Index> count = 0;
+  std::vector<CallWord> words(30);
+  detail::read_packed_calls(std::make_unique<CountedZeros>(count), {.vectors = 99, .samples = 999})
+      ->read_part({20, 30}, {5, 8}, words);
+  EXPECT_EQ(count.exchange(0), 240);
+  for (const bool transpose : {false, true}) {
+    std::vector<float> cells(30);
+    detail::Matrix matrix{"", std::make_unique<CountedZeros>(count), detail::cell_type_of<float>(), 99, 999};
+    detail::read_matrix<float>(std::move(matrix), transpose, {})->read_part({20, 30}, {5, 8}, cells);
+    EXPECT_EQ(count.exchange(0), 120);
+  }
 }
 
 TEST(ByteStore, GivesBackAnyPartUnderAnyBudget) {

@@ -69,6 +69,10 @@ TEST_F(PublicInput, AwkwardVcfs) {
     return calls_of(*open_genotypes(input_case(name), options).source);
   };
   EXPECT_EQ(calls("crlf-bom/crlf.vcf"), Strings({"012", "21."}));
+  EXPECT_EQ(
+      open_genotypes(input_case("crlf-bom/crlf.vcf"), {.filters = {.keep = input_case("crlf-bom/keep.txt")}})
+          .samples,
+      Strings({"s1", "s3"}));
   EXPECT_EQ(calls("multiallelic/in.vcf"), Strings{"01210"});
   EXPECT_EQ(calls("monomorphic/in.vcf"), Strings({"0022", "0000", "....", "1111", "02..", "..02"}));
   EXPECT_EQ(calls("half-calls/in.vcf"), Strings({"0..21", "0.12."}));
@@ -80,20 +84,64 @@ TEST_F(PublicInput, AwkwardVcfs) {
             Strings({"1:100:A:G", "1:200:C:T", "2:100:G:A", "2:500:T:C"}));
 }
 
+/// The ALT alleles, and all called alleles.
+std::pair<Index, Index> count_alleles(const std::filesystem::path& path) {
+  std::pair<Index, Index> counts;
+  const InputOptions options{.half_calls_as_haploid = true, .polyploid_as_missing = true};
+  for (const std::string& site : calls_of(*open_genotypes(path, options).source)) {
+    counts.first += std::ranges::count(site, '1') + 2 * std::ranges::count(site, '2');
+    counts.second += 2 * (std::ssize(site) - std::ranges::count(site, '.'));
+  }
+  return counts;
+}
+
+// The counts in the next two tests are of the GTs that bcftools query prints for sites with at most one ALT.
+
 TEST_F(PublicInput, AlleleCountsAgreeWithBcftools) {
-  // The ALT alleles and all called alleles among the GTs that bcftools prints for biallelic sites.
-  const auto expect_counts = [](const std::string& name, Index alternate, Index called) {
-    Index copies = 0;
-    Index alleles = 0;
-    for (const std::string& site : calls_of(*open_genotypes(data_path("data/vcf/" + name)).source)) {
-      copies += std::ranges::count(site, '1') + 2 * std::ranges::count(site, '2');
-      alleles += 2 * (std::ssize(site) - std::ranges::count(site, '.'));
+  EXPECT_THAT(count_alleles(data_path("data/vcf/1kg_phase3_chr22.vcf.gz")), testing::Pair(124585, 2470444));
+  EXPECT_THAT(count_alleles(data_path("data/vcf/1kg_phase3_chrX_halfcalls.vcf.gz")),
+              testing::Pair(104565, 2362348));
+  EXPECT_THAT(count_alleles(data_path("data/vcf/CEU_Exon.vcf.gz")), testing::Pair(32678, 225074));
+}
+
+TEST_F(PublicInput, TheSpecificationsVcfsAreReadUnlessTheyHaveNoGenotypes) {
+  std::pair<Index, Index> counts;
+  Index refused = 0;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(data_path("data/vcf/hts-specs"))) {
+    if (file.path().extension() != ".vcf") continue;
+    try {
+      const auto [alternate, called] = count_alleles(file);
+      counts = {counts.first + alternate, counts.second + called};
+    } catch (const Error& error) {
+      EXPECT_THAT(error.what(),
+                  testing::AnyOf(testing::HasSubstr("no genotypes"), testing::HasSubstr("6 without GT")));
+      ++refused;
     }
-    EXPECT_EQ(copies, alternate) << name;
-    EXPECT_EQ(alleles, called) << name;
+  }
+  EXPECT_THAT(counts, testing::Pair(1194, 16270));
+  EXPECT_EQ(refused, 32);
+}
+
+TEST_F(PublicInput, FiltersDropWhatPlinkDoes) {
+  const auto dropped = [](const std::string& name, const Filters& filters) {
+    NoteCounts counts;
+    for (const InputNote& note : open_genotypes(data_path("data/" + name), {.filters = filters}).notes) {
+      if (note.key.starts_with("dropped_by_")) counts[note.key.substr(11)] = note.count;
+    }
+    return counts;
   };
-  expect_counts("1kg_phase3_chr22.vcf.gz", 124585, 2470444);
-  expect_counts("CEU_Exon.vcf.gz", 32678, 225074);
+  // From the logs of PLINK 1.9, with --biallelic-only strict for a VCF.
+  EXPECT_EQ(dropped("vcf/CEU_Exon.vcf.gz", {.mind = 0.1, .geno = 0.05, .hwe = 0.05, .maf = 0.05}),
+            NoteCounts({{"mind", 28}, {"geno", 210}, {"hwe", 12}, {"maf", 733}}));
+  EXPECT_EQ(dropped("vcf/CEU_Exon.vcf.gz", {.chromosomes = {"1-3", "22"}, .mind = 0.2, .geno = 0.1}),
+            NoteCounts({{"chr", 1042}, {"mind", 2}, {"geno", 46}}));
+  EXPECT_EQ(dropped("vcf/1kg_phase3_chr22.vcf.gz", {.snps_only = true, .hwe = 1e-6, .maf = 0.01}),
+            NoteCounts({{"snps_only", 87}, {"hwe", 21}, {"maf", 762}}));
+  EXPECT_EQ(dropped("vcf/1kg_phase3_chr22.vcf.gz",
+                    {.chromosomes = {"22"}, .from_bp = 20'000'000, .to_bp = 30'000'000}),
+            NoteCounts({{"region", 792}}));
+  EXPECT_EQ(dropped("genotypes/1kg.bed", {.hwe = 1e-10, .maf = 0.2}),
+            NoteCounts({{"hwe", 21}, {"maf", 1061}}));
 }
 #endif
 

@@ -27,6 +27,25 @@ std::vector<Element> read_all(const BlockSource<Element>& source, Index step = 1
   return elements;
 }
 
+/// Checks the start, the middle and the end of all vectors but the first against `read`.
+template <class Element>
+void expect_parts_agree(const BlockSource<Element>& source) {
+  const std::vector<Element> whole = read_all(source);
+  const Index length = vector_length<Element>(source.sample_count());
+  const Range vectors{1, source.vector_count()};
+  for (Index share = 0; share < 3; ++share) {
+    const Range elements = detail::share_of({0, length}, 3, share);
+    std::vector<Element> expected;
+    for (Index vector = vectors.begin; vector < vectors.end; ++vector) {
+      const auto first = whole.begin() + vector * length;
+      expected.insert(expected.end(), first + elements.begin, first + elements.end);
+    }
+    std::vector<Element> part(expected.size());
+    source.read_part(vectors, elements, part);
+    EXPECT_TRUE(part == expected) << "elements from " << elements.begin;
+  }
+}
+
 /// Each vector as text: 0 low, 1 middle, 2 high, `.` missing. Also checks the padding.
 inline Strings calls_of(const CallSource& source, Index step = 1000) {
   const std::vector<CallWord> words = read_all(source, step);

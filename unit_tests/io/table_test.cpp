@@ -1,8 +1,11 @@
 #include <cmath>
+#include <cstring>
 #include <random>
 
 #include <fmt/core.h>
 #include <zlib.h>
+
+#include <komet/io/detail/line_reader.hpp>
 
 #include "reading.hpp"
 #include "support/scratch_folder.hpp"
@@ -112,6 +115,27 @@ TEST_F(Table, NumberedLabelsAreNotValues) {
   expect_refused(nested, {"column 2", "--drop-column 'plot'", "--row-labels"});
   expect_clean(nested, {"x", "y"}, {.drop_columns = {"plot"}});
   expect_clean("crop,IA,ID,IL\nx,4,0,2.5\ny,1,3,2\n", {"x", "y"}, {.row_labels = true});
+}
+
+TEST_F(Table, AnnotationsAreNotValues) {
+  expect_clean(
+      "# Program:featureCounts\nGeneid\tChr\tStart\tEnd\tStrand\tLength\ta\tb\tc\n"
+      "x\t1;1\t5;9\t7;12\t+;+\t7\t4\t0\t2.5\ny\t2\t3\t8\t-\t6\t1\t3\t2\n");
+  const char* measured = "gene,Length,b,c\nx,4,0,2.5\ny,1,3,2\n";
+  expect_refused(measured, {"column 2", "--drop-column 'Length'", "--row-labels"});
+  expect_clean(measured, {"x", "y"}, {.row_labels = true});
+  EXPECT_EQ(open(measured, {.drop_columns = {"Length"}}).samples, Strings({"b", "c"}));
+}
+
+TEST(Lines, PastTheLimitsAreRefused) {
+  const auto endless = [](char letter) {
+    return detail::LineReader("endless", [letter](std::span<char> buffer) {
+      std::memset(buffer.data(), letter, buffer.size());
+      return std::ssize(buffer);
+    });
+  };
+  expect_refusal([&] { endless('x').next(); }, {"line 1", "limit of 268435456 bytes"});
+  expect_refusal([&] { endless('\n').check_cell_count(detail::max_line_cells + 1); }, {"16777216 cells"});
 }
 
 TEST_F(Table, AnEmptyRowDoesNotShiftTheNumbersOfUnlabelledRows) {

@@ -85,6 +85,13 @@ TEST_F(Vcf, SkippedSitesKeepTheirRecordNumbers) {
           {{"multiallelic_sites", 1}, {"sites_without_genotypes", 1}, {"renamed_ids", 1}, {"indels", 1}}));
 }
 
+TEST_F(Vcf, AnAlleleWithoutANameIsKeptAndCounted) {
+  const auto input = open(vcf_text("a b", "1 5 x A . . . . GT 0/0 0|1\n"));
+  EXPECT_EQ(calls_of(*input.source), Strings{"01"});
+  EXPECT_EQ(input.samples, Strings({"a", "b"}));
+  EXPECT_EQ(counts_of(input.notes), NoteCounts({{"unnamed_alleles", 1}}));
+}
+
 TEST_F(Vcf, BadFilesGetOneMessage) {
   expect_refused(vcf_text("a b a", ""), {"line 4", "'a'", "columns 10 and 12"});
   expect_refused(vcf_text("a b", "1 5 x A G . . . GT 0/1\n"),
@@ -100,6 +107,8 @@ TEST_F(Vcf, BadFilesGetOneMessage) {
   expect_refused("##fileformat=VCFv4.2\n", {"#CHROM"});
   expect_refused("id,a\nx,1\n", {"line 1", "VCF header"});
   expect_refused("", {"empty"});
+  expect_refused(vcf_text("a", ""), {"no records"});
+  expect_refused("BCF\2\2\xFF\xFF\xFF\xFF##fileformat=VCFv4.2\n", {"header is longer than the limit"});
   expect_refusal([&] { open_genotypes(folder / "absent.vcf"); }, {"absent.vcf", "No such file"});
 }
 
