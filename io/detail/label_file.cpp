@@ -1,4 +1,5 @@
 #include <system_error>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -13,7 +14,7 @@ namespace {
 
 std::optional<Index> find_column(const CsvRow& header, std::string_view name) {
   for (Index column = 0; column < header.size(); ++column) {
-    if (header[column] == name) return column;
+    if (to_lower(header[column]) == name) return column;
   }
   return std::nullopt;
 }
@@ -34,7 +35,10 @@ Index number_at(const CsvReader& rows, Index column) {
 
 std::optional<Labels> read_label_file(const std::filesystem::path& path, Index count) {
   if (std::error_code failure; !std::filesystem::exists(path, failure)) return std::nullopt;
-  CsvReader rows(LineReader(File::open(path)), '\t');
+  LineReader lines(File::open(path));
+  // By the header alone, since a single column of labels may hold commas.
+  const char delimiter = find_delimiter(lines.preview().substr(0, lines.preview().find('\n')), false);
+  CsvReader rows(std::move(lines), delimiter == ' ' ? '\t' : delimiter);
   const CsvRow header = rows.next() ? rows.row() : CsvRow();
   const auto id = find_column(header, "id");
   const auto record = find_column(header, "record");

@@ -75,8 +75,15 @@ class MatrixSource final : public BlockSource<Real> {
       const Index sample = (turned_ ? tile.lines : tile.places).begin - samples.begin;
       Real* corner = &block[vector * samples.size() + sample];
       if (read_directly(tile, corner)) return;
-      load(tile, workspaces[worker]);
-      copy_out(tile, workspaces[worker].cells, corner, samples.size());
+      Workspace& workspace = workspaces[worker];
+      const Index cells = tile.lines.size() * tile.places.size();
+      if constexpr (std::is_same_v<Real, double>) {
+        if (!turned_ && rule_.meaning == Meaning::rank)
+          return load(tile, workspace.bytes, std::span(corner, cells));
+      }
+      workspace.cells.resize(cells);
+      load(tile, workspace.bytes, workspace.cells);
+      copy_out(tile, workspace.cells, corner, samples.size());
     };
     run_host_tasks("komet::read_matrix", divide_up(whole.lines.size(), line_step) * across, read_tile);
   }
@@ -101,17 +108,15 @@ class MatrixSource final : public BlockSource<Real> {
     return rule_.meaning == Meaning::rank || are_finite_and_unsigned<Real>(cells);
   }
 
-  void load(const Tile& tile, Workspace& workspace) const {
+  void load(const Tile& tile, std::vector<std::byte>& bytes, std::span<double> cells) const {
     const CellType& type = matrix_.type;
-    workspace.cells.resize(tile.lines.size() * tile.places.size());
-    workspace.bytes.resize(workspace.cells.size() * type.size);
-    read_bytes(tile, workspace.bytes);
+    bytes.resize(cells.size() * type.size);
+    read_bytes(tile, bytes);
     if (type.swapped) {
-      for (auto cell = workspace.bytes.begin(); cell != workspace.bytes.end(); cell += type.size) {
+      for (auto cell = bytes.begin(); cell != bytes.end(); cell += type.size)
         std::reverse(cell, cell + type.size);
-      }
     }
-    type.decode(workspace.bytes.data(), workspace.cells);
+    type.decode(bytes.data(), cells);
   }
 
   void copy_out(const Tile& tile, std::span<const double> cells, Real* corner, Index length) const {

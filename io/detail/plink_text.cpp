@@ -9,8 +9,9 @@
 namespace komet::detail {
 namespace {
 
-/// The lines of a .bim and of a .fam both have six fields; a .fam may go on with phenotypes.
-using Fields = std::array<std::string_view, 6>;
+/// The lines of a .bim and of a .fam both have six fields, and may go on. The seventh is empty if they do
+/// not.
+using Fields = std::array<std::string_view, 7>;
 
 std::optional<Fields> next_fields(LineReader& lines) {
   while (std::optional<std::string_view> line = lines.next()) {
@@ -19,7 +20,7 @@ std::optional<Fields> next_fields(LineReader& lines) {
     const Index count = std::ranges::find(fields, "") - fields.begin();
 
     // A family's ID may start with # too, and the size of the .bed need not show one sample too few.
-    const bool whole = count == std::ssize(fields);
+    const bool whole = count >= 6;
     const bool has_sex = whole && parse_number<int>(fields[4]);
     if (count == 0 || (fields[0].starts_with('#') && (fields[0] == "#" || !has_sex))) continue;
     if (!whole) {
@@ -59,7 +60,7 @@ std::filesystem::path companion_of(const std::filesystem::path& path, std::strin
 Family read_family(LineReader& fam, bool with_names) {
   Family family;
   while (const std::optional<Fields> fields = next_fields(fam)) {
-    const auto& [family_id, id, father, mother, sex, phenotype] = *fields;
+    const auto& [family_id, id, father, mother, sex, phenotype, more] = *fields;
     // The size of the .bed need not show one line too many, and padding would then be read as a sample.
     if (family.size == 0 && sex.size() > 2 && !is_digit(sex[0]) && !parse_number<double>(phenotype) &&
         phenotype != "NA") {
@@ -83,7 +84,13 @@ Family read_family(LineReader& fam, bool with_names) {
 Index read_variants(LineReader& bim, Labels* labels) {
   Index count = 0;
   for (; const std::optional<Fields> fields = next_fields(bim); ++count) {
-    const auto& [chromosome, id, morgans, position, allele_1, allele_0] = *fields;
+    const auto& [chromosome, id, morgans, position, allele_1, allele_0, more] = *fields;
+    if (!more.empty() && (!parse_number<double>(morgans) || parse_number<double>(allele_1))) {
+      throw Error(
+          fmt::format("{}: line {} has more than 6 fields, which do not line up; remove the blanks from "
+                      "its chromosome and ID",
+                      bim.name(), bim.line_number()));
+    }
     const Index place = parse_position(position, bim);
     if (labels == nullptr) continue;
     labels->ids.emplace_back(id);

@@ -82,9 +82,9 @@ class Filtering {
   }
 
  private:
-  static std::string vector_noun(Format format, bool transpose) {
+  [[nodiscard]] std::string vector_noun(Format format, bool transpose) const {
     if (has_two_axes(format)) return transpose ? "column" : "row";
-    return holds_genotypes(format) ? "variant" : "vector";
+    return holds_genotypes(format) || !input_.labels.alleles.empty() ? "variant" : "vector";
   }
 
   [[nodiscard]] std::unique_ptr<BlockSource<Element>> subset() const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <span>
 
 #include <komet/io/detail/packed_calls.hpp>
@@ -23,15 +22,22 @@ struct GenotypeCounts {
   }
 };
 
+/// For a word with only `low_bits`. `std::popcount` is a library call in a build for any x86-64.
+constexpr Index count_low_bits(CallWord word) {
+  word = (word + (word >> 2)) & 0x3333'3333'3333'3333;
+  word = (word + (word >> 4)) & 0x0F0F'0F0F'0F0F'0F0F;
+  return static_cast<Index>(word * 0x0101'0101'0101'0101 >> 56);
+}
+
 /// `counted` has the lower bit of each call that counts.
 inline GenotypeCounts count_genotypes(std::span<const CallWord> words, std::span<const CallWord> counted) {
   GenotypeCounts counts;
   for (std::size_t word = 0; word < words.size(); ++word) {
     const CallWord lower = words[word];
     const CallWord upper = words[word] >> 1;
-    counts.low += std::popcount(~lower & ~upper & counted[word]);
-    counts.middle += std::popcount(lower & ~upper & counted[word]);
-    counts.high += std::popcount(lower & upper & counted[word]);
+    counts.low += count_low_bits(~lower & ~upper & counted[word]);
+    counts.middle += count_low_bits(lower & ~upper & counted[word]);
+    counts.high += count_low_bits(lower & upper & counted[word]);
   }
   return counts;
 }

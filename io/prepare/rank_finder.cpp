@@ -10,7 +10,33 @@ namespace {
 /// Below this, a sample costs more than it saves.
 constexpr Index least_sampled = 256;
 
+/// Moves the values that pass to the front, without a branch, and returns their number.
+template <class Test>
+Index move_to_front(std::span<double> values, const Test& passes) {
+  Index front = 0;
+  for (double& place : values) {
+    const double value = place;
+    place = values[front];
+    values[front] = value;
+    front += Index{passes(value)};
+  }
+  return front;
+}
+
 double select(std::span<double> values, Index rank) {
+  // Values in an order that defeats these pivots are left to the library, which has a bound for them.
+  constexpr int most_rounds = 24;
+  for (int round = 0; round < most_rounds && values.size() > 3; ++round) {
+    const auto [least, most] = std::minmax(values.front(), values.back());
+    const double pivot = std::clamp(values[values.size() / 2], least, most);
+    Index cut = move_to_front(values, [=](double value) { return value < pivot; });
+    if (cut == 0) {
+      cut = move_to_front(values, [=](double value) { return value == pivot; });
+      if (rank < cut) return pivot;
+    }
+    values = rank < cut ? values.first(cut) : values.subspan(cut);
+    rank -= rank < cut ? 0 : cut;
+  }
   std::ranges::nth_element(values, values.begin() + rank);
   return values[rank];
 }

@@ -18,7 +18,8 @@ class SamplePicker {
   /// `samples` rise, and an element holds `per_element` of them.
   SamplePicker(std::span<const Index> samples, Index per_element)
       : elements_{samples.front() / per_element, samples.back() / per_element + 1},
-        count_(std::ssize(samples)) {
+        count_(std::ssize(samples)),
+        is_unbroken_(samples.back() + 1 == elements_.begin * per_element + count_) {
     for (Index to = 0; to < count_; ++to) {
       const Index from = samples[to] - elements_.begin * per_element;
       const bool follows = to > 0 && samples[to] == samples[to - 1] + 1;
@@ -37,16 +38,24 @@ class SamplePicker {
   }
 
   void operator()(const CallWord* from, std::span<CallWord> to) const {
+    if (is_unbroken_) {
+      std::ranges::copy(std::span(from, to.size()), to.begin());
+    } else {
+      gather(from, to);
+    }
+    pad(to.back(), count_);
+  }
+
+ private:
+  void gather(const CallWord* from, std::span<CallWord> to) const {
     std::ranges::fill(to, 0);
     for (const Run& run : runs_) {
       const CallWord calls = from[run.from / calls_per_word] >> 2 * (run.from % calls_per_word);
       const CallWord mask = ~CallWord{0} >> 2 * (calls_per_word - run.count);
       to[run.to / calls_per_word] |= (calls & mask) << 2 * (run.to % calls_per_word);
     }
-    pad(to.back(), count_);
   }
 
- private:
   /// Neighbouring samples. Calls lie in one word on each side.
   struct Run {
     Index from;
@@ -56,6 +65,7 @@ class SamplePicker {
 
   Range elements_;
   Index count_;
+  bool is_unbroken_;  ///< They follow one another from the start of an element.
   std::vector<Run> runs_;
 };
 

@@ -95,6 +95,17 @@ TEST_F(Array, GivesPartsOfVectorsInEitherOrder) {
   }
 }
 
+TEST_F(Array, TakesItsLabelsFromTheFilesBesideIt) {
+  const auto path = write("|u1", "2, 2", "abcd");
+  folder.write("in.npy.rows", "ID,Record\r\n007,4\r\ny,9\r\n");
+  folder.write("in.npy.columns", "id\nAcer, red\nash tree\n");
+  const auto input = open_ranked(path);
+  EXPECT_EQ(input.labels.ids, Strings({"007", "y"}));
+  EXPECT_THAT(input.labels.records, testing::ElementsAre(4, 9));
+  EXPECT_EQ(input.samples, Strings({"Acer, red", "ash tree"}));
+  EXPECT_EQ(open_ranked(path, {.transpose = true}).samples, input.labels.ids);
+}
+
 TEST_F(Array, DimensionsPastTheLimitsAreRefused) {
   const auto path = write("|u1", "3000000001, 1", "");
   std::filesystem::resize_file(path, 3'000'001'000);

@@ -99,6 +99,8 @@ TEST_F(Plink, RefusesBadCompanions) {
   expect_refused({"x.fam", "line 1", "header"});
   folder.write("x.bim", "CHR SNP CM BP A1 A2\n");
   expect_refused({"x.bim", "line 1", "'BP'"});
+  folder.write("x.bim", "1 a 0 5 G A note\n1 snp 2 0 6 G A\n");
+  expect_refused({"x.bim", "line 2 has more than 6"});
   folder.write("x.bim", "1 a 0 5 G A\n1 b 0 6\n");
   expect_refused({"x.bim", "line 2 has 4 of the 6"});
   std::filesystem::remove(folder / "x.fam");
