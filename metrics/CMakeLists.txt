@@ -30,11 +30,14 @@ else()
     kernels/host_kernels.cpp
     kernels/simd/cpu.cpp
     kernels/simd/minimum.cpp
+    kernels/simd/rounding_scale.cpp
     kernels/simd/simd_kernel.cpp
     kernels/simd/sparse_counts.cpp
     kernels/simd/table_lookup.cpp)
   target_link_libraries(komet_metrics PRIVATE Kokkos::kokkoskernels hwy::hwy)
-  # GCC would reorder these loops' running sums, and then spill their terms.
+  # GCC would reorder or duplicate these loops' running sums, and then spill them.
   set_source_files_properties(kernels/simd/sparse_counts.cpp kernels/simd/table_lookup.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter;-fno-tree-reassoc>")
+  set_source_files_properties(kernels/simd/minimum.cpp PROPERTIES
+    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter;-fno-tree-pre>")
 endif()

@@ -23,6 +23,9 @@ struct MinimumProduct {
   using Sum = float;
   struct Operand {
     MatrixRef<const float> vectors;
+    /// If both operands say so, a kernel may overstate any sum, even to infinity, unless a vector is all
+    /// zeros.
+    bool bound_suffices = false;
   };
 };
 

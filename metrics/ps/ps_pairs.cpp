@@ -28,8 +28,12 @@ class PsPairs final : public PsComparison<Real> {
   /// Returns how many samples it multiplied.
   Index compare_tile(Worker& worker, const PairTile& tile) {
     const Places places{{this->blocks_[0].strip(tile.rows), this->blocks_[1].strip(tile.columns)}};
-    const Operand rows{places.strips[0].rounded};
-    const Operand columns{places.strips[1].rounded};
+    // The judge takes a sum at its word only for a histogram, or for two vectors of counts.
+    const bool bound_suffices =
+        !worker.collector().counts_values() &&
+        !(this->blocks_[0].has_counts(tile.rows) && this->blocks_[1].has_counts(tile.columns));
+    const Operand rows{places.strips[0].rounded, bound_suffices};
+    const Operand columns{places.strips[1].rounded, bound_suffices};
     MatrixRef<const float> minima;
     const auto stopped_judge = [&](int stop, double floor) {
       return this->judge(places, minima, floor).stopped_at(stop);

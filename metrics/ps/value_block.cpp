@@ -108,7 +108,7 @@ void ValueBlock<Real>::finish(Uploader& uploader) {
   const std::span<float> terms = uploader.stage(terms_.data(), size * checkpoints_.count);
   for (Index position = 0; position < size; ++position) {
     const double* const own = totals(order_.loaded_at(position));
-    sums[position] = {own[0], own[0] <= 0x1p24 && own[checkpoints_.count] == 0};
+    sums[position] = sums_at(position);
     terms[position] = own[0] < least_float_sum ? 0 : static_cast<float>(std::min(own[0], largest_float_sum));
     for (int stop = 1; stop < checkpoints_.count; ++stop)
       terms[stop * size + position] = round_to_float(own[stop]);
@@ -133,6 +133,21 @@ ValueStrip<Real> ValueBlock<Real>::strip(Range positions) const {
     strip.rounded = matrix(rounded_).row_slice(positions).as_const();
   }
   return strip;
+}
+
+template <class Real>
+bool ValueBlock<Real>::has_counts(Range positions) const {
+  for (Index position = positions.begin; position < positions.end; ++position) {
+    const ValueSums sums = sums_at(position);
+    if (sums.small_counts && sums.sum > 0) return true;
+  }
+  return false;
+}
+
+template <class Real>
+ValueSums ValueBlock<Real>::sums_at(Index position) const {
+  const double* const own = totals(order_.loaded_at(position));
+  return {own[0], own[0] <= 0x1p24 && own[checkpoints_.count] == 0};
 }
 
 template class ValueBlock<float>;

@@ -43,6 +43,9 @@ class ValueBlock {
     return {sum, sum};
   }
 
+  /// Whether any of these vectors holds small counts, not all zero.
+  [[nodiscard]] bool has_counts(Range positions) const;
+
  private:
   static constexpr bool is_single = std::is_same_v<Real, float>;
 
@@ -50,6 +53,8 @@ class ValueBlock {
   [[nodiscard]] const double* totals(Index loaded) const {
     return &totals_[loaded * (checkpoints_.count + 1)];
   }
+
+  [[nodiscard]] ValueSums sums_at(Index position) const;
 
   template <class T>
   [[nodiscard]] MatrixRef<T> matrix(const DeviceArray<T>& array) const {

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <concepts>
+#include <cstdint>
 
+#include <komet/core/detail/widest_vectors.hpp>
 #include <komet/metrics/driver/tile_shape.hpp>
 #include <komet/metrics/selection/collector.hpp>
 #include <komet/metrics/selection/findings.hpp>
@@ -29,6 +31,23 @@ struct Scan {
   Index first_row;
   TileShape shape;
 
+  /// A bit for each of these columns that passes.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint64_t screen(Index row, Range columns) const {
+    static_assert(stretch <= 64);
+    // Only a local array is known not to overlap the judge, which the loop needs in order to vectorize.
+    std::array<int, stretch> verdicts;
+    int any = 0;
+    for (Index offset = 0; offset < columns.size(); ++offset) {
+      verdicts[offset] = judge.passes(row, columns.begin + offset);
+      any |= verdicts[offset];
+    }
+    std::uint64_t passed = 0;
+    if (any == 0) return passed;
+    for (Index offset = 0; offset < columns.size(); ++offset)
+      passed |= static_cast<std::uint64_t>(verdicts[offset]) << offset;
+    return passed;
+  }
+
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const Index row = first_row + team.league_rank();
     const Range wanted{clamp_to(row + shape.lead + 1, shape.columns), shape.columns};
@@ -39,18 +58,18 @@ struct Scan {
         [&](Index piece) {
           const Range part = overlap_of(piece_of({0, shape.columns}, stretch, piece), wanted);
           if (shape.reach.narrow({row, row + 1}, part).size() == 0) return;
-          std::array<int, stretch> passed;
+          std::uint64_t passed = ~std::uint64_t{0};
           if (!scores_all) {
-            int any = 0;
-            for (Index offset = 0; offset < part.size(); ++offset) {
-              passed[offset] = judge.passes(row, part.begin + offset);
-              any |= passed[offset];
+            if constexpr (runs_on_host) {
+              passed = with_widest_vectors([&] { return screen(row, part); });
+            } else {
+              passed = screen(row, part);
             }
-            if (any == 0) return;
+            if (passed == 0) return;
           }
           Findings<stretch * TileJudge::most_records> findings(outlet, row);
           for (Index offset = 0; offset < part.size(); ++offset) {
-            if (scores_all || passed[offset] != 0) judge.score(row, part.begin + offset, findings);
+            if ((passed >> offset & 1) != 0) judge.score(row, part.begin + offset, findings);
           }
           findings.hand_in();
         });

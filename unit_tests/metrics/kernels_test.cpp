@@ -109,6 +109,24 @@ TYPED_TEST(Kernels, RealMinimaStayWithinTheDeclaredError) {
   this->expect_minima({lopsided}, {lopsided}, all_wanted, 0x1p-24);
 }
 
+TYPED_TEST(Kernels, BoundsOnMinimaAreClose) {
+  for (const Index samples : {1, 9, 255, 257, 513, 2301}) {
+    this->expect_bounds(random_values<float>(this->random, 13, samples, false),
+                        random_values<float>(this->random, 67, samples, false), 0.05);
+  }
+}
+
+TYPED_TEST(Kernels, BoundsOnMinimaHoldForVectorsFarOutOfScale) {
+  // Of 61 vectors, a kernel that looks at every fourth one sees none of these.
+  Vectors<float> vectors = random_values<float>(this->random, 61, 600, false);
+
+  vectors[1].assign(600, 1000.5);
+  vectors[2].assign(600, 1e-30F);
+  vectors[3].assign(600, 0);
+  vectors[5][599] = 1e30F;
+  this->expect_bounds(vectors, vectors, std::numeric_limits<double>::infinity());
+}
+
 TYPED_TEST(Kernels, MinimaOfSignedZerosAndDenormals) {
   constexpr float tiny = std::numeric_limits<float>::denorm_min();
   const Vectors<float> vectors{{-0.0F, 0, 3 * tiny}, {5, -0.0F, 2 * tiny}};

@@ -34,11 +34,12 @@ struct DeviceVectors {
 };
 
 /// Multiplies into the middle of a larger matrix. The wanted sums must match `expected`, row after row, to
-/// within `error` for each addition, and the margin around the tile must be untouched.
+/// within `error` for each addition, or exceed them by the share `excess`. The margin around the tile must be
+/// untouched.
 template <class Product>
 void expect_products(const std::vector<KernelEntry>& kernels, Layout layout,
                      const typename Product::Operand& rows, const typename Product::Operand& columns,
-                     Index lead, const std::vector<double>& expected, double error = 0) {
+                     Index lead, const std::vector<double>& expected, double error = 0, double excess = 0) {
   using Sum = Product::Sum;
   constexpr Sum untouched = 1'929'012;
   const Index height = rows.vectors.rows;
@@ -62,6 +63,7 @@ void expect_products(const std::vector<KernelEntry>& kernels, Layout layout,
       const bool inside = row >= 0 && row < height && column >= 0 && column < width;
       if (inside && row + lead >= column) continue;
       const double wanted = inside ? expected[row * width + column] : untouched;
+      if (inside && wanted > 0 && sums[slot] > wanted && sums[slot] <= wanted * (1 + excess)) continue;
       ASSERT_NEAR(sums[slot], wanted, inside ? std::abs(wanted) * tolerance : 0)
           << entry.name << " at " << row << ", " << column << " of " << height << " x " << width << " x "
           << rows.vectors.columns;
@@ -79,6 +81,10 @@ std::vector<double> sum_terms(const Vectors<Sample>& rows, const Vectors<Sample>
     }
   }
   return sums;
+}
+
+std::vector<double> sum_minima(const Vectors<float>& rows, const Vectors<float>& columns) {
+  return sum_terms(rows, columns, [](float a, float b) { return std::min(a, b); });
 }
 
 int value_of(Call call, Plane plane) {
@@ -100,9 +106,16 @@ void ProductCheck::expect_dots(const Vectors<Call>& rows, const Vectors<Call>& c
 
 void ProductCheck::expect_minima(const Vectors<float>& rows, const Vectors<float>& columns, Index lead,
                                  double error) const {
-  expect_products<detail::MinimumProduct>(
-      kernels, layout, {DeviceVectors<float>(rows).matrix}, {DeviceVectors<float>(columns).matrix}, lead,
-      sum_terms(rows, columns, [](float a, float b) { return std::min(a, b); }), error);
+  expect_products<detail::MinimumProduct>(kernels, layout, {DeviceVectors<float>(rows).matrix},
+                                          {DeviceVectors<float>(columns).matrix}, lead,
+                                          sum_minima(rows, columns), error);
+}
+
+void ProductCheck::expect_bounds(const Vectors<float>& rows, const Vectors<float>& columns,
+                                 double excess) const {
+  expect_products<detail::MinimumProduct>(kernels, layout, {DeviceVectors<float>(rows).matrix, true},
+                                          {DeviceVectors<float>(columns).matrix, true}, all_wanted,
+                                          sum_minima(rows, columns), 0x1p-24, excess);
 }
 
 void ProductCheck::expect_both(Index rows, Index columns, Index samples, Index lead) {

@@ -5,6 +5,7 @@
 
 #include <komet/core/cuda/intrinsics.hpp>
 #include <komet/core/detail/views.hpp>
+#include <komet/core/detail/widest_vectors.hpp>
 #include <komet/metrics/kernels/kernel.hpp>
 #include <komet/metrics/kernels/packing.hpp>
 
@@ -99,8 +100,14 @@ struct TeamProduct {
       for (int column = 0; column < Shape::thread_size; column += Shape::register_columns) {
         for (int row = 0; row < Shape::thread_size; row += Shape::register_rows) {
           if (row_of(team, row) >= part.sums.rows || column_of(team, column) >= part.sums.columns) break;
-          add_patch(&staged_rows(0, row_of(team, row)), &staged_columns(0, column_of(team, column)),
-                    static_cast<int>(words.size()), sums, row, column);
+          const Word* const patch_rows = &staged_rows(0, row_of(team, row));
+          const Word* const patch_columns = &staged_columns(0, column_of(team, column));
+          const auto length = static_cast<int>(words.size());
+          if constexpr (runs_on_host) {
+            with_widest_vectors([&] { add_patch(patch_rows, patch_columns, length, sums, row, column); });
+          } else {
+            add_patch(patch_rows, patch_columns, length, sums, row, column);
+          }
         }
       }
       team.team_barrier();

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,12 +19,13 @@ struct PackedRows {
   Index row_stride;
   Index unit_stride;
   Index unit_elements;
+  float scale;  ///< What the elements were multiplied by.
 
   [[nodiscard]] std::byte* at(Index row, Index unit) const {
     return data + row * row_stride + unit * unit_stride;
   }
   [[nodiscard]] PackedRows from(Index row) const {
-    return {at(row, 0), row_stride, unit_stride, unit_elements};
+    return {at(row, 0), row_stride, unit_stride, unit_elements, scale};
   }
 };
 
@@ -49,8 +51,9 @@ struct MicroKernel {
   Index scratch_bytes;    ///< It needs this much scratch memory, on a cache line's boundary,
   Index scratch_per_row;  ///< and this much more for each row.
 
-  /// Whether to use it on these operands. Null if it is meant for all.
-  bool (*suits)(const Operand& rows, const Operand& columns, Index unit_elements);
+  /// The scale to pack these operands at, or nothing if it is not meant for them. Null if it takes all as
+  /// they are.
+  std::optional<float> (*accepts)(const Operand& rows, const Operand& columns, Index unit_elements);
   void (*pack_rows)(const Operand& rows, PackedRows packed);
   void (*multiply_strip)(const Strip<Product>& strip);
 };
@@ -103,6 +106,7 @@ std::vector<InstructionSet> instruction_sets();
 MicroKernel<CallProduct> bit_lookup_micro_kernel(std::int64_t target);
 MicroKernel<CallProduct> trit_lookup_micro_kernel(std::int64_t target);
 MicroKernel<MinimumProduct> sparse_counts_micro_kernel(std::int64_t target, Caches caches);
-MicroKernel<MinimumProduct> minimum_micro_kernel(std::int64_t target, Caches caches);
+MicroKernel<MinimumProduct> rounded_micro_kernel(std::int64_t target, Caches caches);
+MicroKernel<MinimumProduct> float_micro_kernel(std::int64_t target, Caches caches);
 
 }  // namespace komet::detail

@@ -21,24 +21,26 @@ class SimdKernel final : public Kernel<Product> {
   using Operand = Product::Operand;
   using Sum = Product::Sum;
 
-  /// `special` takes the operands that suit it, and `general` the rest.
-  SimdKernel(const ExecutionSpace& space, Layout layout, Index tile_rows, const MicroKernel<Product>& special,
-             const MicroKernel<Product>& general)
-      : space_(space), layout_(layout), tile_rows_(tile_rows), special_(special), general_(general) {}
+  /// Operands go to the first of `micros` that accepts them. The first is the deepest, and the last takes
+  /// all.
+  SimdKernel(const ExecutionSpace& space, Layout layout, Index tile_rows,
+             std::vector<MicroKernel<Product>> micros)
+      : space_(space), layout_(layout), tile_rows_(tile_rows), micros_(std::move(micros)) {}
 
   [[nodiscard]] KernelShape shape() const override {
-    return {.rows = tile_rows_,
-            .columns = std::max(tile_columns,
-                                std::max(special_.strip_columns, general_.strip_columns) * wanted_tasks()),
-            .depth = special_.depth,
-            .packed_bytes = std::max(divide_up(special_.unit_bytes, special_.unit_elements),
-                                     divide_up(general_.unit_bytes, general_.unit_elements))};
+    KernelShape shape{
+        .rows = tile_rows_, .columns = tile_columns, .depth = micros_.front().depth, .packed_bytes = 0};
+    for (const MicroKernel<Product>& micro : micros_) {
+      shape.columns = std::max(shape.columns, micro.strip_columns * wanted_tasks());
+      shape.packed_bytes = std::max(shape.packed_bytes, divide_up(micro.unit_bytes, micro.unit_elements));
+    }
+    return shape;
   }
 
-  /// No special micro-kernel makes more additions in a row than a pass of the general one.
+  /// The last micro-kernel makes the most, both within a pass and between passes.
   [[nodiscard]] Index additions(Index length) const override {
-    return std::min(length, general_.depth) + divide_up(length, general_.depth) +
-           divide_up(length, special_.depth);
+    const Index depth = micros_.back().depth;
+    return std::min(length, depth) + divide_up(length, depth) + divide_up(length, micros_.front().depth);
   }
 
   void accumulate(const Operand& all_rows, const Operand& columns, const Tile<Sum>& whole) override {
@@ -47,21 +49,25 @@ class SimdKernel final : public Kernel<Product> {
     const Operand rows = some_vectors(all_rows, wanted);
     Tile<Sum> tile = whole.part(wanted, {0, whole.sums.columns});
 
-    const MicroKernel<Product>& micro =
-        special_.suits(rows, columns, special_.unit_elements) ? special_ : general_;
     const Index length = rows.vectors.columns;
-    for (Index pass = 0; pass < divide_up(length, micro.depth); ++pass, tile.fresh = false) {
-      const Range part = piece_of({0, length}, micro.depth, pass);
-      sweep(micro, some_elements(rows, part), some_elements(columns, part), tile);
+    for (const MicroKernel<Product>& micro : micros_) {
+      const std::optional<float> scale =
+          micro.accepts != nullptr ? micro.accepts(rows, columns, micro.unit_elements) : 1;
+      if (!scale) continue;
+      for (Index pass = 0; pass < divide_up(length, micro.depth); ++pass, tile.fresh = false) {
+        const Range part = piece_of({0, length}, micro.depth, pass);
+        sweep(micro, *scale, some_elements(rows, part), some_elements(columns, part), tile);
+      }
+      return;
     }
   }
 
  private:
   [[nodiscard]] Index wanted_tasks() const { return Index{4} * space_.concurrency(); }
 
-  void sweep(const MicroKernel<Product>& micro, const Operand& rows, const Operand& columns,
+  void sweep(const MicroKernel<Product>& micro, float scale, const Operand& rows, const Operand& columns,
              const Tile<Sum>& tile) {
-    const PackedRows packed = pack(micro, rows);
+    const PackedRows packed = pack(micro, scale, rows);
 
     // Rows are divided only when there are too few strips to keep every thread busy.
     const Index strips = divide_up(tile.sums.columns, micro.strip_columns);
@@ -91,7 +97,7 @@ class SimdKernel final : public Kernel<Product> {
     space_.fence();
   }
 
-  PackedRows pack(const MicroKernel<Product>& micro, const Operand& rows) {
+  PackedRows pack(const MicroKernel<Product>& micro, float scale, const Operand& rows) {
     const Index count = rows.vectors.rows;
     const Index units = divide_up(rows.vectors.columns, micro.unit_elements);
     const Index bytes = micro.unit_bytes;
@@ -99,9 +105,9 @@ class SimdKernel final : public Kernel<Product> {
     const Index stride = ((layout_ == Layout::soa ? count + spare_rows : units) | 1) * bytes;
     const PackedRows packed =
         layout_ == Layout::soa
-            ? PackedRows{workspace_.reserve(units * stride), bytes, stride, micro.unit_elements}
+            ? PackedRows{workspace_.reserve(units * stride), bytes, stride, micro.unit_elements, scale}
             : PackedRows{workspace_.reserve((count + spare_rows) * stride), stride, bytes,
-                         micro.unit_elements};
+                         micro.unit_elements, scale};
 
     constexpr Index task_rows = 16;
     Kokkos::parallel_for("komet::simd::pack", RangePolicy(space_, 0, divide_up(count, task_rows)),
@@ -120,28 +126,27 @@ class SimdKernel final : public Kernel<Product> {
   ExecutionSpace space_;
   Layout layout_;
   Index tile_rows_;
-  MicroKernel<Product> special_;
-  MicroKernel<Product> general_;
+  std::vector<MicroKernel<Product>> micros_;
   Workspace<std::byte> workspace_{"komet::simd::rows"};
 };
 
 template <class Product>
-KernelFactory<Product> factory_of(Caches caches, const MicroKernel<Product>& special,
-                                  const MicroKernel<Product>& general) {
+KernelFactory<Product> factory_of(Caches caches, const std::vector<MicroKernel<Product>>& micros) {
   return [=](const ExecutionSpace& space, Layout layout) {
-    return std::make_unique<SimdKernel<Product>>(space, layout, tile_rows_for(caches), special, general);
+    return std::make_unique<SimdKernel<Product>>(space, layout, tile_rows_for(caches), micros);
   };
 }
 
 KernelEntry entry_for(const InstructionSet& set, const std::string& name, const std::string& description) {
   const Caches caches = cache_sizes();
-  return {
-      .name = name,
-      .description = description,
-      .best_layout = Layout::soa,
-      .calls = factory_of(caches, bit_lookup_micro_kernel(set.target), trit_lookup_micro_kernel(set.target)),
-      .minima = factory_of(caches, sparse_counts_micro_kernel(set.target, caches),
-                           minimum_micro_kernel(set.target, caches))};
+  return {.name = name,
+          .description = description,
+          .best_layout = Layout::soa,
+          .calls = factory_of<CallProduct>(
+              caches, {bit_lookup_micro_kernel(set.target), trit_lookup_micro_kernel(set.target)}),
+          .minima = factory_of<MinimumProduct>(
+              caches, {sparse_counts_micro_kernel(set.target, caches),
+                       rounded_micro_kernel(set.target, caches), float_micro_kernel(set.target, caches)})};
 }
 
 }  // namespace

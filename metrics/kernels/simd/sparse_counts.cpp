@@ -97,17 +97,17 @@ void pack_rows(const Operand& rows, PackedRows packed) {
 }
 
 /// Judges by a few vectors, since a wrong guess costs only time.
-bool mostly_counts(const Operand& rows, const Operand& columns, Index unit_elements) {
+std::optional<float> accept_counts(const Operand& rows, const Operand& columns, Index unit_elements) {
   constexpr Index probes = 16;
   constexpr Index most_misfits = 3;
   alignas(CountList) std::array<std::byte, CountList::bytes(longest_unit)> list;
   Index misfits = 0;
   for (Index probe = 0; probe < probes && misfits <= most_misfits; ++probe) {
     for (const MatrixRef<const float>& vectors : {rows.vectors, columns.vectors}) {
-      if (!list_row(vectors, probe * vectors.rows / probes, {list.data(), 0, 0, unit_elements})) ++misfits;
+      if (!list_row(vectors, probe * vectors.rows / probes, {list.data(), 0, 0, unit_elements, 1})) ++misfits;
     }
   }
-  return misfits <= most_misfits;
+  return misfits <= most_misfits ? std::optional(1.0F) : std::nullopt;
 }
 
 /// Sample after sample. Each sample's word of `large` gets a bit for each quad that was capped. False if the
@@ -188,7 +188,8 @@ bool multiply_capped(const Strip<MinimumProduct>& strip, std::int32_t* panel, st
     const Index next_end = std::min(samples.end + rows.unit_elements, columns.columns);
     for (Index row = 0; row < row_count; ++row) {
       // Both the lists and the next panel's values are in pieces too short for the hardware to foresee.
-      for (Index line = 1; line < 4; ++line) __builtin_prefetch(rows.at(row + 4, unit) + line * cache_line);
+      const std::byte* const later = rows.at(row + spare_rows - 1, unit);
+      for (Index line = 1; line <= 4; ++line) __builtin_prefetch(later + line * cache_line);
       const Index ahead = samples.end + row / strip_columns * (cache_line / Index{sizeof(float)});
       if (ahead < next_end && row % strip_columns < columns.rows) {
         __builtin_prefetch(&columns(row % strip_columns, ahead), 0, 2);
@@ -273,11 +274,12 @@ MicroKernel<MinimumProduct> sparse_counts(Caches caches) {
   const Index unit_elements = std::min(caches.level_1 * 3 / 4 / strip_columns / lanes * lanes, longest_unit);
   return {.depth = depth,
           .unit_elements = unit_elements,
-          .unit_bytes = round_up(CountList::bytes(unit_elements), cache_line),
+          // Only the start of each is used, and an odd number of lines spreads those over all cache sets.
+          .unit_bytes = (divide_up(CountList::bytes(unit_elements), cache_line) | 1) * cache_line,
           .strip_columns = strip_columns,
           .scratch_bytes = unit_elements * strip_columns + depth * Index{sizeof(std::int32_t)},
           .scratch_per_row = sizeof(Totals),
-          .suits = mostly_counts,
+          .accepts = accept_counts,
           .pack_rows = pack_rows,
           .multiply_strip = multiply_strip};
 }

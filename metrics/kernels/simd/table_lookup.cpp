@@ -248,8 +248,8 @@ void multiply_strip(const Strip<CallProduct>& strip) {
   }
 }
 
-bool has_no_negatives(const Operand& rows, const Operand& columns, Index /*unit_elements*/) {
-  return rows.plane != Plane::sign && columns.plane != Plane::sign;
+std::optional<float> accept_bits(const Operand& rows, const Operand& columns, Index /*unit_elements*/) {
+  return rows.plane != Plane::sign && columns.plane != Plane::sign ? std::optional(1.0F) : std::nullopt;
 }
 
 template <class D>
@@ -260,7 +260,7 @@ MicroKernel<CallProduct> table_lookup() {
           .strip_columns = strip_columns,
           .scratch_bytes = tables * D::table_bytes,
           .scratch_per_row = strip_columns * sizeof(std::uint16_t),
-          .suits = D::least == 0 ? has_no_negatives : nullptr,
+          .accepts = D::least == 0 ? accept_bits : nullptr,
           .pack_rows = pack_rows<D>,
           .multiply_strip = multiply_strip<D>};
 }
