@@ -23,7 +23,7 @@ void register_yardsticks() {
   });
 }
 
-/// The host kernels' sizes are fixed when they are compiled.
+/// The host kernels' sizes follow from the caches.
 void register_sweeps() {}
 
 }  // namespace komet::perf

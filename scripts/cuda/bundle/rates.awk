@@ -39,6 +39,6 @@ END {
       failed = 1
     }
   }
-  expect(bare); expect(four); expect("ccc/"); expect("ps/"); expect("sweep/")
+  expect(bare); expect(four); expect("ccc/"); expect("ps/"); expect("triples/"); expect("sweep/")
   exit failed
 }
