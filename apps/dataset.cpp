@@ -48,9 +48,9 @@ class DatasetOf final : public Dataset {
   }
 
   [[nodiscard]] Summary search_among(std::span<const Index> picks, int way, const Selection& selection,
-                                     const Tuning& tuning) const override {
+                                     const ResultSink& sink, const Tuning& tuning) const override {
     const PickedVectors<Element> picked(*source_, picks);
-    return detail::search<Element>(way, picked, metric_, selection, [](std::span<const Record>) {}, tuning);
+    return detail::search<Element>(way, picked, metric_, selection, sink, tuning);
   }
 
   [[nodiscard]] std::vector<FdrRow> estimate_fdr(int way, const Permutations& permutations,

@@ -22,7 +22,8 @@ class Dataset {
 
   /// On the picked vectors alone, numbered in that order.
   [[nodiscard]] virtual Summary search_among(std::span<const Index> picks, int way,
-                                             const Selection& selection, const Tuning& tuning) const = 0;
+                                             const Selection& selection, const ResultSink& sink,
+                                             const Tuning& tuning) const = 0;
 
   [[nodiscard]] virtual std::vector<FdrRow> estimate_fdr(int way, const Permutations& permutations,
                                                          const Selection& selection,

@@ -20,7 +20,7 @@ using detail::tuples_among;
 
 /// A run that ends sooner than this needs no estimate.
 constexpr double long_seconds = 30;
-/// The trials stop once one has taken this long, and the next would take four or eight times as much.
+/// The trials stop once one has taken this long.
 constexpr double trial_seconds = 0.15;
 /// Fewer rows in a trial than this could be a few lucky vectors.
 constexpr Index telling_rows = 2000;
@@ -78,6 +78,11 @@ std::optional<Estimate> estimate_from_trials(const SimilarityRun& run, double tu
   std::mt19937_64 random(1);
   std::unordered_set<Index> picked;
   std::optional<Estimate> estimate;
+  Selection whole = request.selection;
+  const ResultSink raise_floor = [&](std::span<const Record> records) {
+    // A long run soon has a ranking's floor to screen by, which a trial can only take from the one before.
+    if (whole.top && whole.thresholds.size() <= 1) whole.thresholds = {records.back().value};
+  };
   for (Index count = request.way == 2 ? 256 : 48; 4 * count <= vectors; count *= 2) {
     while (std::ssize(picked) < count) picked.insert(static_cast<Index>(random() % vectors));
     std::vector<Index> picks(picked.begin(), picked.end());
@@ -86,11 +91,13 @@ std::optional<Estimate> estimate_from_trials(const SimilarityRun& run, double tu
     if (estimate && scale < 50) break;
 
     const Stopwatch trial;
-    const Selection selection = selection_among(picks, request.selection, std::max(scale, 1.0));
-    const Summary summary = run.data->search_among(picks, request.way, selection, alone);
+    const Selection selection = selection_among(picks, whole, std::max(scale, 1.0));
+    const Summary summary = run.data->search_among(picks, request.way, selection, raise_floor, alone);
     const double seconds = (summary.seconds.multiply + summary.seconds.select) * scale / run.ranks.size();
+    const bool lacked_floor = whole.top && !estimate;
     estimate = {count, summary.records, scale, seconds};
-    if (seconds < long_seconds || trial.seconds() > trial_seconds) break;
+    // The next trial would take four or eight times as long.
+    if (seconds < long_seconds || (trial.seconds() > trial_seconds && !lacked_floor)) break;
     run.ranks.poll();
   }
   return estimate;

@@ -48,8 +48,8 @@ struct Forecast {
   [[nodiscard]] double seconds() const { return compare_seconds + read_seconds + wait_seconds; }
 };
 
-/// Without a `grid`, for the one that a run would choose.
-Forecast forecast(const ModelJob& job, const ModelMachine& machine, std::optional<Grid> grid = {});
+/// Without a `chosen` grid, for the one that a run would choose.
+Forecast forecast(const ModelJob& job, const ModelMachine& machine, std::optional<Grid> chosen = {});
 
 /// For the quickest of all grids.
 Forecast best_forecast(const ModelJob& job, const ModelMachine& machine);
