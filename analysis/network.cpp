@@ -27,7 +27,12 @@ Index Network::join(Index root, Index other_root) {
 }
 
 void Network::add(std::span<const Record> records) {
-  for (const Record& record : records) {
+  for (Index place = 0; place < std::ssize(records); ++place) {
+    // In a large network, each record's second node is otherwise a cache miss.
+    const Record& ahead = records[std::min(place + 8, std::ssize(records) - 1)];
+    if (const Index node = 2 * ahead.j + ahead.allele_j; node >= 0 && node < std::ssize(entries_))
+      __builtin_prefetch(&entries_[node]);
+    const Record& record = records[place];
     const int way = record.k < 0 ? 2 : 3;
     if (way_ != 0 && way_ != way) throw UsageError("a network takes pairs or triples, not both");
     way_ = way;

@@ -86,6 +86,8 @@ bool NamedTable::next() {
   return false;
 }
 
+Index NamedTable::line() const { return reader_->row().line; }
+
 std::string_view NamedTable::text(Index column) const { return reader_->row()[column + *row_names_]; }
 
 double NamedTable::number_or_nan(Index column) const {
@@ -112,8 +114,8 @@ Index NamedTable::integer(Index column) const {
   return static_cast<Index>(number);
 }
 
-void NamedTable::fail(std::string_view problem) const {
-  throw Error(fmt::format("{}: line {}: {}", reader_->name(), reader_->row().line, problem));
+void NamedTable::fail_at(Index line, std::string_view problem) const {
+  throw Error(fmt::format("{}: line {}: {}", reader_->name(), line, problem));
 }
 
 void NamedTable::fail_in(Index column, std::string_view expected) const {

@@ -29,13 +29,15 @@ class NamedTable {
   /// Moves to the next row; false at the end of the file.
   bool next();
 
+  [[nodiscard]] Index line() const;
   [[nodiscard]] std::string_view text(Index column) const;
   [[nodiscard]] double number(Index column) const;
   [[nodiscard]] double number_or_nan(Index column) const;
   [[nodiscard]] Index integer(Index column) const;
 
   /// Throws `problem`, with the file and the line before it.
-  [[noreturn]] void fail(std::string_view problem) const;
+  [[noreturn]] void fail(std::string_view problem) const { fail_at(line(), problem); }
+  [[noreturn]] void fail_at(Index line, std::string_view problem) const;
 
  private:
   [[nodiscard]] bool repeats_header() const;

@@ -1,5 +1,6 @@
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -13,16 +14,27 @@
 namespace komet::detail {
 namespace {
 
-/// The columns of one of a row's two or three vectors.
-struct End {
+/// Those of one of a row's two or three vectors.
+struct Columns {
   Index id = 0;
   std::optional<Index> record{};
   Index chromosome = 0;
   Index position = 0;
   Index allele = 0;
-  Index vector = 0;  ///< In the present row.
 };
 
+/// What they hold in one row.
+struct Mention {
+  Index line = 0;
+  std::string id;
+  std::optional<Index> record;
+  std::string chromosome;
+  Index position = 0;
+  std::string allele;
+};
+
+/// Looking up a million labels is all cache misses. So rows are taken a batch at a time, and while one is
+/// parsed, the memory fetches the vector that each record number stood for last.
 class ResultReader {
  public:
   explicit ResultReader(const std::filesystem::path& path)
@@ -35,90 +47,114 @@ class ResultReader {
       const auto column = [&](bool wanted, std::string_view stem) {
         return wanted ? table_.column(fmt::format("{}_{}", stem, letter)) : 0;
       };
-      ends_.push_back({column(true, "id"), table_.find({&letter, 1}), column(labels_.has_places, "chrom"),
-                       column(labels_.has_places, "pos"), column(labels_.has_alleles, "allele")});
+      columns_.push_back({column(true, "id"), table_.find({&letter, 1}), column(labels_.has_places, "chrom"),
+                          column(labels_.has_places, "pos"), column(labels_.has_alleles, "allele")});
     }
   }
 
   RunLabels read(const ResultSink& sink) {
-    constexpr std::size_t batch_size = 4096;
-    std::vector<Record> batch;
-    while (table_.next()) {
-      batch.push_back(record());
-      if (batch.size() < batch_size) continue;
-      sink(batch);
-      batch.clear();
-    }
-    sink(batch);
+    constexpr std::size_t batch_size = 128;
+    const std::size_t way = columns_.size();
+    std::vector<Mention> mentions(batch_size * way);
+    std::vector<Record> records;
+    do {
+      records.clear();
+      while (records.size() < batch_size && table_.next()) {
+        for (std::size_t end = 0; end < way; ++end)
+          parse(columns_[end], mentions[records.size() * way + end]);
+        // CCC and DUO give floats, and a threshold must cut them as it did in the run.
+        const double value = table_.number(value_);
+        records.push_back({.value = labels_.has_alleles ? static_cast<float>(value) : value});
+      }
+      prefetch_vectors(std::span(mentions).first(records.size() * way));
+      for (std::size_t row = 0; row < records.size(); ++row) resolve(&mentions[row * way], records[row]);
+      sink(records);
+    } while (records.size() == batch_size);
     return std::move(labels_);
   }
 
  private:
-  Record record() {
-    Record record{.i = vector_at(ends_[0]), .j = vector_at(ends_[1]), .value = table_.number(value_)};
-    if (labels_.way == 3) record.k = vector_at(ends_[2]);
-    if (record.i == record.j || record.k == record.i || record.k == record.j) {
-      table_.fail("it links a vector to itself, as no result does; remove the line, or write the file again");
-    }
-    if (labels_.has_alleles) {
-      // CCC and DUO give floats, and a threshold must cut them as it did in the run.
-      record.value = static_cast<float>(record.value);
-      record.allele_i = allele_at(ends_[0]);
-      record.allele_j = allele_at(ends_[1]);
-      if (labels_.way == 3) record.allele_k = allele_at(ends_[2]);
-    }
-    return record;
+  Index& guess_for(const Mention& mention) {
+    return guesses_[(mention.record ? *mention.record : std::hash<std::string>()(mention.id)) % guess_count];
   }
 
-  Index vector_at(End& end) {
-    const std::string_view id = table_.text(end.id);
-    const Index record = end.record ? table_.integer(*end.record) : 0;
-    Index& guess = guesses_[(end.record ? record : std::hash<std::string_view>()(id)) % guess_count];
-    if (labels_.vectors.empty() || labels_.vectors[guess].id != id) {
-      const auto known = numbers_.find(id);
-      guess = known != numbers_.end() ? known->second : add_vector(end);
+  void parse(const Columns& columns, Mention& mention) {
+    mention.line = table_.line();
+    mention.id = table_.text(columns.id);
+    if (mention.id.empty()) table_.fail("a label is empty; fill it in, or write the file again");
+    if (columns.record) mention.record = table_.integer(*columns.record);
+    __builtin_prefetch(&guess_for(mention));
+    if (labels_.has_alleles) mention.allele = table_.text(columns.allele);
+    if (!labels_.has_places) return;
+    mention.chromosome = table_.text(columns.chromosome);
+    mention.position = table_.integer(columns.position);
+  }
+
+  void prefetch_vectors(std::span<const Mention> mentions) {
+    if (labels_.vectors.empty()) return;
+    for (const Mention& mention : mentions) {
+      const RunLabels::Vector& vector = labels_.vectors[guess_for(mention)];
+      __builtin_prefetch(&vector.id);
+      __builtin_prefetch(&vector.alleles.back());
     }
-    if (end.record && labels_.vectors[guess].record != record) {
-      table_.fail(
+  }
+
+  void resolve(const Mention* mentions, Record& record) {
+    record.i = find_vector(mentions[0]);
+    record.j = find_vector(mentions[1]);
+    if (labels_.way == 3) record.k = find_vector(mentions[2]);
+    if (record.i == record.j || record.k == record.i || record.k == record.j) {
+      table_.fail_at(
+          mentions->line,
+          "it links a vector to itself, as no result does; remove the line, or write the file again");
+    }
+    if (!labels_.has_alleles) return;
+    record.allele_i = find_allele(mentions[0], record.i);
+    record.allele_j = find_allele(mentions[1], record.j);
+    if (labels_.way == 3) record.allele_k = find_allele(mentions[2], record.k);
+  }
+
+  Index find_vector(const Mention& mention) {
+    Index& guess = guess_for(mention);
+    if (labels_.vectors.empty() || labels_.vectors[guess].id != mention.id) {
+      const auto known = numbers_.find(mention.id);
+      guess = known != numbers_.end() ? known->second : add_vector(mention);
+    }
+    if (mention.record && labels_.vectors[guess].record != *mention.record) {
+      table_.fail_at(
+          mention.line,
           fmt::format("{} is vector {} here and vector {} above; a spreadsheet may have changed the "
                       "labels. To join different runs by label, remove the columns i and j",
-                      excerpt(id), record, labels_.vectors[guess].record));
+                      excerpt(mention.id), *mention.record, labels_.vectors[guess].record));
     }
-    return end.vector = guess;
+    return guess;
   }
 
-  Index add_vector(const End& end) {
+  Index add_vector(const Mention& mention) {
     const Index number = std::ssize(labels_.vectors);
-    RunLabels::Vector& vector = labels_.vectors.emplace_back();
-    vector.id = table_.text(end.id);
-    if (vector.id.empty()) table_.fail("a label is empty; fill it in, or write the file again");
-    vector.record = end.record ? table_.integer(*end.record) : number;
-    if (labels_.has_places) {
-      vector.chromosome = labels_.keep(table_.text(end.chromosome));
-      vector.position = table_.integer(end.position);
-    }
-    numbers_.emplace(vector.id, number);
+    labels_.vectors.push_back({mention.id, mention.record.value_or(number), mention.position,
+                               labels_.has_places ? labels_.keep(mention.chromosome) : nullptr});
+    numbers_.emplace(labels_.vectors.back().id, number);
     return number;
   }
 
-  std::uint8_t allele_at(const End& end) {
-    RunLabels::Vector& vector = labels_.vectors[end.vector];
-    const std::string_view allele = table_.text(end.allele);
+  std::uint8_t find_allele(const Mention& mention, Index vector) {
+    auto& alleles = labels_.vectors[vector].alleles;
     for (std::uint8_t number = 0; number < 2; ++number) {
-      if (vector.alleles[number] == nullptr) vector.alleles[number] = labels_.keep(allele);
-      if (*vector.alleles[number] == allele) return number;
+      if (alleles[number] == nullptr) alleles[number] = labels_.keep(mention.allele);
+      if (*alleles[number] == mention.allele) return number;
     }
-    table_.fail(fmt::format("{} has a third allele, {}; give the results of one input", excerpt(vector.id),
-                            excerpt(allele)));
+    table_.fail_at(mention.line, fmt::format("{} has a third allele, {}; give the results of one input",
+                                             excerpt(mention.id), excerpt(mention.allele)));
   }
+
+  static constexpr std::size_t guess_count = std::size_t{1} << 20;
 
   NamedTable table_;
   Index value_;
-  std::vector<End> ends_;
+  std::vector<Columns> columns_;
   RunLabels labels_;
   std::unordered_map<std::string_view, Index> numbers_;
-  /// The vector last seen for each record. Checking it costs a fraction of the cache misses of `numbers_`.
-  static constexpr std::size_t guess_count = std::size_t{1} << 20;
   std::vector<Index> guesses_ = std::vector<Index>(guess_count);
 };
 
