@@ -14,6 +14,7 @@
 #include <komet/apps/text_outputs.hpp>
 #include <komet/apps/threads.hpp>
 #include <komet/core/detail/runtime.hpp>
+#include <komet/io/detail/opening.hpp>
 #include <komet/io/output/quantities.hpp>
 
 namespace komet::app {
@@ -57,10 +58,9 @@ void run(CarriersRequest request) {
     throw UsageError("give --groups SHEET, a table of the samples and their groups");
   compression_of(request.output);
   const detail::Runtime runtime(threads_to_start(request.threads));
-  detail::OutputFiles outputs(files_behind(
-      {request.blocs, request.sheet.path, request.input, fs::path(request.input).replace_extension(".bim"),
-       fs::path(request.input).replace_extension(".fam"), request.reading.filters.keep,
-       request.reading.filters.remove, request.reading.filters.extract, request.reading.filters.exclude}));
+  std::vector<fs::path> inputs = detail::files_read(request.input, request.reading);
+  inputs.insert(inputs.end(), {request.blocs, request.sheet.path});
+  detail::OutputFiles outputs(files_behind(inputs));
   detail::OutputFile& output = outputs.add(request.output);
   request.reading.scratch_folder = scratch_folder_for(output);
   request.options.input_name = request.input;

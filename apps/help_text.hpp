@@ -9,6 +9,8 @@ inline constexpr const char* komet = R"(Examples:
   komet ccc data/example.bed --threshold 0.7       linked pairs of alleles
   komet duo expression.tsv --top 1000 -o duo.tsv   the 1,000 strongest high/low patterns
   komet ps plots.csv -o similar.tsv                1 minus Bray-Curtis, for all pairs of rows
+  komet ccc cohort.bed --fdr 0.05 -o edges.tsv     with a threshold from shuffled data
+  komet report edges.tsv -o report.html            its blocs, drawn
 
 komet COMMAND --help lists a command's options.)";
 

@@ -20,7 +20,8 @@ const std::array<std::string, 2>& duo_alleles() {
 
 class NodeFinder {
  public:
-  NodeFinder(const Labels& labels, std::string_view input) : labels_(labels), input_(input) {
+  NodeFinder(const Labels& labels, bool is_duo, std::string_view input)
+      : labels_(labels), is_duo_(is_duo), input_(input) {
     for (Index vector = 0; vector < std::ssize(labels.ids); ++vector)
       numbers_.emplace(labels.ids[vector], vector);
   }
@@ -34,7 +35,7 @@ class NodeFinder {
             fmt::format("{}: it has no {}, which is in bloc {}; give the run's input and reading options",
                         input_, excerpt(id), bloc.number));
       }
-      const auto& alleles = labels_.alleles.empty() ? duo_alleles() : labels_.alleles[found->second];
+      const auto& alleles = is_duo_ ? duo_alleles() : labels_.alleles[found->second];
       if (allele != alleles[0] && allele != alleles[1]) {
         throw Error(fmt::format(
             "{}: the alleles of {} are {} and {}, but bloc {} has {}; give an input on the "
@@ -48,6 +49,7 @@ class NodeFinder {
 
  private:
   const Labels& labels_;
+  bool is_duo_;
   std::string_view input_;
   std::unordered_map<std::string_view, Index> numbers_;
 };
@@ -78,8 +80,9 @@ std::vector<CarrierRow> tabulate_carriers(const std::vector<NamedBloc>& blocs, c
                                           const Labels& labels, const SampleGroups& groups,
                                           const CarrierOptions& options) {
   const Index reference = find_reference(groups, options.reference);
-  const NodeFinder finder(labels, options.input_name);
-  const auto count = are_duo_blocs(blocs) ? count_duo_carriers : count_carriers;
+  const bool is_duo = are_duo_blocs(blocs);
+  const NodeFinder finder(labels, is_duo, options.input_name);
+  const auto count = is_duo ? count_duo_carriers : count_carriers;
   std::vector<CarrierRow> rows;
   std::vector<double> p;
   for (const NamedBloc& bloc : blocs) {

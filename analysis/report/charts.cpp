@@ -88,7 +88,8 @@ Figure fdr_by_threshold(const FdrTable& table, const std::string& value_name, st
   draw_axes(svg, x, y);
   if (target) {
     svg.line({{left, y(*target)}, {right, y(*target)}}, {.colour = colour::orange, .dashed = true});
-    svg.text({(left + right) / 2, y(*target) - 9}, fmt::format("target {}", *target),
+    const bool crowded = table.used && x(table.used->threshold) > (left + right) / 2;
+    svg.text({crowded ? left + 40 : right - 70, y(*target) - 9}, fmt::format("target {}", *target),
              {"middle", 11, colour::orange});
   }
   std::vector<Point> curve;

@@ -13,9 +13,8 @@
 namespace komet::detail {
 namespace {
 
-constexpr Index bins = 112;
-constexpr double cell = 5;
-constexpr double side = bins * cell;
+constexpr Index most_bins = 112;
+constexpr double side = 560;
 constexpr Point corner{84, 12};
 
 /// The part of a chromosome that has nodes, or of the input if it has no positions.
@@ -53,16 +52,22 @@ class Genome {
     for (Stretch* stretch : order_) {
       const double own = length > 0 ? (stretch->end - stretch->start) / length : 0;
       const double to = from + side * (even / static_cast<double>(order_.size()) + (1 - even) * own);
-      const double margin = std::max((stretch->end - stretch->start) / 100, 1e-6);
+      const double margin =
+          network.labels().has_places ? std::max((stretch->end - stretch->start) / 100, 1e-6) : 0.5;
       stretch->axis = {"", stretch->start - margin, stretch->end + margin, from, to};
       from = to;
     }
+    // A few vectors get a row and a column each.
+    if (!network.labels().has_places) bins_ = static_cast<Index>(std::min<double>(length + 1, most_bins));
   }
 
   [[nodiscard]] Index bin_of(Index key) const {
     const Axis& axis = stretches_.at(network_.vector(key).chromosome).axis;
-    return std::min(static_cast<Index>(axis(coordinate_of(network_, key)) / cell), bins - 1);
+    return std::min(static_cast<Index>(axis(coordinate_of(network_, key)) / cell()), bins_ - 1);
   }
+
+  [[nodiscard]] Index bins() const { return bins_; }
+  [[nodiscard]] double cell() const { return side / static_cast<double>(bins_); }
 
   [[nodiscard]] const std::vector<Stretch*>& stretches() const { return order_; }
 
@@ -81,6 +86,7 @@ class Genome {
   const RunNetwork& network_;
   std::map<const std::string*, Stretch> stretches_;
   std::vector<Stretch*> order_;
+  Index bins_ = most_bins;
 };
 
 /// From pale to dark blue, for a `share` from 0 to 1.
@@ -117,7 +123,7 @@ void draw_scales(Svg& svg, const Genome& genome, bool has_places) {
   for (const Stretch* stretch : genome.stretches()) {
     const Axis& axis = stretch->axis;
     const double room = axis.to - axis.from;
-    if (axis.from > 0 && room >= cell) {
+    if (axis.from > 0 && room >= genome.cell()) {
       svg.line({{corner.x + axis.from, corner.y}, {corner.x + axis.from, corner.y + side}}, {"#cfd4da"});
       svg.line({{corner.x, corner.y + axis.from}, {corner.x + side, corner.y + axis.from}}, {"#cfd4da"});
     }
@@ -155,7 +161,9 @@ Figure genome_map(const RunNetwork& network) {
   for (const Bloc& bloc : network.blocs()) {
     for (const Node& node : bloc.nodes) bin_of[key_of(node)] = genome.bin_of(key_of(node));
   }
-  std::vector<std::array<double, bins>> counts(bins);
+  const Index bins = genome.bins();
+  const double cell = genome.cell();
+  std::vector<std::array<double, most_bins>> counts(bins);
   double most = 2;
   network.for_each_link([&](const Link& link) {
     const Index row = bin_of[link.from];

@@ -173,7 +173,7 @@ std::string facts_section(const std::vector<Facts>& lists) {
     for (const auto& [name, value] : facts.rows) rows.push_back({name, value});
     if (!rows.empty()) markup += division("facts", element("h3", facts.title) + html::table("tt", {}, rows));
   }
-  return markup.empty() ? "" : element("h2", "The run") + division("columns", markup);
+  return markup.empty() ? "" : element("h2", "The run") + division("lists", markup);
 }
 
 }  // namespace

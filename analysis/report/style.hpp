@@ -24,6 +24,8 @@ table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-nu
 th, td { padding: 4px 8px; border-bottom: 1px solid #e9ecef; text-align: left; vertical-align: top; }
 th { border-bottom-color: #98a1ac; font-weight: 600; overflow-wrap: normal; }
 .number { text-align: right; white-space: nowrap; }
+.lists { columns: 320px; column-gap: 24px; }
+.facts { display: inline-block; width: 100%; }
 .facts td:first-child { width: 45%; padding-left: 0; color: #59626d; }
 @media print { a { display: none; } }
 )";

@@ -3,6 +3,10 @@ target_link_libraries(analysis_tests PRIVATE Komet::analysis)
 set_property(SOURCE ../apps/command.cpp APPEND PROPERTY COMPILE_DEFINITIONS KOMET_COMMAND="$<TARGET_FILE:komet>")
 add_dependencies(analysis_tests komet)
 
+if(KOMET_WITH_MPI)
+  set_property(SOURCE commands_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS KOMET_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+endif()
+
 if(KOMET_WITH_HTSLIB)
   target_sources(analysis_tests PRIVATE tutorial_test.cpp)
   set_property(SOURCE tutorial_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS KOMET_SOURCES="${PROJECT_SOURCE_DIR}")

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <fstream>
 #include <map>
 #include <set>
@@ -119,6 +120,23 @@ TEST_F(AnalysisCommand, FdrPicksAThresholdThatNoTuningChanges) {
     EXPECT_NE(shell_.folder.read("fdr.tsv"), table);
   }
 }
+
+#ifdef KOMET_MPIEXEC
+TEST_F(AnalysisCommand, FdrIsTheSameOnAnyRanks) {
+  if (!std::filesystem::exists(KOMET_MPIEXEC)) GTEST_SKIP() << "there is no " KOMET_MPIEXEC;
+  generate("example");
+  shell_.output("awk '{ print $2, NR % 3 }' example.fam >groups.txt");
+  const std::string command =
+      "komet ccc example.bed --fdr 0.3 --permutations 2 --groups groups.txt --fdr-table fdr.tsv";
+  const std::string expected = shell_.output(command + " && cat fdr.tsv && rm fdr.tsv");
+  for (const char* grid : {"3,1,1", "1,3,1"}) {
+    EXPECT_EQ(shell_.output(fmt::format(
+                  "OMPI_MCA_rmaps_base_oversubscribe=1 '{}' -n 3 {} --grid {} && cat fdr.tsv && rm fdr.tsv",
+                  KOMET_MPIEXEC, command, grid)),
+              expected);
+  }
+}
+#endif
 
 TEST_F(AnalysisCommand, FdrSaysWhenNoThresholdReachesIt) {
   generate("example");
