@@ -95,7 +95,7 @@ class ResultReader {
     for (const Mention& mention : mentions) {
       const RunLabels::Vector& vector = labels_.vectors[guess_for(mention)];
       __builtin_prefetch(&vector.id);
-      __builtin_prefetch(&vector.alleles.back());
+      __builtin_prefetch(&vector.alleles);
     }
   }
 

@@ -24,7 +24,7 @@ class RunLabels {
   };
 
   RunLabels() = default;
-  RunLabels(RunLabels&&) = default;
+  RunLabels(RunLabels&&) noexcept = default;
   RunLabels& operator=(RunLabels&&) = default;
 
   /// A copy that lasts as long as these labels.

@@ -230,7 +230,7 @@ SampleGroups read_sample_groups(const SampleSheet& sheet, const std::vector<std:
   if (sizes.size() > most_listed)
     groups.description += fmt::format(", and {} more", sizes.size() - most_listed);
   for (const std::string_view group : group_of) {
-    const auto place = std::lower_bound(groups.names.begin(), groups.names.end(), group);
+    const auto place = std::ranges::lower_bound(groups.names, group);
     groups.of_sample.push_back(group.empty() ? -1 : static_cast<int>(place - groups.names.begin()));
   }
   return groups;
