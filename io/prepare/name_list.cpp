@@ -34,8 +34,10 @@ std::optional<std::string> take_quoted(std::string_view& text) {
   if (!text.starts_with('"')) return std::nullopt;
   std::string field;
   for (std::size_t place = 1; place < text.size(); ++place) {
-    if (text[place] == '"' && !text.substr(++place).starts_with('"')) {
-      text.remove_prefix(place);
+    if (text.substr(place).starts_with(R"("")")) {
+      ++place;
+    } else if (text[place] == '"') {
+      text.remove_prefix(place + 1);
       return field;
     }
     field += text[place];

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numbers>
 #include <random>
 
 #include <fmt/core.h>
@@ -160,7 +161,7 @@ TEST_F(Filter, AnySubsetIsThatOfTheWholeInEveryPart) {
 TEST(HardyWeinberg, IsTheSumOfTheExactChances) {
   const auto log_chance = [](Index low, Index middle, Index high) {
     const auto log_factorial = [](Index count) { return std::lgamma(static_cast<double>(count + 1)); };
-    return static_cast<double>(middle) * std::log(2) + log_factorial(low + middle + high) -
+    return static_cast<double>(middle) * std::numbers::ln2 + log_factorial(low + middle + high) -
            log_factorial(low) - log_factorial(middle) - log_factorial(high) +
            log_factorial(2 * low + middle) + log_factorial(2 * high + middle) -
            log_factorial(2 * (low + middle + high));

@@ -24,8 +24,8 @@ komet::test::FuzzTarget chosen;
 }  // namespace
 
 /// Adds the seeds to the corpus, which is the last argument if that is a folder.
-extern "C" int LLVMFuzzerInitialize(const int* count,
-                                    char*** arguments) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
   const auto targets = komet::test::fuzz_targets();
   const std::string name = std::filesystem::path((*arguments)[0]).filename();
   chosen = targets.at(std::ranges::find(targets, name, &komet::test::FuzzTarget::name) - targets.begin());
@@ -37,8 +37,8 @@ extern "C" int LLVMFuzzerInitialize(const int* count,
   return 0;
 }
 
-extern "C" int LLVMFuzzerTestOneInput(const char* bytes,
-                                      std::size_t size) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   static const komet::test::ScratchFolder folder;
   chosen.run({bytes, size}, folder);
   return 0;

@@ -1,6 +1,7 @@
 #include "targets.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <stdexcept>
 
@@ -36,7 +37,7 @@ void check(const Input<Element>& input) {
   input.source->read_part({vectors - 1, vectors}, {length / 2, length}, part);
   require(std::equal(part.rbegin(), part.rend(), whole.rbegin()), "a part is that of the whole");
   if constexpr (std::floating_point<Element>) {
-    require(std::ranges::all_of(whole, [](Element cell) { return cell >= 0 && cell - cell == 0; }),
+    require(std::ranges::all_of(whole, [](Element cell) { return cell >= 0 && std::isfinite(cell); }),
             "abundances are finite and not negative");
   } else {
     for (Index sample = samples; sample < length * calls_per_word; ++sample) {
