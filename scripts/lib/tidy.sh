@@ -6,9 +6,9 @@ most_joined=24
 passed=$cache/tidy-passed
 clang_tidy=(clang-tidy-19 --quiet --extra-arg=-fno-caret-diagnostics)
 
-# Prints, for each source of the build, its path, a tab, and its flags quoted for the shell.
+# Prints, for each source of the build, its path, a tab, and its flags quoted for the shell, less those only GCC knows.
 list_commands() {
-  sed -nE 's/\\(.)/\1/g; s/-isystem /-isystem/g
+  sed -nE 's/\\(.)/\1/g; s/-isystem /-isystem/g; s/ -fno-tree-[a-z]+//g
     s/^ *"command": "[^ ]+ (.*) -o [^ ]+ -c "?([^"]*)"?",$/\2\t\1/p' "$build/compile_commands.json"
 }
 

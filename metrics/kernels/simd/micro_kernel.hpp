@@ -77,7 +77,7 @@ template <class Sum, std::size_t width>
     for (Index column = 0; column < tile.sums.columns; ++column) tile.update(row, column, sums[column]);
     return;
   }
-  if (tile.fresh) {
+  if (tile.fresh) {  // NOLINT(bugprone-branch-clone): the check does not look inside OpenMP loops.
 #pragma omp simd
     for (std::size_t column = 0; column < width; ++column) own[column] = sums[column];
   } else {
