@@ -11,9 +11,6 @@ komet_add_library(apps
   input_options.cpp
   look_ahead.cpp
   network.cpp
-  node_share.cpp
-  option_values.cpp
-  options.cpp
   pair_filters.cpp
   plan.cpp
   progress_bar.cpp
@@ -26,8 +23,8 @@ komet_add_library(apps
   similarity_store.cpp
   similarity_text.cpp
   view.cpp)
-target_link_libraries(komet_apps PUBLIC Komet::analysis Komet::io Komet::metrics
-                                 PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(komet_apps PUBLIC Komet::analysis Komet::io Komet::metrics komet_program
+                                 PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(komet_apps PRIVATE KOMET_VERSION="${PROJECT_VERSION}"
                                               KOMET_HTSLIB_VERSION="$<$<BOOL:${KOMET_WITH_HTSLIB}>:${htslib_VERSION}>")
 
@@ -36,3 +33,10 @@ add_subdirectory(comet)
 add_executable(komet main.cpp)
 target_link_libraries(komet PRIVATE Komet::apps)
 komet_set_options(komet)
+
+# What komet and komet-lattice share.
+add_library(komet_program STATIC node_share.cpp option_values.cpp options.cpp run_program.cpp)
+target_include_directories(komet_program PUBLIC "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include/apps>")
+target_link_libraries(komet_program PUBLIC Komet::comm Komet::io PRIVATE CLI11::CLI11 fmt::fmt)
+target_compile_definitions(komet_program PRIVATE KOMET_VERSION="${PROJECT_VERSION}")
+komet_set_options(komet_program)

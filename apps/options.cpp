@@ -19,16 +19,16 @@ std::string usage_message(const CLI::App& program, std::string complaint) {
     std::vector<std::string> names;
     for (const CLI::App* command : program.get_subcommands({})) names.push_back(command->get_name());
     return fmt::format(
-        "{}; the commands are {} (see komet --help)",
+        "{}; the commands are {} (see {} --help)",
         unknown.empty() ? "no command given" : fmt::format("'{}' is no command", unknown.front()),
-        fmt::join(names, ", "));
+        fmt::join(names, ", "), program.get_name());
   }
   if (!unknown.empty()) {
     const std::string& word = unknown.front();
     complaint = word.starts_with('-') ? fmt::format("unknown option {}", word)
                                       : fmt::format("unexpected argument '{}'", word);
   }
-  return fmt::format("{}; see komet {} --help", complaint, chosen.front()->get_name());
+  return fmt::format("{}; see {} {} --help", complaint, program.get_name(), chosen.front()->get_name());
 }
 
 Action print(const std::string& text) {
@@ -96,9 +96,9 @@ void Section::raw_words(std::vector<std::string>& target) const {
       [&target, command = command_] { target = command->remaining(); });
 }
 
-Program::Program(Text description, Text footer)
-    : program_(std::make_unique<CLI::App>(description, "komet")), footer_(footer) {
-  program_->set_version_flag("--version", "komet " KOMET_VERSION, "Print the version and exit");
+Program::Program(Text name, Text description, Text footer)
+    : program_(std::make_unique<CLI::App>(description, name)), footer_(footer) {
+  program_->set_version_flag("--version", name + " " KOMET_VERSION, "Print the version and exit");
   program_->require_subcommand(1);
   program_->get_formatter()->column_width(30);
 }

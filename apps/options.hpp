@@ -63,7 +63,7 @@ class Section {
 /// A command line's subcommands.
 class Program {
  public:
-  Program(Text description, Text footer);
+  Program(Text name, Text description, Text footer);
   ~Program();
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
