@@ -6,6 +6,7 @@ option(KOMET_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(KOMET_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
 option(KOMET_KOKKOS_MAY_WARN "Except in the files that include Kokkos" OFF)
 option(KOMET_WITH_HTSLIB "Read VCF and BCF through htslib" ON)
+option(KOMET_WITH_LATTICE "Build the Wilson-Dirac solver and komet-lattice" ON)
 option(KOMET_WITH_MPI "Run on several ranks" ON)
 set(KOMET_BACKEND "" CACHE STRING "The default execution space that Kokkos must have; empty accepts any")
 set(KOMET_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
@@ -28,6 +29,9 @@ add_subdirectory(comm)
 add_subdirectory(metrics)
 add_subdirectory(io)
 add_subdirectory(analysis)
+if(KOMET_WITH_LATTICE)
+  add_subdirectory(solvers/lattice)
+endif()
 add_subdirectory(apps)
 
 # What a program links to use the library.

@@ -40,3 +40,11 @@ target_include_directories(komet_program PUBLIC "$<BUILD_INTERFACE:${PROJECT_BIN
 target_link_libraries(komet_program PUBLIC Komet::comm Komet::io PRIVATE CLI11::CLI11 fmt::fmt)
 target_compile_definitions(komet_program PRIVATE KOMET_VERSION="${PROJECT_VERSION}")
 komet_set_options(komet_program)
+
+# What scripts/setup builds.
+add_custom_target(programs)
+add_dependencies(programs komet)
+if(KOMET_WITH_LATTICE)
+  add_subdirectory(lattice)
+  add_dependencies(programs komet-lattice)
+endif()
