@@ -1,6 +1,6 @@
 #pragma once
 
-// Chooses `Quad` and `run_natively`, all that the kernels need to differ. Safe to include on any backend.
+// Chooses `Quad`, `run_natively` and `prefetch`, in which alone the kernels differ. Safe on any backend.
 
 #ifdef __CUDACC__
 #include <komet/lattice/cuda/quad.hpp>

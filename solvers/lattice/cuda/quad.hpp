@@ -33,6 +33,6 @@ KOKKOS_FORCEINLINE_FUNCTION auto run_natively(const Kernel& kernel, Arguments...
 }
 
 /// A card hides latency with other threads.
-KOKKOS_FORCEINLINE_FUNCTION void prefetch(const void* /*start*/, int /*bytes*/) {}
+KOKKOS_FORCEINLINE_FUNCTION void prefetch(const void* /*first*/, int /*count*/) {}
 
 }  // namespace komet::detail::lattice

@@ -25,8 +25,10 @@ auto run_natively(const Kernel& kernel, Arguments... arguments) {
   return run_as_built(kernel, arguments...);
 }
 
-[[gnu::always_inline]] inline void prefetch(const void* start, int bytes) {
-  for (int line = 0; line < bytes; line += 64) __builtin_prefetch(static_cast<const char*>(start) + line);
+template <class T>
+[[gnu::always_inline]] inline void prefetch(const T* first, int count) {
+  constexpr int per_line = 64 / sizeof(T);
+  for (int at = 0; at < count; at += per_line) __builtin_prefetch(first + at);
 }
 
 }  // namespace komet::detail::lattice

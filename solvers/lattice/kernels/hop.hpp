@@ -74,8 +74,24 @@ class Hop {
     return half;
   }
 
+  /// Asks for what a later site will be the first to use: a part with each axis, so that requests do not
+  /// queue.
+  template <int axis>
+  KOKKOS_FORCEINLINE_FUNCTION void look_ahead(Index site) const {
+    const Index later = clamp_to(site + 3, with_.stride - 1);
+    prefetch(with_.links + shape(link_quads(rows))(later, link_word(rows, axis, 0, 0)), rows * colours);
+    if constexpr (axis == time_axis) {
+      const Neighbour next = with_.neighbours[shape(directions)(later, 2 * time_axis)];
+      if (!next.in_halo) prefetch(with_.in + shape(spinor_quads)(next.number, 0), spinor_quads);
+    } else {
+      const Quad<Real>* const field = axis == 0 ? with_.out : (axis == 1 ? with_.centre : with_.shadow);
+      if (field != nullptr) prefetch(field + shape(spinor_quads)(later, 0), spinor_quads);
+    }
+  }
+
   template <int axis>
   KOKKOS_FORCEINLINE_FUNCTION void add_axis(Index site, Quad<Real> (&sum)[spinor_quads]) const {
+    if constexpr (layout == Layout::aos) look_ahead<axis>(site);
     const LinkPair<Real, rows> links(with_.links, shape(link_quads(rows)), site, axis);
     const HalfSpinor<Real> ahead = links.template carry<0>(fetch<2 * axis>(site));
     const HalfSpinor<Real> behind = links.template carry<1>(fetch<2 * axis + 1>(site));

@@ -65,9 +65,11 @@ class Launcher {
     if (measures) used_ += teams;
     if constexpr (runs_on_host) {
       // Waking the other threads would take longer than the work.
-      if (teams == 1) {
-        const Sums own = run_natively(kernel, sites, 0);
-        if (measures) *team_sums = own;
+      if (teams <= 2) {
+        for (Index team = 0; team < teams; ++team) {
+          const Sums own = run_natively(kernel, piece_of(sites, team_sites, team), 0);
+          if (measures) team_sums[team] = own;
+        }
         return;
       }
     }
