@@ -22,7 +22,7 @@ struct BenchRequest {
 };
 
 template <class T>
-std::vector<T> chosen_or_all(const std::optional<T>& chosen, std::vector<T> all) {
+std::vector<T> chosen_or_all(const std::optional<T>& chosen, const std::vector<T>& all) {
   return chosen ? std::vector<T>{*chosen} : all;
 }
 

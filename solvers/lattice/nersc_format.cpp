@@ -57,9 +57,9 @@ class Entries {
 
   template <class T>
   [[nodiscard]] T number(const std::string& key, std::string_view expected, auto... base) const {
-    std::string_view digits = text(key);
-    if (digits.starts_with('+')) digits.remove_prefix(1);
-    if (sizeof...(base) > 0 && digits.starts_with("0x")) digits.remove_prefix(2);
+    std::string digits = text(key);
+    if (digits.starts_with('+')) digits.erase(0, 1);
+    if (sizeof...(base) > 0 && digits.starts_with("0x")) digits.erase(0, 2);
     const char* const last = digits.data() + digits.size();
     T value{};
     const auto [end, failure] = std::from_chars(digits.data(), last, value, base...);
