@@ -5,6 +5,7 @@ komet_add_library(metrics
   driver/job.cpp
   driver/job_setup.cpp
   driver/memory_plan.cpp
+  driver/results.cpp
   driver/worker.cpp
   kernels/kernel_list.cpp
   kernels/portable/portable_kernel.cpp

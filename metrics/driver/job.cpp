@@ -1,13 +1,10 @@
-#include <algorithm>
 #include <array>
 #include <deque>
-#include <functional>
-#include <limits>
 
-#include <komet/comm/detail/record_relay.hpp>
 #include <komet/comm/detail/unit_queue.hpp>
 #include <komet/core/detail/hardware.hpp>
 #include <komet/metrics/driver/job.hpp>
+#include <komet/metrics/driver/results.hpp>
 #include <komet/metrics/driver/worker.hpp>
 
 namespace komet::detail {
@@ -21,56 +18,6 @@ bool look_ahead(StepQueue& queue, std::deque<Step>& steps) {
     steps.push_back(*step);
   }
   return !steps.empty();
-}
-
-/// Those of a rank's leaders that can still be among the first `top` + 1 of all. If every rank that scores
-/// has its share of that many at or above some value, none below it can.
-std::vector<Record> contenders(Collector& collector, Index top, const ProcessGrid& grid) {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  std::vector<Record> leaders = collector.leaders([](const Record& /*record*/) { return true; });
-  const Index last = top / (Index{grid.shape().vectors} * grid.shape().replicas);
-  double own = grid.place().field == 0 ? -infinity : infinity;
-  if (last < std::ssize(leaders)) {
-    std::ranges::nth_element(leaders, leaders.begin() + last, in_rank_order);
-    own = leaders[last].value;
-  }
-  const double shared_floor = grid.world().reduced(own, Reduction::least);
-  const double floor = std::max(shared_floor, grid.world().reduced(collector.floor(), Reduction::most));
-  std::erase_if(leaders, [&](const Record& record) { return record.value < floor; });
-  return leaders;
-}
-
-bool lies_in(const Record& record, const WorkUnit& unit) {
-  const auto has = [&](int place, Index vector) {
-    return unit.blocks[place].begin <= vector && vector < unit.blocks[place].end;
-  };
-  return has(0, record.i) && has(1, record.j) && (unit.way == 2 || has(2, record.k));
-}
-
-void add_counts(Summary& summary, const UnitCounts& counts) {
-  summary.compared += counts.compared;
-  summary.undefined += counts.undefined;
-  std::vector<Index>& totals = summary.histogram.counts;
-  std::ranges::transform(totals, counts.histogram.counts, totals.begin(), std::plus());
-}
-
-void add_across_ranks(Summary& summary, Ranks& world) {
-  std::array<Index, 5> counts{summary.compared, summary.undefined, summary.records, summary.bytes_exchanged,
-                              summary.cut_in_tie ? 1 : 0};
-  world.reduce(std::span<Index>(counts), Reduction::sum);
-  summary.compared = counts[0];
-  summary.undefined = counts[1];
-  summary.records = counts[2];
-  summary.bytes_exchanged = counts[3];
-  summary.cut_in_tie = counts[4] > 0;
-  world.reduce(std::span(summary.histogram.counts), Reduction::sum);
-
-  const StageSeconds own = summary.seconds;
-  std::array<double, 6> sums{own.read, own.multiply, own.select, own.sink, own.wait, summary.multiplied};
-  world.reduce(std::span<double>(sums), Reduction::sum);
-  const double ranks = world.size();
-  summary.seconds = {sums[0] / ranks, sums[1] / ranks, sums[2] / ranks, sums[3] / ranks, sums[4] / ranks};
-  summary.multiplied = sums[5];
 }
 
 }  // namespace
@@ -104,31 +51,11 @@ Summary Job::run(const ResultSink& sink, const UnitList* list) {
   StageClock clock;
   const auto timed_waits = world.time_waits(clock, summary.seconds.wait);
 
-  std::optional<RecordRelay> relay;
-  const bool relays = list == nullptr && world.rank() > 0;
-  const ResultSink emit = [&](std::span<const Record> records) {
-    if (records.empty()) return;
-    clock.time(summary.seconds.sink, [&] { relays ? relay->send(records) : sink(records); });
-    if (!relays) summary.records += std::ssize(records);
-  };
-  Collector collector(context_.space, context_.selection, outline.histogram_columns,
-                      {outline.histogram_buckets, plan.buffer_records, plan.ranking_records}, emit);
-  relay.emplace(world, [&](std::span<const Record> records) { collector.accept(records); });
-  summary.histogram = collector.take_counts().histogram;
-
+  Results results(context_, outline, plan, sink, list, clock, summary);
   const Index tuples = queue.tuples();
-  Worker worker(context_, plan, comparison_->blocks(), collector, clock, summary, [&](Index done) {
+  Worker worker(context_, plan, comparison_->blocks(), results.collector(), clock, summary, [&](Index done) {
     if (tuning_.progress) tuning_.progress(done, tuples);
   });
-  const auto finish_unit = [&](Index number) {
-    const WorkUnit unit = schedule.unit(number);
-    UnitCounts counts = collector.take_counts();
-    counts.compared = unit.tuples();
-    add_counts(summary, counts);
-    if (list == nullptr) return;
-    emit(collector.leaders([&](const Record& record) { return lies_in(record, unit); }));
-    clock.time(summary.seconds.sink, [&] { list->finish(number, counts); });
-  };
 
   if (plan.keeps_own_share) clock.time(summary.seconds.read, [&] { exchange_.keep_own_share(); });
   for (std::deque<Step> steps; look_ahead(queue, steps); steps.pop_front()) {
@@ -143,21 +70,13 @@ Summary Job::run(const ResultSink& sink, const UnitList* list) {
     clock.time(summary.seconds.select, [&] {
       worker.begin_step(step.part);
       if (step.part.tuples() > 0) comparison_->compare(step.part, worker);
-      if (step.ends_unit && worker.scores()) finish_unit(step.unit);
+      if (step.ends_unit && worker.scores()) results.finish_unit(step.unit, schedule.unit(step.unit));
       worker.end_step();
     });
   }
 
-  clock.time(summary.seconds.select, [&] {
-    if (list == nullptr && context_.selection.top && world.size() > 1) {
-      const std::vector<Record> records = contenders(collector, *context_.selection.top, grid_);
-      if (relays) emit(records);
-    }
-    // Its barrier also keeps every rank answering until the last has all its blocks.
-    relay->finish();
-    exchange_.finish();
-    if (list == nullptr && !relays) summary.cut_in_tie = collector.emit_ranking();
-  });
+  clock.time(summary.seconds.select, [&] { results.finish(); });
+  exchange_.finish();
   summary.bytes_exchanged = exchange_.bytes_received();
   add_across_ranks(summary, world);
   return summary;

@@ -116,7 +116,8 @@ struct FullJudge {
     TableSums<way, T> sums;
     KOMET_UNROLL_FULLY
     for (int cell = 0; cell < most_records; ++cell) sums.products[cell] = static_cast<T>(products[cell]);
-    sums.shared = static_cast<T>(tiles.shared(row, column) + (products[0] & weight_mask));
+    const std::int32_t shared = tiles.shared(row, column) + (products[0] & weight_mask);
+    sums.shared = static_cast<T>(shared);
     return sums;
   }
 };

@@ -46,7 +46,7 @@ void expect_same_here(Outcome outcome, const Result& expected) {
 template <class Job>
 class OnEveryGrid : public testing::Test {
  protected:
-  void expect_reference(int way, Index vectors, Index samples, Selection selection, Index memory) {
+  void expect_reference(int way, Index vectors, Index samples, const Selection& selection, Index memory) {
     for (const Grid& grid : all_grids()) {
       SCOPED_TRACE(name_of(grid) + fmt::format(", {} x {}", vectors, samples));
       // Split samples may change the last bit of a sum of doubles that are not whole.

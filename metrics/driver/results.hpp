@@ -1,0 +1,42 @@
+#pragma once
+
+#include <komet/comm/detail/record_relay.hpp>
+#include <komet/comm/detail/schedule.hpp>
+#include <komet/core/detail/stage_clock.hpp>
+#include <komet/metrics/driver/job_context.hpp>
+#include <komet/metrics/driver/memory_plan.hpp>
+#include <komet/metrics/selection/collector.hpp>
+
+namespace komet::detail {
+
+/// Where a rank's findings go: to rank 0's sink or, with a `UnitList`, to its own, a unit at a time.
+class Results {
+ public:
+  Results(const JobContext& job, const JobOutline& outline, const MemoryPlan& plan, const ResultSink& sink,
+          const UnitList* list, StageClock& clock, Summary& summary);
+
+  [[nodiscard]] Collector& collector() { return collector_; }
+
+  void finish_unit(Index number, const WorkUnit& unit);
+
+  /// Collective. No rank returns before all have come here, and until then each attends to the others.
+  void finish();
+
+ private:
+  /// Whether records leave for rank 0.
+  [[nodiscard]] bool relays() const { return list_ == nullptr && job_.grid.world().rank() > 0; }
+  void emit(std::span<const Record> records);
+
+  const JobContext& job_;
+  const ResultSink& sink_;
+  const UnitList* list_;
+  StageClock& clock_;
+  Summary& summary_;
+  Collector collector_;
+  RecordRelay relay_;
+};
+
+/// Turns each rank's own summary into that of them all.
+void add_across_ranks(Summary& summary, Ranks& world);
+
+}  // namespace komet::detail
