@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <komet/comm/detail/launch.hpp>
