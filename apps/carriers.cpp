@@ -110,7 +110,7 @@ void add_carriers_command(Program& program) {
             [&](Text text) { request.quantiles.share = parse_number(text); });
   add.threads(request.threads);
   add.flag("-q,--quiet", "No summary", request.quiet);
-  add_input_options(add.section("Reading"), Ccc(), request.reading);
+  add_input_options(add.section("Reading"), request.reading);
 }
 
 }  // namespace komet::app

@@ -3,6 +3,7 @@
 #include <komet/apps/similarity_matrix.hpp>
 #include <komet/apps/stopwatch.hpp>
 #include <komet/apps/text_outputs.hpp>
+#include <komet/io/detail/text.hpp>
 #include <komet/io/output/quantities.hpp>
 #include <komet/io/store/store_folder.hpp>
 #include <komet/io/write/npy.hpp>
@@ -11,7 +12,9 @@
 namespace komet::app {
 namespace {
 
-bool names_array(const std::filesystem::path& output) { return output.extension() == ".npy"; }
+bool names_array(const std::filesystem::path& output) {
+  return detail::to_lower(output.extension().native()) == ".npy";
+}
 
 template <class Real>
 void check_memory(const SimilarityRun& run) {

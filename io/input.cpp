@@ -13,6 +13,7 @@
 #include <komet/io/input.hpp>
 #include <komet/io/prepare/allele_counts.hpp>
 #include <komet/io/prepare/filtering.hpp>
+#include <komet/io/prepare/neutral_middle.hpp>
 #include <komet/io/prepare/proportions.hpp>
 #include <komet/io/prepare/quantiles.hpp>
 #include <komet/io/read/comet_input.hpp>
@@ -105,10 +106,13 @@ Input<CallWord> open_ranked(const fs::path& path, const InputOptions& options, c
                     "apply; leave them out",
                     path.native()));
   }
-  return detail::apply_filters(format == Format::tped
-                                   ? detail::read_tped(path, options, detail::TpedCalls::low_high)
-                                   : detail::read_comet(path, options, CometCoding::duo),
-                               path, format, options);
+  Input<CallWord> input = detail::apply_filters(
+      format == Format::tped ? detail::read_tped(path, options, detail::TpedCalls::low_high)
+                             : detail::read_comet(path, options, CometCoding::duo),
+      path, format, options);
+  if (quantiles.middle == Middle::neutral)
+    input.source = std::make_unique<detail::NeutralMiddle>(std::move(input.source));
+  return input;
 }
 
 template <std::floating_point Real>

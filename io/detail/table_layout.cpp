@@ -23,7 +23,7 @@ bool starts_with_row_numbers(const TableLayout& layout, const CsvRow& first) {
 bool names_annotation(std::string_view column) {
   constexpr auto words = std::to_array<std::string_view>(
       {"length", "genelength", "transcriptlength", "effectivelength", "efflength", "start", "end", "stop",
-       "chr", "chrom", "chromosome", "pos", "position", "strand", "lat", "lon", "latitude", "longitude"});
+       "chr", "chrom", "chromosome", "position", "strand", "lat", "lon", "latitude", "longitude"});
   std::string name = to_lower(column);
   std::erase_if(name, [](char letter) { return letter == ' ' || letter == '_' || letter == '.'; });
   return std::ranges::find(words, name) != words.end();

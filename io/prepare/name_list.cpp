@@ -59,15 +59,49 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   return fields;
 }
 
-template <class Visit>
-void for_each_line(const std::filesystem::path& path, const std::vector<std::string>& names,
-                   const Visit& visit) {
+/// By default, R and pandas write a header, and number the rows in a column that has no name.
+void drop_row_numbers(std::vector<Line>& lines) {
+  const auto is_numbered = [&](const Line& line) {
+    return line.fields.size() == lines[0].fields.size() + 1 && parse_number<Index>(line.fields[0]);
+  };
+  if (lines.size() < 2 || !std::all_of(lines.begin() + 1, lines.end(), is_numbered)) return;
+  lines.erase(lines.begin());
+  for (Line& line : lines) line.fields.erase(line.fields.begin());
+}
+
+std::vector<Line> read_lines(const std::filesystem::path& path, const std::vector<std::string>& names) {
   const std::string separators = separators_beside(names);
-  LineReader lines(File::open(path));
-  while (const std::optional<std::string_view> text = lines.next()) {
-    Line line{lines.line_number(), split(*text, separators)};
-    if (!line.fields.empty()) visit(line);
+  LineReader reader(File::open(path));
+  std::vector<Line> lines;
+  while (const std::optional<std::string_view> text = reader.next()) {
+    Line line{reader.line_number(), split(*text, separators)};
+    if (!line.fields.empty() && line.fields[0] != "#") lines.push_back(std::move(line));
   }
+  drop_row_numbers(lines);
+  return lines;
+}
+
+Index count_known(const std::vector<Line>& lines, std::size_t column,
+                  const std::unordered_set<std::string_view>& known) {
+  return std::ranges::count_if(lines, [&](const Line& line) {
+    return column < line.fields.size() && known.contains(line.fields[column]);
+  });
+}
+
+/// In a table of labels and numbers, some of the numbers could pass for labels.
+void refuse_chance_matches(const std::filesystem::path& path, const std::vector<Line>& lines,
+                           const std::vector<std::string>& names) {
+  const auto is_as_wide = [&](const Line& line) { return line.fields.size() == lines[0].fields.size(); };
+  if (lines.size() < 2 || lines[0].fields.size() < 2 || !std::ranges::all_of(lines, is_as_wide)) return;
+  const std::unordered_set<std::string_view> known(names.begin(), names.end());
+  std::vector<Index> matches;
+  for (std::size_t column = 0; column < lines[0].fields.size(); ++column) {
+    if (const Index count = count_known(lines, column, known); count > 0) matches.push_back(count);
+  }
+  if (matches.size() < 2 || std::ranges::min(matches) == std::ranges::max(matches)) return;
+  throw Error(fmt::format(
+      "{}: more than one of its columns has labels of the input; leave only the column that is meant",
+      path.native()));
 }
 
 }  // namespace
@@ -75,24 +109,22 @@ void for_each_line(const std::filesystem::path& path, const std::vector<std::str
 NameList NameList::of_vectors(const std::filesystem::path& path, const std::vector<std::string>& names) {
   NameList list;
   list.file_ = path;
-  for_each_line(path, names, [&](Line& line) {
+  std::vector<Line> lines = read_lines(path, names);
+  refuse_chance_matches(path, lines, names);
+  for (Line& line : lines) {
     // A label may start with # too, but the other words of a comment are no labels.
     const bool comment = line.is_comment();
     if (comment) line.fields.resize(1);
     for (std::string& name : line.fields) list.entries_.emplace(std::move(name), Entry{{}, comment});
-  });
+  }
   return list;
 }
 
 NameList NameList::of_samples(const std::filesystem::path& path, const std::vector<std::string>& names,
                               bool has_families) {
-  std::vector<Line> lines;
-  for_each_line(path, names, [&](Line& line) {
-    if (line.fields[0] != "#") lines.push_back(std::move(line));
-  });
+  const std::vector<Line> lines = read_lines(path, names);
   const std::unordered_set<std::string_view> known(names.begin(), names.end());
-  const bool with_families = std::ranges::any_of(
-      lines, [&](const Line& line) { return line.fields.size() > 1 && known.contains(line.fields[1]); });
+  const bool with_families = count_known(lines, 1, known) >= std::max<Index>(count_known(lines, 0, known), 1);
 
   NameList list;
   list.file_ = path;

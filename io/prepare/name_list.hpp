@@ -13,11 +13,11 @@ namespace komet::detail {
 /// semicolon that none of the input's `names` holds, and may be in quotes.
 class NameList {
  public:
-  /// Every field is a name.
+  /// Every field is a name, but for row numbers.
   static NameList of_vectors(const std::filesystem::path& path, const std::vector<std::string>& names);
 
-  /// A line is one sample: PLINK's FID and IID if any second field is among `names`, and otherwise a name and
-  /// whatever else.
+  /// A line is one sample: PLINK's FID and IID if the second fields match `names` no less often than the
+  /// first, and otherwise a name and whatever else.
   static NameList of_samples(const std::filesystem::path& path, const std::vector<std::string>& names,
                              bool has_families);
 

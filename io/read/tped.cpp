@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
@@ -66,6 +67,14 @@ class HighTokens {
     swapped_.push_back(says_high);
   }
 
+  /// As those of genotypes do, whereas low and high have one symbol each.
+  [[nodiscard]] bool are_varied_bases() const {
+    std::set<std::string> all = low_;
+    all.insert(high_.begin(), high_.end());
+    const std::set<std::string> bases{"A", "C", "G", "T"};
+    return all.size() > 2 && std::ranges::includes(bases, all);
+  }
+
   std::vector<bool> finish() {
     for (const auto& [token, lines] : lone_) {
       for (const Index line : lines) swapped_[line] = high_.contains(token) && !low_.contains(token);
@@ -101,6 +110,10 @@ Input<CallWord> read_tped(const std::filesystem::path& path, const InputOptions&
       ++rules.multiallelic_sites;
       continue;
     }
+    if (calls == TpedCalls::alleles && *alleles == Alleles{"H", "L"}) {
+      throw Error(
+          fmt::format("{} has L and H, which are no alleles; this is an input for komet duo", lines.place()));
+    }
     words.resize(vector_length<CallWord>(lines.sample_count()));
     call_line(lines.tokens(), per_sample, *alleles, rules, words);
     store->append(std::as_bytes(std::span(words)).first(packed_size(lines.sample_count())));
@@ -114,6 +127,10 @@ Input<CallWord> read_tped(const std::filesystem::path& path, const InputOptions&
   if (lines.kept() == 0) {
     throw Error(fmt::format("{}: every line has more than two alleles; a missing allele must be written 0",
                             lines.name()));
+  }
+  if (high_tokens.are_varied_bases()) {
+    throw Error(
+        fmt::format("{} holds bases, and not low and high; use komet ccc for genotypes", lines.name()));
   }
 
   Input<CallWord> input;

@@ -1,7 +1,9 @@
 #include <cstring>
+#include <system_error>
 
 #include <fmt/core.h>
 
+#include <komet/core/error.hpp>
 #include <komet/io/detail/label_file.hpp>
 #include <komet/io/detail/notes.hpp>
 #include <komet/io/detail/packed_calls.hpp>
@@ -44,7 +46,16 @@ PlinkWriter::PlinkWriter(const std::filesystem::path& bed, OutputFiles& outputs)
     : bed_(outputs.add(bed)),
       bim_(outputs.add(companion_of(bed, ".bim"))),
       fam_(outputs.add(companion_of(bed, ".fam"))),
-      rows_(outputs.add(row_labels_of(bed))) {}
+      rows_(outputs.add(row_labels_of(bed))) {
+  // With a .bed they are a set that is being replaced. Without, they belong to something else.
+  std::error_code unreadable;
+  for (const char* extension : {".bim", ".fam"}) {
+    const std::filesystem::path companion = companion_of(bed, extension);
+    if (std::filesystem::exists(bed, unreadable) || !std::filesystem::exists(companion, unreadable)) continue;
+    throw Error(fmt::format("writing {} would replace {}; move that away, or give -o another name",
+                            bed.native(), companion.native()));
+  }
+}
 
 void PlinkWriter::write(Input<CallWord>& input, Index memory) {
   Labels& labels = input.labels;

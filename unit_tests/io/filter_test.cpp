@@ -68,6 +68,17 @@ TEST_F(Filter, ListsNameSamplesWithOrWithoutTheirFamily) {
   EXPECT_EQ(open({.keep = list("b,north\nc,south\n")}).samples, Strings({"b", "c"}));
 }
 
+TEST_F(Filter, OtherColumnsOfAListAreNoNames) {
+  const auto table = folder.write("numbered.csv", "gene,1,2,3\n1,1,2,3\n2,4,5,6\n672,7,8,9\n7157,1,1,1\n");
+  const auto read = [&](const Filters& filters) {
+    return open_abundances<float>(table, {.header = true, .row_labels = true, .filters = filters});
+  };
+  EXPECT_EQ(read({.extract = list("\"\",\"x\"\n\"1\",7157\n\"2\",672\n")}).labels.ids,
+            Strings({"672", "7157"}));
+  expect_refusal([&] { read({.extract = list("672 2\n7157 40\n")}); }, {"more than one of its columns"});
+  EXPECT_EQ(read({.keep = list("plot,year\n1,1\n3,20\n")}).samples, Strings({"1", "3"}));
+}
+
 TEST_F(Filter, EachSeesWhatTheOnesBeforeItLeft) {
   const auto input = open({.mind = 0.25, .geno = 0.4, .maf = 0.2});
   EXPECT_EQ(calls_of(*input.source), Strings({"012", "1.0"}));

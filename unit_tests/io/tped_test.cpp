@@ -38,6 +38,16 @@ TEST_F(Tped, DuoKnowsWhichSymbolIsHigh) {
   expect_refusal([&] { open_ranked(write("1 a 0 1 1.5 2.5 3.5\n")); }, {"line 1", "more than two symbols"});
 }
 
+TEST_F(Tped, NeitherLowNorHighCanBeNeutral) {
+  EXPECT_EQ(calls_of(*open_ranked(write("1 a 0 1 L 0 H\n"), {}, {.middle = Middle::neutral}).source),
+            Strings{"012"});
+}
+
+TEST_F(Tped, OneForAnotherMetricIsRefused) {
+  expect_refusal([&] { open_genotypes(write("1 a 0 1 L H 0 H\n")); }, {"line 1", "komet duo"});
+  expect_refusal([&] { open_ranked(write("1 a 0 1 A C A A\n1 b 0 2 G T T T\n")); }, {"komet ccc"});
+}
+
 TEST_F(Tped, PsTakesNumbersAndNoOtherText) {
   const auto path = write("1 a 0 1 1.5 0\n1 . 0 2 NA 2\n");
   expect_refusal([&] { open_abundances<float>(path); }, {"line 2", "sample 1", "--na-as-zero"});
