@@ -1,3 +1,5 @@
+find_package(Threads REQUIRED)
+
 komet_add_library(comm
   alarm.cpp
   communicator.cpp
@@ -8,7 +10,7 @@ komet_add_library(comm
   record_relay.cpp
   schedule.cpp
   unit_queue.cpp)
-target_link_libraries(komet_comm PUBLIC Komet::core)
+target_link_libraries(komet_comm PUBLIC Komet::core PRIVATE Threads::Threads)
 
 if(KOMET_WITH_MPI)
   target_sources(komet_comm PRIVATE mpi/launch.cpp mpi/network.cpp)

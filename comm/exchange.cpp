@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
 #include <utility>
 
 #include <komet/comm/detail/exchange.hpp>
@@ -125,7 +128,6 @@ void Exchange::attend() {
   const Clock::duration patience =
       std::min<Clock::duration>((Clock::now() - attended_) / 100, std::chrono::milliseconds(2));
   Clock::time_point moved = Clock::now();
-  bool in_flight = false;
   do {
     while (const std::optional<Arrival> arrival = peers_.network().probe(Tag::request)) {
       const auto wanted = std::make_shared<Range>();
@@ -143,9 +145,7 @@ void Exchange::attend() {
       requests_.pop_front();
       moved = Clock::now();
     }
-    in_flight = !sendings_.empty() || !requests_.empty() ||
-                std::ranges::any_of(pieces_, [](const Piece& piece) { return piece.transfer != nullptr; });
-  } while (in_flight && Clock::now() - moved < patience);
+  } while ((has_transfers() || !requests_.empty()) && Clock::now() - moved < patience);
   attended_ = Clock::now();
 }
 
@@ -177,6 +177,30 @@ bool Exchange::finish_transfers() {
     finished = true;
   }
   return finished;
+}
+
+bool Exchange::has_transfers() const {
+  return !sendings_.empty() ||
+         std::ranges::any_of(pieces_, [](const Piece& piece) { return piece.transfer != nullptr; });
+}
+
+void Exchange::keep_moving_during(const std::function<void()>& work) {
+  if (!has_transfers() || !peers_.network().takes_any_thread()) {
+    work();
+    return;
+  }
+  std::atomic<bool> stop = false;
+  std::future<void> mover = std::async(std::launch::async, [&] {
+    while (!stop && has_transfers()) {
+      if (!finish_transfers()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  });
+  {
+    // Also if the work throws, since the future then waits for the thread.
+    const std::shared_ptr<void> stopper(nullptr, [&](void* /*nothing*/) { stop = true; });
+    work();
+  }
+  mover.get();
 }
 
 void Exchange::finish() {

@@ -43,6 +43,10 @@ class Exchange {
 
   void read(Range vectors, std::span<std::byte> block);
 
+  /// Runs work that makes no use of the ranks. If MPI allows, another thread keeps the transfers moving
+  /// meanwhile.
+  void keep_moving_during(const std::function<void()>& work);
+
   /// Waits for the last sends. Every rank must have read all that it sent for.
   void finish();
 
@@ -74,6 +78,7 @@ class Exchange {
   void attend();
   void answer(const Request& request);
   bool finish_transfers();
+  [[nodiscard]] bool has_transfers() const;
 
   Ranks& peers_;
   Index vectors_;

@@ -58,6 +58,9 @@ class Network {
   /// Whether transfers may use a card's memory.
   [[nodiscard]] virtual bool reaches_cards() const = 0;
 
+  /// Whether any thread may test transfers, so long as no two do at once.
+  [[nodiscard]] virtual bool takes_any_thread() const = 0;
+
   /// It is not done before the other rank has begun to receive, so no sender can flood a receiver.
   virtual Pending send(int to, Tag tag, std::span<const std::byte> bytes, Owner owner) = 0;
   virtual Pending receive(int from, Tag tag, std::span<std::byte> bytes, Owner owner) = 0;

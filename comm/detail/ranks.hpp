@@ -63,7 +63,7 @@ class Ranks {
   }
 
   /// The ranks that give the same `colour`, in their present order. They fail when these do, and must not
-  /// outlive these.
+  /// outlive these. Their `together` and `split` still wait for all of these ranks.
   std::unique_ptr<Ranks> split(int colour);
 
  private:

@@ -15,6 +15,7 @@ class LoneNetwork final : public Network {
   [[nodiscard]] int rank() const override { return 0; }
   [[nodiscard]] int size() const override { return 1; }
   [[nodiscard]] bool reaches_cards() const override { return true; }
+  [[nodiscard]] bool takes_any_thread() const override { return true; }
 
   Pending send(int /*to*/, Tag /*tag*/, std::span<const std::byte> /*bytes*/, Owner /*owner*/) override {
     throw std::logic_error("a lone process has no rank to send to");

@@ -16,7 +16,7 @@ namespace komet::detail {
 Launch::Launch() {
   if (!was_launched()) return;
   int threading = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &threading);
   world_ = communicator_of(MPI_COMM_WORLD);
   if (world_.size() == 1 && launched_ranks() > 1) {
     throw Error("the launcher started " + std::to_string(launched_ranks()) +

@@ -83,6 +83,12 @@ class MpiNetwork final : public Network {
     return query != nullptr && query() == 1;
   }
 
+  [[nodiscard]] bool takes_any_thread() const override {
+    int level = 0;
+    check(MPI_Query_thread(&level));
+    return level >= MPI_THREAD_SERIALIZED;
+  }
+
   Pending send(int to, Tag tag, std::span<const std::byte> bytes, Owner owner) override {
     return std::make_unique<MpiTransfer>(std::move(owner), [&](MPI_Request* request) {
       return MPI_Issend(bytes.data(), count_of(bytes), MPI_BYTE, to, static_cast<int>(tag), ranks_, request);

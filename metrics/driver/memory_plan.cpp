@@ -41,8 +41,9 @@ Index ranking_records(const JobSize& size, const JobOutline& job, const Selectio
 Index largest_block(const JobSize& size, const JobOutline& job, const Selection& selection, Index budget) {
   Index block = std::max<Index>(size.vectors, 1);
   if (size.grid.vectors > 1) {
+    const Index modest_bytes = (size.grid.vectors == 2 ? 16 : 8) * mebibyte;
     const Index efficient =
-        std::clamp<Index>(std::max(16 * mebibyte / size.travelling_bytes, size.vectors / 256), 512,
+        std::clamp<Index>(std::max(modest_bytes / size.travelling_bytes, size.vectors / 256), 512,
                           2 * job.kernel.tile_rows + 512);
     block = std::min(block, std::max(size.vectors / size.grid.vectors / 16, efficient));
   }

@@ -54,7 +54,7 @@ Reach Worker::upload_reach(std::span<const Range> strips) {
 void Worker::multiply(const std::function<void()>& queue_product) {
   // A device multiplies while the last records come down and the next vectors go up.
   clock_.time(summary_.seconds.multiply, [&] {
-    queue_product();
+    job_.exchange.keep_moving_during(queue_product);
     collector_.deliver();
     clock_.time(summary_.seconds.read, [&] {
       job_.grid.world().poll();
