@@ -90,9 +90,13 @@ std::vector<Range> SharedStore::missing_units(const detail::Manifest& manifest, 
 }
 
 detail::Manifest SharedStore::establish(const detail::Manifest& manifest, const std::string& labels) {
-  std::string text;
+  std::string text = ranks_.broadcast(ranks_.rank() == 0 ? detail::manifest_text(manifest) : "");
+  // No folder gets a manifest that another rank's would refuse.
+  ranks_.together([&] {
+    if (keeps_own_folder() && detail::read_manifest(folder_)) detail::establish_manifest(folder_, text);
+  });
   if (ranks_.rank() == 0) {
-    text = detail::establish_manifest(folder_, detail::manifest_text(manifest));
+    text = detail::establish_manifest(folder_, text);
     detail::establish_labels(folder_, labels);
   }
   text = ranks_.broadcast(text);

@@ -75,14 +75,10 @@ std::vector<Index> peak_memories(detail::Ranks& ranks) {
 
 }  // namespace
 
-void SimilarityRun::search(const ResultSink& sink, const detail::UnitList* list,
-                           const std::function<void()>& between_tiles) {
+void SimilarityRun::search(const ResultSink& sink, const detail::UnitList* list) {
   ProgressBar bar(!request.quiet, "comparing", "comparisons", data->samples);
   Tuning tuning = request.tuning;
-  tuning.progress = [&](Index done, Index total) {
-    bar.update(done, total);
-    if (between_tiles) between_tiles();
-  };
+  tuning.progress = [&](Index done, Index total) { bar.update(done, total); };
   outcome.summary = data->search(request.way, request.selection, sink, tuning, list);
 }
 
@@ -108,6 +104,10 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   if (detail::is_store_name(request.output)) {
     const int nodes = run.ranks.reduced(launch.node_rank() == 0 ? 1 : 0, detail::Reduction::sum);
     store.emplace(request.output, request.resume || request.phase, run.ranks, nodes);
+    for (const fs::path& name : {request.histogram, request.report, request.fdr.table}) {
+      if (!detail::is_part_of_store(name, request.output)) continue;
+      throw UsageError(name.native() + " would replace a part of the store; give that output another name");
+    }
     request.reading.scratch_folder = request.output / "..";
   }
   std::vector<fs::path> inputs = detail::files_read(request.input, request.reading);

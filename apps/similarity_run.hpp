@@ -22,9 +22,8 @@ struct SimilarityRun {
   std::unique_ptr<Dataset> data{};
   Outcome outcome{};
 
-  /// Collective. `between_tiles` may end the search by throwing.
-  void search(const ResultSink& sink, const detail::UnitList* list = nullptr,
-              const std::function<void()>& between_tiles = {});
+  /// Collective.
+  void search(const ResultSink& sink, const detail::UnitList* list = nullptr);
 };
 
 /// What is known of an output before it has a row.

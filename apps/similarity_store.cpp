@@ -101,7 +101,7 @@ void search_units(SimilarityRun& run, const SharedStore& store, const Manifest& 
                   std::vector<Range> missing) {
   const SimilarityRequest& request = run.request;
   const int writers = run.ranks.size() / (request.tuning.grid ? request.tuning.grid->fields : 1);
-  const detail::OutputLimit limit(request.max_output, store.folder(), 1, writers);
+  const detail::OutputLimit limit(request.max_output, store.folder(), store.disks(), writers);
   detail::ChunkWriter writer(store.folder(), manifest, wanted);
   // Each step explains itself, since it is the first failure's message that all ranks end with.
   const auto resumable = [&](const auto& step) {
@@ -120,19 +120,26 @@ void search_units(SimilarityRun& run, const SharedStore& store, const Manifest& 
     if (stop.signal() != 0)
       resumable([&] { throw Error(fmt::format("stopped by signal {}", stop.signal())); });
   };
+  // A rank with no work left still polls.
+  const auto duty = run.ranks.attend_to(heed_stop);
+  const auto check_size = [&] {
+    limit.check({static_cast<double>(writer.records()), false, static_cast<double>(writer.bytes())});
+  };
   const ResultSink sink = [&](std::span<const Record> records) {
     resumable([&] {
       writer.add(records);
-      limit.check({static_cast<double>(writer.records()), false, static_cast<double>(writer.bytes())});
+      check_size();
     });
   };
-  const detail::UnitList list{
-      manifest.blocks, std::move(missing), [&](Index unit, const detail::UnitCounts& counts) {
-        resumable([&] { writer.commit(unit, counts.compared, counts.undefined, counts.histogram); });
-        heed_stop();
-      }};
+  const detail::UnitList list{manifest.blocks, std::move(missing),
+                              [&](Index unit, const detail::UnitCounts& counts) {
+                                resumable([&] {
+                                  writer.commit(unit, counts.compared, counts.undefined, counts.histogram);
+                                  check_size();
+                                });
+                              }};
   try {
-    run.search(sink, &list, heed_stop);
+    run.search(sink, &list);
   } catch (...) {
     resumable([&] { writer.close(); });
     throw;
@@ -163,6 +170,12 @@ void search_to_store(SimilarityRun& run, SharedStore& store) {
     look_ahead_to_store(run, store, static_cast<double>(left) / static_cast<double>(manifest.units));
   }
 
+  if (wanted.size() < run.ranks.size() && run.ranks.rank() == 0 && !run.request.quiet) {
+    fmt::print(
+        stderr,
+        "note: {} work units leave some of {} ranks idle; a store begun with more --blocks would not\n",
+        wanted.size(), run.ranks.size());
+  }
   run.outcome.store = {.units = manifest.units,
                        .done_before = wanted.size() - left,
                        .done_now = left,

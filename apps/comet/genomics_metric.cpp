@@ -37,9 +37,13 @@ void warn_of_surprises(const Flags& flags) {
   if (flags.is_ps() && !flags.histograms.empty()) {
     warn("as in CoMet, czekanowski writes no --histograms_file; komet ps --histogram does");
   }
-  const std::string next = result_name(flags, flags.ranks());
-  if (std::error_code unreadable; !flags.output_stub.empty() && std::filesystem::exists(next, unreadable)) {
-    warn(fmt::format("{} is from an earlier run on more ranks; do not merge it with this run's files", next));
+  if (flags.output_stub.empty()) return;
+  // A run on more ranks leaves the next number, or numbers with more digits.
+  const std::string longer =
+      fmt::format("{}_{}.bin", flags.output_stub, std::string(std::to_string(flags.ranks()).size() + 1, '0'));
+  for (const std::string& name : {result_name(flags, flags.ranks()), longer}) {
+    if (std::error_code unreadable; !std::filesystem::exists(name, unreadable)) continue;
+    warn(fmt::format("{} is from an earlier run on more ranks; do not merge it with this run's files", name));
   }
 }
 

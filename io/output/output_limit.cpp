@@ -62,7 +62,8 @@ OutputLimit::OutputLimit(std::optional<Index> max_output, const std::filesystem:
                      sharers == 1 ? "--max-output" : "one rank's share of --max-output",
                      "raise --max-output"});
   } else if (struct statvfs disk{}; ::statvfs(folder.c_str(), &disk) == 0 && disk.f_blocks > 0) {
-    caps_.push_back({usable_bytes(disk) * disks, true, false, "most of the free disk",
+    caps_.push_back({usable_bytes(disk) * disks / sharers, true, false,
+                     sharers == 1 ? "most of the free disk" : "one rank's share of the free disk",
                      "write to a larger disk, or raise --max-output"});
   }
 }

@@ -54,6 +54,7 @@ RowKind Manifest::row_kind() const {
   return metric == "duo" ? RowKind::low_high : RowKind::alleles;
 }
 
+// Chunks hold the checksum of this text, so for a given job it must stay the same to the byte.
 std::string manifest_text(const Manifest& manifest) {
   const Json json{{"format", format_name},
                   {"version", format_version},

@@ -9,6 +9,7 @@
 
 #include <komet/io/detail/file.hpp>
 #include <komet/io/output/unfinished_file.hpp>
+#include <komet/io/store/chunk_reader.hpp>
 #include <komet/io/store/encoding.hpp>
 #include <komet/io/store/store_folder.hpp>
 
@@ -60,6 +61,14 @@ bool is_store_name(const fs::path& path) {
   return (path.has_filename() ? path : path.parent_path()).extension() == ".komet";
 }
 
+bool is_part_of_store(const fs::path& file, const fs::path& folder) {
+  std::error_code unreadable;
+  const fs::path target = fs::weakly_canonical(file, unreadable);
+  const std::string name = target.filename();
+  return (name == manifest_name || name == labels_name || name.ends_with(chunks_extension)) &&
+         fs::equivalent(target.has_parent_path() ? target.parent_path() : ".", folder, unreadable);
+}
+
 void make_store_folder(const fs::path& folder) {
   std::error_code failure;
   fs::create_directory(folder, failure);
@@ -87,6 +96,11 @@ std::string establish_manifest(const fs::path& folder, const std::string& text) 
   const fs::path path = folder / manifest_name;
   make_store_folder(folder);
   if (!read_if_present(path)) {
+    // Chunks that have lost their manifest must not be given another job's, which would lock their own out.
+    for (const std::string& name : chunk_file_names(folder)) {
+      StoreContents unused;
+      scan_chunk_file(folder / name, parse_manifest(text, path), {}, unused);
+    }
     publish(path, text, Older::keep);
     make_durable(folder / "..");
   }

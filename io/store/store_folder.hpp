@@ -20,6 +20,9 @@ inline constexpr const char* chunks_extension = ".chunks";
 /// Whether the name ends in `.komet`, or `.komet/`.
 bool is_store_name(const std::filesystem::path& path);
 
+/// Whether a file of this name in `folder` would be a part of its store.
+bool is_part_of_store(const std::filesystem::path& file, const std::filesystem::path& folder);
+
 /// Makes the folder unless it is there. Throws if it holds anything but a store, or the beginnings of one.
 void make_store_folder(const std::filesystem::path& folder);
 
