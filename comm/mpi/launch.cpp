@@ -45,10 +45,13 @@ Launch::~Launch() {
 
 void Launch::end_failed(int status) const {
   if (world_.size() == 1) return;
-  // Unfinished transfers rule out MPI_Finalize, and MPI_Abort would speak for each rank. The launcher ends
-  // the rest when one rank leaves, so none may before all have cleaned up.
+  // Unfinished transfers rule out MPI_Finalize. The launcher kills the rest when one rank leaves, so none may
+  // before all have cleaned up, and it takes the status from an abort but not from a plain exit.
   std::fflush(nullptr);
-  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Allreduce(MPI_IN_PLACE, &status, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+  // The launcher needs a moment to pass on what has been printed, and a little longer to act on the abort.
+  std::this_thread::sleep_for(std::chrono::milliseconds(world_.rank() == 0 ? 100 : 30'000));
+  if (std::freopen("/dev/null", "w", stderr) != nullptr) MPI_Abort(MPI_COMM_WORLD, status);
   std::_Exit(status);
 }
 
