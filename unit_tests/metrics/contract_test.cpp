@@ -100,7 +100,9 @@ TEST(Sources, TheNextBlockIsReadDuringTheTileBefore) {
   const WatchedSource source;
   std::vector<Index> read_by_tile;
   const auto note = [&](Index /*done*/, Index /*total*/) { read_by_tile.push_back(source.reads.back().end); };
-  EXPECT_EQ(run(source, Ps(), {.thresholds = {2}}, {.memory = 1, .progress = note, .prune = false}).summary.blocks, 8);
+  EXPECT_EQ(
+      run(source, Ps(), {.thresholds = {2}}, {.memory = 1, .progress = note, .prune = false}).summary.blocks,
+      8);
   // The first tile needs only the first block of eight vectors, and the second tile only two blocks.
   EXPECT_EQ(read_by_tile.at(0), 16);
   EXPECT_EQ(read_by_tile.at(1), 24);

@@ -35,6 +35,7 @@ class StoreFiles : public testing::Test {
   /// Unit u has `count` records, of which the values fall as `count` does.
   [[nodiscard]] std::vector<Record> records_of(Index unit, Index count) const {
     std::vector<Record> records;
+    records.reserve(count);
     for (Index number = 0; number < count; ++number) {
       records.push_back({.i = unit,
                          .j = 10 + number,
