@@ -1,4 +1,7 @@
+#include <algorithm>
 #include <cstdio>
+#include <numeric>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -39,6 +42,18 @@ double copies_of_links(const qcd::EngineSettings& settings) {
   return 1 + (2 * settings.link_rows / 3.0 + 2) * (settings.precision == Precision::single ? 0.5 : 1);
 }
 
+/// The tolerance bounds the error of the whole solution, and so says nothing of a slice far below the rest.
+void warn_of_unresolved_slices(std::span<const double> correlator, double tolerance) {
+  const double least =
+      1e4 * tolerance * tolerance * std::accumulate(correlator.begin(), correlator.end(), 0.0);
+  const auto unresolved = std::ranges::count_if(correlator, [&](double value) { return value < least; });
+  if (unresolved == 0) return;
+  fmt::print(stderr,
+             "warning: the {} values below {:.1e} may be wrong in their first digits; give a lower "
+             "--tolerance, in double precision\n",
+             unresolved, least);
+}
+
 void run(const PionRequest& request, const detail::Launch& launch) {
   if (!request.kappa) throw UsageError("--kappa is required; see komet-lattice pion --help");
   if (!request.antiperiodic) throw UsageError("--time-boundary is required: periodic or antiperiodic");
@@ -59,7 +74,9 @@ void run(const PionRequest& request, const detail::Launch& launch) {
     text += fmt::format("{}\t{:.15e}\n", time, correlator[time]);
   }
   print(launch, text);
-  if (request.quiet || launch.world().rank() > 0) return;
+  if (launch.world().rank() > 0) return;
+  warn_of_unresolved_slices(correlator, request.tolerance.value_or(usual_tolerance));
+  if (request.quiet) return;
   fmt::print(stderr, "{} on {}, grid {},{},{}, {}, {}, {} numbers a link\n", qcd::name_of(domain.extents()),
              detail::backend_name(), domain.grid()[1], domain.grid()[2], domain.grid()[3],
              komet::name_of(settings.layout), name_of(settings.precision), 6 * settings.link_rows);

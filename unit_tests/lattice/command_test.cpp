@@ -45,6 +45,13 @@ TEST_F(LatticeCommand, GivesTheFreeFieldAPlaquetteOfOne) {
   EXPECT_THAT(shell_.file_names(), testing::ElementsAre("g", "u"));
 }
 
+TEST_F(LatticeCommand, WarnsOfValuesBelowTheTolerance) {
+  shell_.output("komet-lattice generate long --unit --lattice 4x4x4x32");
+  const std::string pion = " --kappa 0.05 --time-boundary periodic --quiet 2>&1";
+  EXPECT_NE(shell_.output("komet-lattice pion long" + pion).find("lower --tolerance"), std::string::npos);
+  EXPECT_EQ(shell_.output("komet-lattice pion g" + pion).find("warning"), std::string::npos);
+}
+
 TEST_F(LatticeCommand, TimesEveryForm) {
   const std::vector<Row> rows =
       rows_of(shell_.output("komet-lattice bench --lattice 4x4x4x4 --seconds 0 --threads 1"));
