@@ -5,6 +5,7 @@
 
 #include <komet/metrics/kernels/kernel_list.hpp>
 #include <komet/metrics/kernels/simd/micro_kernel.hpp>
+#include <komet/metrics/kernels/simd/rounding_scale.hpp>
 
 namespace komet::detail {
 namespace {
@@ -37,10 +38,12 @@ class SimdKernel final : public Kernel<Product> {
     return shape;
   }
 
-  /// The last micro-kernel makes the most, both within a pass and between passes.
+  /// The last micro-kernel makes the most within a pass. None adds to the tile more often than the 16-bit
+  /// one.
   [[nodiscard]] Index additions(Index length) const override {
     const Index depth = micros_.back().depth;
-    return std::min(length, depth) + divide_up(length, depth) + divide_up(length, micros_.front().depth);
+    return std::min(length, depth) + divide_up(length, std::min(depth, 2 * rounded_run_samples)) +
+           divide_up(length, micros_.front().depth);
   }
 
   void accumulate(const Operand& all_rows, const Operand& columns, const Tile<Sum>& whole) override {
