@@ -9,12 +9,15 @@
 
 namespace komet::detail {
 
+class KeptForms;
+
 /// The exact dot product of two planes of calls, behind CCC and DUO.
 struct CallProduct {
   using Sum = std::int32_t;
   struct Operand {
     MatrixRef<const CallWord> vectors;
     Plane plane = Plane::sign;
+    KeptForms* kept = nullptr;  ///< Those of the block that `vectors` is a slice of, if it is one.
   };
 };
 

@@ -22,6 +22,8 @@ struct KernelEntry {
   Layout best_layout;
   KernelFactory<CallProduct> calls;
   KernelFactory<MinimumProduct> minima;  ///< Empty if the kernel has no such form.
+  /// A kernel that keeps blocks packed does so in steps of this many words of calls. 0 for any other.
+  Index step_words = 0;
 
   template <class Product>
   [[nodiscard]] const KernelFactory<Product>& factory() const {

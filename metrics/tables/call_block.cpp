@@ -33,13 +33,16 @@ CallBlock::CallBlock(const JobContext& job, Range vectors, const TableMetric& me
       counts_(vectors.size() * checkpoints_.count * kinds),
       calls_(allocate<CallWord>("komet::block::calls", vectors.size() * job.length)),
       sums_(allocate<VectorSums>("komet::block::sums", vectors.size())),
-      terms_(allocate<float>("komet::block::terms", vectors.size() * term_count(checkpoints_))) {}
+      terms_(allocate<float>("komet::block::terms", vectors.size() * term_count(checkpoints_))),
+      kept_(std::make_unique<KeptForms>(
+          MatrixRef<const CallWord>{calls_.data(), vectors.size(), job.length, job.length})) {}
 
 Index CallBlock::bytes_per_vector(const JobContext& job) {
   const Checkpoints stops = checkpoints(job);
   return static_cast<Index>(job.length * sizeof(CallWord) + sizeof(VectorSums) +
                             term_count(stops) * sizeof(float) + sizeof(std::int32_t) * kinds * stops.count +
-                            BlockOrder::bytes_per_vector);
+                            BlockOrder::bytes_per_vector +
+                            KeptForms::bytes_per_vector(job.length, job.kernel.step_words));
 }
 
 void CallBlock::load(Range vectors, Uploader& uploader) {
@@ -121,7 +124,8 @@ CallStrip CallBlock::strip(Range positions) const {
       .calls = {calls_.data() + positions.begin * job_.length, positions.size(), job_.length, job_.length},
       .sums = sums_.data() + positions.begin,
       .terms = {
-          {terms_.data() + positions.begin, term_count(checkpoints_), positions.size(), vectors_.size()}}};
+          {terms_.data() + positions.begin, term_count(checkpoints_), positions.size(), vectors_.size()}},
+      .kept = kept_.get()};
 }
 
 CallEnvelope CallBlock::envelope(Index position) const {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <memory>
 #include <vector>
 
 #include <komet/metrics/driver/block_order.hpp>
+#include <komet/metrics/kernels/kept_forms.hpp>
 #include <komet/metrics/pairs/checkpoints.hpp>
 #include <komet/metrics/tables/bounds.hpp>
 #include <komet/metrics/tables/screen.hpp>
@@ -15,6 +18,9 @@ struct CallStrip {
   MatrixRef<const CallWord> calls;
   const VectorSums* sums = nullptr;
   ScreenTerms terms;
+  KeptForms* kept = nullptr;  ///< In the host's memory.
+
+  [[nodiscard]] CallProduct::Operand operand(Plane plane) const { return {calls, plane, kept}; }
 };
 
 /// Vectors of calls, with the sums of each. `HeldBlocks` and `BlockOrder` explain its life and its positions.
@@ -24,7 +30,8 @@ class CallBlock {
   CallBlock(const JobContext& job, Range vectors, const TableMetric& metric);
 
   static Checkpoints checkpoints(const JobContext& job) {
-    return {job.length, 3, 32, job.may_stop_part_way()};
+    const Index grain = std::max<Index>(job.kernel.step_words, 3);
+    return {job.length, grain, std::max<Index>(Checkpoints::most * grain, 32), job.may_stop_part_way()};
   }
   static Index bytes_per_vector(const JobContext& job);
 
@@ -60,6 +67,7 @@ class CallBlock {
   DeviceArray<CallWord> calls_;
   DeviceArray<VectorSums> sums_;
   DeviceArray<float> terms_;
+  std::unique_ptr<KeptForms> kept_;
   Index most_missing_ = 0;
   Index weightless_ = 0;
   bool has_neutral_ = false;
