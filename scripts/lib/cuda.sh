@@ -17,6 +17,8 @@ require_any_cuda() {
   [[ ${found[cuda]:-} ]] || die "$preset needs the CUDA toolkit, 12.0 or newer, with cuBLAS." "$advice"
   [[ $preset != cuda-volta || ${found[cuda_version]} == 12.* ]] ||
     die "CUDA 13 dropped Volta (sm_70), and ${found[cuda]} is CUDA ${found[cuda_version]}." "$advice"
+  [[ $preset != cuda-blackwell* || ${found[cuda_version]} != 12.[0-7].* ]] ||
+    die "$preset needs CUDA 12.8 or newer, and ${found[cuda]} is CUDA ${found[cuda_version]}." "$advice"
 }
 
 require_cuda_for_power() {

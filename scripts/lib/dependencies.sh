@@ -10,6 +10,8 @@ kokkos_options() {
     cuda-volta) cuda_kokkos_options VOLTA70 ;;
     cuda-ampere) cuda_kokkos_options AMPERE80 ;;
     cuda-hopper) cuda_kokkos_options HOPPER90 ;;
+    cuda-blackwell) cuda_kokkos_options BLACKWELL100 ;;
+    cuda-blackwell-rtx) cuda_kokkos_options BLACKWELL120 ;;
     power9) echo "$(kokkos_options openmp)" -DKokkos_ARCH_POWER9=ON ;;
     power9-v100) echo "$(kokkos_options cuda-volta)" -DKokkos_ARCH_POWER9=ON ;;
     *) die "set-up cannot build Kokkos for the preset '$1'; name your own with Kokkos_ROOT" ;;
@@ -87,7 +89,7 @@ build_kokkos_kernels() {
     source=$(trilinos_source)/kokkos-kernels
   fi
   if [[ ${found[cuda]:-} ]]; then
-    blas=(-DKokkosKernels_ENABLE_TPL_CUBLAS=ON -DKokkosKernels_ENABLE_TPL_CUSPARSE=OFF
+    blas=(-DKokkosKernels_ENABLE_TPL_CUBLAS=ON -DKokkosKernels_ENABLE_TPL_{CUSPARSE,CUSOLVER}=OFF
       -DCUDA_TOOLKIT_ROOT_DIR="${found[cuda_target]}")
   else
     # Being told how OpenBLAS spells its symbols saves needing a Fortran compiler to find out.
