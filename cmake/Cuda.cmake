@@ -17,3 +17,8 @@ set(KOMET_NVCC_LAUNCHER env CUDA_ROOT=${nvcc_folder}/.. ${through_nvcc})
 get_target_property(link_options Kokkos::kokkoscore INTERFACE_LINK_OPTIONS)
 string(REGEX REPLACE ";?-arch=sm_[0-9a-z]+" "" link_options "${link_options}")
 set_target_properties(Kokkos::kokkoscore PROPERTIES INTERFACE_LINK_OPTIONS "${link_options}")
+
+# Hopper's wgmma needs the target sm_90a, whose code runs on the same cards as that of sm_90.
+get_target_property(compile_options Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
+string(REGEX REPLACE "-arch=sm_90a?" "-gencode=arch=compute_90a$<COMMA>code=sm_90a" compile_options "${compile_options}")
+set_target_properties(Kokkos::kokkoscore PROPERTIES INTERFACE_COMPILE_OPTIONS "${compile_options}")

@@ -24,7 +24,19 @@ constexpr Index round_up(Index count, Index step) { return divide_up(count, step
 /// Lines of a matrix that lie an odd number of cache lines apart spread over all cache sets.
 constexpr Index round_up_to_odd(Index count, Index step) { return (divide_up(count, step) | 1) * step; }
 
-/// `std::clamp` from 0, but by value: on a device, its references can end up in slow local memory.
+// `std::min`, `std::max` and `std::clamp` from 0, but by value: on a device, their references can end up in
+// slow local memory.
+
+template <class T>
+constexpr T lesser(T a, T b) {
+  return a < b ? a : b;
+}
+
+template <class T>
+constexpr T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
 template <class T>
 constexpr T clamp_to(T value, T most) {
   return value < 0 ? 0 : value < most ? value : most;

@@ -10,6 +10,7 @@ komet_add_library(metrics
   kernels/kernel_list.cpp
   kernels/portable/portable_kernel.cpp
   kernels/self_check.cpp
+  ps/level_search.cpp
   ps/ps_pairs.cpp
   ps/ps_triples.cpp
   ps/value_block.cpp

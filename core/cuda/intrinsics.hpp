@@ -14,6 +14,13 @@
 #define KOMET_UNROLL
 #endif
 
+/// Before a loop that a device must not unroll.
+#ifdef __CUDA_ARCH__
+#define KOMET_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define KOMET_KEEP_LOOP
+#endif
+
 /// Before a loop of up to 8 turns inside one that a CPU is to vectorize.
 #ifdef __CUDACC__
 #define KOMET_UNROLL_FULLY KOMET_UNROLL

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <map>
 
-#include <komet/core/calls.hpp>
 #include <komet/core/detail/views.hpp>
+#include <komet/metrics/kernels/planes.hpp>
 
 namespace komet::detail {
 
@@ -22,6 +22,15 @@ class KeptForms {
   explicit KeptForms(MatrixRef<const CallWord> calls) : calls_(calls) {}
 
   [[nodiscard]] MatrixRef<const CallWord> calls() const { return calls_; }
+  [[nodiscard]] std::size_t size() const { return forms_.size(); }
+
+  /// Whether a slice of `calls()` can be read from a form that is packed in groups of so many vectors and
+  /// words.
+  [[nodiscard]] bool can_serve(MatrixRef<const CallWord> slice, Index step_vectors, Index step_words) const {
+    const Index end = first_word(slice) + slice.columns;
+    return first_vector(slice) % step_vectors == 0 && first_word(slice) % step_words == 0 &&
+           (end % step_words == 0 || end == calls_.columns);
+  }
 
   /// Where a slice of `calls()` lies.
   [[nodiscard]] Index first_vector(MatrixRef<const CallWord> slice) const {
@@ -31,22 +40,22 @@ class KeptForms {
     return (slice.data - calls_.data) % calls_.stride;
   }
 
-  /// The form that the kernel calls `name`, of `size` elements, which `pack(memory)` fills if it is new. Null
-  /// if there are `most_forms` others already.
+  /// The form of a plane, of `size` elements, which `pack(memory)` fills if it is new. Null if there are
+  /// `most_forms` others already.
   template <class Element, class Pack>
-  Element* find(int name, std::size_t most_forms, Index size, const Pack& pack) {
-    if (!forms_.contains(name)) {
+  Element* find(Plane plane, std::size_t most_forms, Index size, const Pack& pack) {
+    if (!forms_.contains(plane)) {
       if (forms_.size() == most_forms) return nullptr;
       const auto memory = allocate<std::byte>("komet::block::packed", size * Index{sizeof(Element)});
       pack(reinterpret_cast<Element*>(memory.data()));
-      forms_.emplace(name, memory);
+      forms_.emplace(plane, memory);
     }
-    return reinterpret_cast<Element*>(forms_.at(name).data());
+    return reinterpret_cast<Element*>(forms_.at(plane).data());
   }
 
  private:
   MatrixRef<const CallWord> calls_;
-  std::map<int, DeviceArray<std::byte>> forms_;
+  std::map<Plane, DeviceArray<std::byte>> forms_;
 };
 
 }  // namespace komet::detail

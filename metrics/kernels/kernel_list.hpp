@@ -24,6 +24,9 @@ struct KernelEntry {
   KernelFactory<MinimumProduct> minima;  ///< Empty if the kernel has no such form.
   /// A kernel that keeps blocks packed does so in steps of this many words of calls. 0 for any other.
   Index step_words = 0;
+  /// How many products of bits `calls` makes in the time of one term of `minima`. Above 0, pairs of PS are
+  /// screened on them: see `LevelSearch`.
+  double bits_per_minimum = 0;
 
   template <class Product>
   [[nodiscard]] const KernelFactory<Product>& factory() const {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <komet/core/detail/counter.hpp>
+#include <komet/core/detail/host_tasks.hpp>
 #include <komet/core/detail/mirrored_array.hpp>
 #include <komet/core/error.hpp>
 #include <komet/metrics/kernels/fused_kernel.hpp>
@@ -12,40 +13,39 @@ namespace komet::detail {
 namespace {
 
 /// More than one thread block each way, and more steps than any kernel has buffers.
-constexpr Index vectors = 141;
+constexpr Index height = 131;
+constexpr Index width = 259;
 constexpr Index length = 43;
-constexpr Index pairs = vectors * vectors;
-constexpr Index all_wanted = -vectors;
+constexpr Index pairs = height * width;
+constexpr Index all_wanted = -height;
 
-/// The rows are the first `vectors` vectors, and the columns the rest.
+/// The rows are the first `height` vectors, and the columns the rest.
 template <class Product, class Element>
 struct Problem {
   using Sum = typename Product::Sum;
 
-  MirroredArray<Element> elements{"komet::check::vectors", 2 * vectors* length};
+  MirroredArray<Element> elements{"komet::check::vectors", (height + width) * length};
   std::vector<Sum> expected = std::vector<Sum>(pairs);
-  typename Product::Operand rows{{elements.device(), vectors, length, length}};
-  typename Product::Operand columns{{elements.device() + vectors * length, vectors, length, length}};
+  typename Product::Operand rows{{elements.device(), height, length, length}};
+  typename Product::Operand columns{{elements.device() + height * length, width, length, length}};
 
   template <class Draw, class Term>
   Problem(const ExecutionSpace& space, const Draw& draw, const Term& term) {
     std::mt19937_64 random(1);
     for (Element& element : elements.host()) element = draw(random());
     elements.upload(space);
-    const MatrixRef<Element> host{elements.host().data(), 2 * vectors, length, length};
-    for (Index pair = 0; pair < pairs; ++pair) {
-      for (Index at = 0; at < length; ++at) {
-        expected[pair] +=
-            static_cast<Sum>(term(host(pair / vectors, at), host(vectors + pair % vectors, at)));
-      }
-    }
+    const MatrixRef<Element> host{elements.host().data(), height + width, length, length};
+    for_each_on_host("komet::check::expected", pairs, [&](Index pair) {
+      for (Index at = 0; at < length; ++at)
+        expected[pair] += static_cast<Sum>(term(host(pair / width, at), host(height + pair % width, at)));
+    });
   }
 
   bool is_solved_by(const ExecutionSpace& space, Kernel<Product>& kernel) const {
     const MirroredArray<Sum> sums("komet::check::sums", pairs);
     std::fill_n(sums.host().begin(), pairs, Sum{12'345});
     sums.upload(space);
-    kernel.multiply(rows, columns, {{sums.device(), vectors, vectors, vectors}, all_wanted});
+    kernel.multiply(rows, columns, {{sums.device(), height, width, width}, all_wanted});
     return std::equal(expected.begin(), expected.end(), sums.download(space, pairs).begin());
   }
 };
@@ -54,18 +54,18 @@ using CallProblem = Problem<CallProduct, CallWord>;
 
 /// Vectors with no sample present pass any screen, so every pair must be listed, once.
 bool lists_every_pair(const ExecutionSpace& space, const CallProblem& problem, FusedKernel& kernel) {
-  const Kokkos::View<float*, MemorySpace> zeros("komet::check::terms", vectors);
-  const ScreenTerms terms{{zeros.data(), ScreenTerms::count, vectors, 0}};
+  const Kokkos::View<float*, MemorySpace> zeros("komet::check::terms", width);
+  const ScreenTerms terms{{zeros.data(), ScreenTerms::count, width, 0}};
   const SignScreen screen{TableScreen<2>({1, 1, 1, 1}, 1, 1, 1), 1, terms, terms};
   const MirroredArray<Candidate> candidates("komet::check::candidates", pairs);
   Counter found(space, "komet::check::found");
   kernel.screen(problem.rows, problem.columns,
-                {screen, all_wanted, candidates.device(), pairs, found.restart()});
+                CandidateList<SignScreen>{screen, all_wanted, candidates.device(), pairs, found.restart()});
   if (found.read() != pairs) return false;
 
   std::vector<std::int32_t> sums(pairs, 12'345);
   for (const Candidate& candidate : candidates.download(space, pairs)) {
-    const Index pair = candidate.row * vectors + candidate.column;
+    const Index pair = candidate.row * width + candidate.column;
     if (pair >= 0 && pair < pairs) sums[pair] = candidate.sum;
   }
   return sums == problem.expected;

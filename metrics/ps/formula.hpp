@@ -9,16 +9,6 @@
 
 namespace komet::detail {
 
-template <class T>
-constexpr T lesser(T a, T b) {
-  return a < b ? a : b;
-}
-
-template <class T>
-constexpr T greater(T a, T b) {
-  return a < b ? b : a;
-}
-
 /// Two or three numbers in rising order, so that what is made of them does not depend on which came first.
 template <class T, std::size_t way>
 constexpr std::array<T, way> sorted(const std::array<T, way>& items) {

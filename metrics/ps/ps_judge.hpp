@@ -81,13 +81,7 @@ class PsJudge {
   template <class Findings>
   KOKKOS_FUNCTION void score(Index row, Index column, Findings& findings) const {
     const std::array<Index, way> at = places_.at(row, column);
-    if (!places_.includes(row, column) || !findings.admits(numbers_at(places_, at))) return;
-    if (total(at) == 0) {
-      if (findings.admit_undefined() && threshold_ < 0)
-        findings.add(record(at, std::numeric_limits<double>::quiet_NaN()));
-      return;
-    }
-
+    if (!has_value(row, column, findings)) return;
     double value = estimate(row, column);
     if (!estimate_is_exact(at)) {
       if (!passes(row, column) && settles_bucket(row, column)) {
@@ -97,13 +91,36 @@ class PsJudge {
       value =
           ps_value<way>(overlaps_.data != nullptr ? overlaps_(row, column) : count_overlap(at), total(at));
     }
-    if (findings.counts_values()) findings.count_value(value, 0);
-    const auto rounded = static_cast<Real>(value);
-    if (rounded > threshold_) findings.add(record(at, rounded));
+    keep(at, value, findings);
+  }
+
+  /// The same without a look at the minima, for what another screen has passed.
+  template <class Findings>
+  KOKKOS_FUNCTION void score_afresh(Index row, Index column, Findings& findings) const {
+    const std::array<Index, way> at = places_.at(row, column);
+    if (has_value(row, column, findings)) keep(at, ps_value<way>(count_overlap(at), total(at)), findings);
   }
 
  private:
   using Positions = std::array<Index, way>;
+
+  /// Whether it is wanted and defined. One that is only wanted is dealt with here.
+  template <class Findings>
+  KOKKOS_FUNCTION bool has_value(Index row, Index column, Findings& findings) const {
+    const Positions at = places_.at(row, column);
+    if (!places_.includes(row, column) || !findings.admits(numbers_at(places_, at))) return false;
+    if (total(at) != 0) return true;
+    if (findings.admit_undefined() && threshold_ < 0)
+      findings.add(record(at, std::numeric_limits<double>::quiet_NaN()));
+    return false;
+  }
+
+  template <class Findings>
+  KOKKOS_FUNCTION void keep(const Positions& at, double value, Findings& findings) const {
+    if (findings.counts_values()) findings.count_value(value, 0);
+    const auto rounded = static_cast<Real>(value);
+    if (rounded > threshold_) findings.add(record(at, rounded));
+  }
 
   template <class T>
   [[nodiscard]] constexpr T pair_minima(const Positions& at) const {

@@ -1,15 +1,37 @@
+#include <optional>
+
 #include <komet/metrics/pairs/early_stop.hpp>
 #include <komet/metrics/pairs/pair_tiles.hpp>
+#include <komet/metrics/ps/level_search.hpp>
 #include <komet/metrics/ps/ps_comparison.hpp>
 
 namespace komet::detail {
 namespace {
 
+template <class PairJudge>
+void score_candidates(const ExecutionSpace& space, const PairJudge& judge, const Candidate* candidates,
+                      Range batch, const Outlet& outlet) {
+  Kokkos::parallel_for(
+      "komet::ps::score_candidates", RangePolicy(space, batch.begin, batch.end), KOKKOS_LAMBDA(Index number) {
+        Findings<PairJudge::most_records> findings(outlet, number);
+        judge.score_afresh(candidates[number].row, candidates[number].column, findings);
+        findings.hand_in();
+      });
+}
+
 template <class Real>
 class PsPairs final : public PsComparison<Real> {
  public:
   explicit PsPairs(const JobContext& job)
-      : PsComparison<Real>(job), checkpoints_(ValueBlock<Real>::checkpoints(job)) {}
+      : PsComparison<Real>(job), checkpoints_(ValueBlock<Real>::checkpoints(job)) {
+    if (LevelSearch<Real>::suits(job)) levels_.emplace(job);
+  }
+
+  [[nodiscard]] JobOutline outline() const override {
+    JobOutline outline = PsComparison<Real>::outline();
+    if (levels_) levels_->add_to(outline.kernel);
+    return outline;
+  }
 
   void compare(const WorkUnit& /*step*/, Worker& worker) override {
     const auto make_bound = [&](double floor) { return SumBound{least_bound(this->threshold_, floor)}; };
@@ -28,6 +50,8 @@ class PsPairs final : public PsComparison<Real> {
   /// Returns how many samples it multiplied.
   Index compare_tile(Worker& worker, const PairTile& tile) {
     const Places places{{this->blocks_[0].strip(tile.rows), this->blocks_[1].strip(tile.columns)}};
+    if (levels_ && compare_levels(worker, tile, places)) return this->job_.length;
+
     // The judge takes a sum at its word only for a histogram, or for two vectors of counts.
     const bool bound_suffices =
         !worker.collector().counts_values() &&
@@ -63,6 +87,20 @@ class PsPairs final : public PsComparison<Real> {
     return checkpoints_.edge(stop);
   }
 
+  /// False if the tile is still to be done.
+  bool compare_levels(Worker& worker, const PairTile& tile, const Places& places) {
+    const PsJudge<Real, Places> judge = this->judge(places, {}, tile.floor);
+    if (judge.passes_all()) return false;
+    const auto found = levels_->find(worker, tile.shape, places.strips[0].values, places.strips[1].values,
+                                     least_bound(this->threshold_, tile.floor));
+    if (!found) return false;
+    worker.collector().collect(std::ssize(*found), 1, [&](Range batch, const Outlet& outlet) {
+      score_candidates(worker.space(), judge, found->data(), batch, outlet);
+    });
+    return true;
+  }
+
+  std::optional<LevelSearch<Real>> levels_;
   Checkpoints checkpoints_;
   EarlyStop early_stop_;
 };

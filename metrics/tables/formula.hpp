@@ -9,6 +9,7 @@
 #include <array>
 
 #include <komet/core/cuda/intrinsics.hpp>
+#include <komet/core/detail/views.hpp>
 #include <komet/metrics/kernels/planes.hpp>
 
 namespace komet::detail {
@@ -49,6 +50,13 @@ template <int way, class T>
 struct TableSums {
   Table<way, T> products{};  ///< A vector's bit is 1 for its sign plane, and 0 for its weight plane.
   T shared{};                ///< Of the `present` planes.
+
+  constexpr TableSums& operator+=(const TableSums& other) {
+    KOMET_UNROLL
+    for (int cell = 0; cell < cell_count<way>; ++cell) products[cell] += other.products[cell];
+    shared += other.shared;
+    return *this;
+  }
 };
 
 constexpr VectorSums sum_vector(Index lows, Index highs, Index present, const TableMetric& metric) {
@@ -66,30 +74,32 @@ constexpr Trits times(Trits a, Trits b) {
   return {nonzero, nonzero & (a.negative ^ b.negative)};
 }
 
-/// Counts all the sums of one pair or triple on their own.
+/// The sum of a word's values. A device counts bits in one instruction, and a CPU vectorizes `dot`.
+KOKKOS_FORCEINLINE_FUNCTION Index total_of(Trits word) {
+  if (runs_on_host) return dot(word, {call_bits, 0});
+  return popcount(fold_bits(word.nonzero)) - 2 * popcount(fold_bits(word.negative));
+}
+
+/// Adds one word to all the sums of a pair or triple that is counted on its own.
 template <int way>
-constexpr TableSums<way, Index> recount(const std::array<const CallWord*, way>& vectors, Index words,
-                                        Plane weight_plane) {
+KOKKOS_FORCEINLINE_FUNCTION void count_word(const std::array<const CallWord*, way>& vectors, Index word,
+                                            Plane weight_plane, TableSums<way, Index>& sums) {
   constexpr Trits ones{call_bits, 0};
-  TableSums<way, Index> sums;
-  for (Index word = 0; word < words; ++word) {
+  KOMET_UNROLL
+  for (int cell = 0; cell < cell_count<way>; ++cell) {
+    Trits product = ones;
     KOMET_UNROLL
-    for (int cell = 0; cell < cell_count<way>; ++cell) {
-      Trits product = ones;
-      KOMET_UNROLL
-      for (int member = 0; member < way; ++member) {
-        product = times(product, read_plane(vectors[member][word],
-                                            bit_of<way>(cell, member) == 1 ? Plane::sign : weight_plane));
-      }
-      sums.products[cell] += dot(product, ones);
+    for (int member = 0; member < way; ++member) {
+      product = times(product, read_plane(vectors[member][word],
+                                          bit_of<way>(cell, member) == 1 ? Plane::sign : weight_plane));
     }
-    Trits shared = ones;
-    KOMET_UNROLL
-    for (int member = 0; member < way; ++member)
-      shared = times(shared, read_plane(vectors[member][word], Plane::present));
-    sums.shared += sum_fields(shared.nonzero);
+    sums.products[cell] += total_of(product);
   }
-  return sums;
+  Trits shared = ones;
+  KOMET_UNROLL
+  for (int member = 0; member < way; ++member)
+    shared = times(shared, read_plane(vectors[member][word], Plane::present));
+  sums.shared += total_of(shared);
 }
 
 /// Turns (u, s) into (u - s, u + s) for one vector after another.

@@ -36,28 +36,17 @@ struct PairSignJudge {
   }
 };
 
-/// For triples that have only the products of the signs. `SignScreen` says why that is enough for a screen.
+/// For triples that have only the products of the signs.
 struct TripleSignJudge {
   static constexpr int most_records = TripleScorer::most_records;
 
   TripleScorer scorer;
-  TableScreen<3> screen;
+  TripleSignScreen screen;
   TileSums signs;
 
-  [[nodiscard]] constexpr bool passes_all() const { return screen.passes_all(); }
+  [[nodiscard]] constexpr bool passes_all() const { return screen.screen.passes_all(); }
   [[nodiscard]] constexpr bool passes(Index row, Index column) const {
-    const std::array<Index, 3> at = scorer.places.at(row, column);
-    const auto present = [&](int member) {
-      return scorer.places.strips[member].terms.get(ScreenTerms::present, at[member]);
-    };
-    const auto sign = [](const CallStrip& strip, Index position) {
-      return strip.terms.get(ScreenTerms::sign, position);
-    };
-    const auto samples = static_cast<float>(scorer.samples);
-    return screen.passes(
-        {scorer.weightless_products(row, column, static_cast<float>(signs(row, column)), sign),
-         present(0) - samples + present(1) - samples + present(2)},
-        scorer.screen_factors(row, column));
+    return screen.passes(row, column, signs(row, column));
   }
 
   template <class Findings>

@@ -39,6 +39,16 @@ struct NumberedTable {
   }
 };
 
+/// For `TableScorer::exact_sums`: one thread takes all the words.
+struct CountAlone {
+  template <class Sum, class AddWord>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sum add_up(Range words, const AddWord& add_word) const {
+    Sum sum{};
+    for (Index word = words.begin; word < words.end; ++word) add_word(word, sum);
+    return sum;
+  }
+};
+
 /// Turns the exact sums of a tile's pairs or triples into records.
 template <class Places>
 struct TableScorer {
@@ -70,52 +80,50 @@ struct TableScorer {
     return factors;
   }
 
-  /// All the products if every weight is 1, from that of the signs. `sign(strip, position)` is a vector's own
-  /// sum.
-  template <class T, class Sign>
-  [[nodiscard]] constexpr Table<way, T> weightless_products(Index row, Index column, T signs,
-                                                            const Sign& sign) const {
-    const std::array<Index, way> at = places.at(row, column);
-    const T x = sign(places.strips[0], at[0]);
-    const T y = sign(places.strips[1], at[1]);
+  /// All the products if every weight is 1, from that of the signs.
+  [[nodiscard]] constexpr Table<way, Index> weightless_products(const std::array<Index, way>& at,
+                                                                Index signs) const {
+    const Index x = places.strips[0].sums[at[0]].sign;
+    const Index y = places.strips[1].sums[at[1]].sign;
     if constexpr (way == 2) {
-      return Table<way, T>{static_cast<T>(samples), y, x, signs};
+      return Table<way, Index>{samples, y, x, signs};
     } else {
-      return Table<way, T>{static_cast<T>(samples),
-                           sign(places.strips[2], column),
-                           y,
-                           static_cast<T>(places.yz(at[1], column)),
-                           x,
-                           static_cast<T>(places.xz(at[0], column)),
-                           static_cast<T>(places.xy(at[0], at[1])),
-                           signs};
+      const Index z = places.strips[2].sums[at[2]].sign;
+      return Table<way, Index>{
+          samples, z, y, places.yz(at[1], at[2]), x, places.xz(at[0], at[2]), places.xy(at[0], at[1]), signs};
     }
   }
 
-  /// From the product of the signs up to word `counted`. What that leaves open is counted here.
-  template <class Findings>
-  KOKKOS_FUNCTION void score_signs(Index row, Index column, Index signs, Index counted,
-                                   Findings& findings) const {
-    if (!admits(row, column, findings)) return;
+  /// From the product of the signs up to word `counted`. What that leaves open is added up by `count`.
+  template <class Count>
+  [[nodiscard]] KOKKOS_FUNCTION TableSums<way, Index> exact_sums(Index row, Index column, Index signs,
+                                                                 Index counted, const Count& count) const {
     const std::array<Index, way> at = places.at(row, column);
     std::array<const CallWord*, way> calls{};
     KOMET_UNROLL
     for (int member = 0; member < way; ++member) calls[member] = places.strips[member].calls.row(at[member]);
     const Index words = places.strips[0].calls.columns;
 
-    TableSums<way, Index> sums;
-    if (is_complete(row, column)) {
-      for (Index word = counted; way == 2 && word < words; ++word) {
-        signs += dot(read_plane(calls[0][word], Plane::sign), read_plane(calls[1][word], Plane::sign));
-      }
-      sums.products = weightless_products(row, column, signs, [](const CallStrip& strip, Index position) {
-        return strip.sums[position].sign;
-      });
-      sums.shared = samples;
-    } else {
-      sums = recount<way>(calls, words, metric.weight_plane);
+    if (!is_complete(row, column)) {
+      const Plane weight_plane = metric.weight_plane;
+      return count.template add_up<TableSums<way, Index>>(
+          {0, words},
+          [&](Index word, TableSums<way, Index>& sums) { count_word<way>(calls, word, weight_plane, sums); });
     }
-    score(row, column, sums, findings);
+    if (way == 2 && counted < words) {
+      signs += count.template add_up<Index>({counted, words}, [&](Index word, Index& rest) {
+        rest +=
+            total_of(times(read_plane(calls[0][word], Plane::sign), read_plane(calls[1][word], Plane::sign)));
+      });
+    }
+    return {weightless_products(at, signs), samples};
+  }
+
+  template <class Findings>
+  KOKKOS_FUNCTION void score_signs(Index row, Index column, Index signs, Index counted,
+                                   Findings& findings) const {
+    if (admits(row, column, findings))
+      score(row, column, exact_sums(row, column, signs, counted, CountAlone()), findings);
   }
 
   template <class Findings>

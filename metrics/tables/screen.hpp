@@ -6,6 +6,7 @@
 
 #include <komet/core/detail/matrix_ref.hpp>
 #include <komet/metrics/tables/thresholds.hpp>
+#include <komet/metrics/triples/triple_places.hpp>
 
 namespace komet::detail {
 
@@ -100,6 +101,45 @@ struct SignScreen {
     const float across =
         rows.get(ScreenTerms::across(stop), row) * columns.get(ScreenTerms::across(stop), column);
     return passes(row, column, static_cast<float>(so_far) + along, across + screen.slack());
+  }
+};
+
+struct StoppedSignScreen {
+  SignScreen signs;
+  int stop;
+
+  [[nodiscard]] constexpr bool passes(Index row, Index column, std::int32_t so_far) const {
+    return signs.may_pass(row, column, so_far, stop);
+  }
+};
+
+/// What `SignScreen` is to pairs. `TriplePlaces` explains the members.
+struct TripleSignScreen {
+  TableScreen<3> screen;
+  float samples;
+  ScreenTerms xs;
+  ScreenTerms ys;
+  ScreenTerms zs;
+  const FoldedPair* pairs;
+  MatrixRef<const std::int32_t> xy;
+  MatrixRef<const std::int32_t> xz;
+  MatrixRef<const std::int32_t> yz;
+
+  [[nodiscard]] constexpr bool passes(Index row, Index z, std::int32_t signs) const {
+    const Index x = pairs[row].x;
+    const Index y = pairs[row].y;
+    const Table<3, float> products{samples,
+                                   zs.get(ScreenTerms::sign, z),
+                                   ys.get(ScreenTerms::sign, y),
+                                   static_cast<float>(yz(y, z)),
+                                   xs.get(ScreenTerms::sign, x),
+                                   static_cast<float>(xz(x, z)),
+                                   static_cast<float>(xy(x, y)),
+                                   static_cast<float>(signs)};
+    const float shared = xs.get(ScreenTerms::present, x) - samples + ys.get(ScreenTerms::present, y) -
+                         samples + zs.get(ScreenTerms::present, z);
+    return screen.passes(TableSums<3, float>{products, shared},
+                         std::array{xs.factors(x), ys.factors(y), zs.factors(z)});
   }
 };
 

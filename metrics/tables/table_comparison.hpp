@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <optional>
 
 #include <komet/metrics/driver/comparison.hpp>
 #include <komet/metrics/driver/held_blocks.hpp>
 #include <komet/metrics/driver/tile_multiplier.hpp>
+#include <komet/metrics/selection/candidates.hpp>
 #include <komet/metrics/selection/probe.hpp>
 #include <komet/metrics/selection/scan.hpp>
+#include <komet/metrics/tables/candidate_scoring.hpp>
 #include <komet/metrics/tables/judges.hpp>
 
 namespace komet::detail {
@@ -31,7 +34,9 @@ class TableComparison : public Comparison {
         thresholds_(job.selection.thresholds),
         least_shared_(std::max<Index>(job.selection.least_shared, 1)),
         multiplier_(job, shared_slot + 1),
-        blocks_(job, [&job, metric](Range vectors) { return CallBlock(job, vectors, metric); }) {}
+        blocks_(job, [&job, metric](Range vectors) { return CallBlock(job, vectors, metric); }),
+        fused_(dynamic_cast<FusedKernel*>(&multiplier_.kernel())),
+        candidates_(job.space) {}
 
   [[nodiscard]] JobOutline outline() const override {
     using Names = std::vector<std::string>;
@@ -83,6 +88,32 @@ class TableComparison : public Comparison {
                    NeedsRecount<SignJudge>{judge, worker.collector().counts_values()});
   }
 
+  /// Whether the kernel can screen a tile's signs as it multiplies them, and that is likely to pay.
+  [[nodiscard]] bool may_fuse(const Worker& worker, double floor) const {
+    return fused_ != nullptr && job_.length <= fused_->shape().depth && !job_.divides_samples() &&
+           all_blocks(&CallBlock::is_mostly_weighted) && !worker.collector().counts_values() &&
+           !screen(floor).passes_all() && overflowed_at_ != floor;
+  }
+
+  /// Collects a tile through the kernel's screen of the operands, which may stop short of the vectors' end.
+  /// False if too much passed, and the tile is still to be done.
+  template <class Scorer, class Screen>
+  bool collect_fused(Worker& worker, const TileShape& shape, double floor, const Scorer& scorer,
+                     const Screen& screen, const CallProduct::Operand& rows,
+                     const CallProduct::Operand& columns) {
+    worker.multiply([&] { fused_->screen(rows, columns, candidates_.restart(shape, screen)); });
+    const Index counted = rows.vectors.columns;
+    const auto found = candidates_.finish();
+    if (found) {
+      collect_candidates(worker.collector(), scorer, *found, counted,
+                         counted < job_.length || !all_blocks(&CallBlock::is_all_weighted));
+    } else if (counted == job_.length && shape.lead + shape.rows <= 0) {
+      // Neighbours are alike, so a tile on the diagonal says little of the others.
+      overflowed_at_ = floor;
+    }
+    return found.has_value();
+  }
+
   /// The planes for a cell, whose bits choose between two.
   static Planes planes_of(int cell, Plane zero, Plane one) {
     Planes planes{};
@@ -126,6 +157,10 @@ class TableComparison : public Comparison {
   HeldBlocks<CallBlock> blocks_;
 
  private:
+  FusedKernel* fused_;  ///< The multiplier's kernel, or null.
+  Candidates candidates_;
+  /// Other tiles would overflow a fused kernel's list as well, until the floor rises.
+  std::optional<double> overflowed_at_;
   Workspace<std::int32_t> constants_{"komet::tables::constants"};
 };
 

@@ -2,36 +2,17 @@
 
 #include <optional>
 
-#include <komet/metrics/kernels/fused_kernel.hpp>
 #include <komet/metrics/pairs/early_stop.hpp>
+#include <komet/metrics/selection/tile_sample.hpp>
 #include <komet/metrics/tables/table_comparison.hpp>
 
 namespace komet::detail {
 namespace {
 
-/// A fused kernel's list has room for one pair in this many. Recounting from a list keeps a device's
-/// threads all busy, so that many cost no more than three more products.
-constexpr Index pairs_per_candidate = 64;
-
-void score_candidates(const ExecutionSpace& space, const PairScorer& scorer, const Candidate* candidates,
-                      Range batch, const Outlet& outlet) {
-  Kokkos::parallel_for(
-      "komet::tables::score_candidates", RangePolicy(space, batch.begin, batch.end),
-      KOKKOS_LAMBDA(Index number) {
-        const Candidate candidate = candidates[number];
-        Findings<PairScorer::most_records> findings(outlet, number);
-        scorer.score_signs(candidate.row, candidate.column, candidate.sum,
-                           scorer.places.strips[0].calls.columns, findings);
-        findings.hand_in();
-      });
-}
-
 class TablePairs final : public TableComparison<2> {
  public:
   TablePairs(const JobContext& job, const TableMetric& metric)
-      : TableComparison(job, metric),
-        checkpoints_(CallBlock::checkpoints(job)),
-        candidates_found_(job.space, "komet::tables::found") {}
+      : TableComparison(job, metric), checkpoints_(CallBlock::checkpoints(job)) {}
 
   void compare(const WorkUnit& /*step*/, Worker& worker) override {
     const auto make_bound = [&](double floor) {
@@ -48,20 +29,23 @@ class TablePairs final : public TableComparison<2> {
  private:
   /// Returns how many words it multiplied.
   Index compare_tile(Worker& worker, const PairTile& tile, const PairScorer& pairs) {
+    const CallStrip& rows = pairs.places.strips[0];
+    const CallStrip& columns = pairs.places.strips[1];
     const Multiply multiply = [&](int slot, const Planes& planes) {
-      return multiplier_.multiply(worker, tile.shape, slot, {pairs.places.strips[0].calls, planes[0]},
-                                  {pairs.places.strips[1].calls, planes[1]});
+      return multiplier_.multiply(worker, tile.shape, slot, rows.operand(planes[0]),
+                                  columns.operand(planes[1]));
     };
     // With much missing or neutral, as in DUO, the signs alone rule out next to nothing.
-    const bool signs_tell = all_blocks(&CallBlock::is_mostly_weighted);
-    if (!signs_tell && metric_.weight_plane == Plane::extreme) {
+    if (!all_blocks(&CallBlock::is_mostly_weighted) && metric_.weight_plane == Plane::extreme) {
       Table<2, TileSums> cells;
       for (int cell = 0; cell < 4; ++cell)
         cells[cell] = multiply(cell, planes_of(cell, Plane::low, Plane::high));
       collect_in_full<true>(worker, tile.shape, pairs, cells, multiply);
       return job_.length;
     }
-    if (signs_tell && compare_fused(worker, tile, pairs)) return job_.length;
+    if (may_fuse(worker, tile.floor)) {
+      if (const std::optional<Index> words = compare_fused(worker, tile, pairs)) return *words;
+    }
 
     TileSums signs;
     int stop = checkpoints_.count;
@@ -70,9 +54,8 @@ class TablePairs final : public TableComparison<2> {
           checkpoints_,
           [&](Range words) {
             signs = multiplier_
-                        .multiply_part(worker, tile.shape, signs_slot,
-                                       {pairs.places.strips[0].calls, Plane::sign},
-                                       {pairs.places.strips[1].calls, Plane::sign}, words)
+                        .multiply_part(worker, tile.shape, signs_slot, rows.operand(Plane::sign),
+                                       columns.operand(Plane::sign), words)
                         .as_const();
           },
           [&](int reached) {
@@ -106,39 +89,43 @@ class TablePairs final : public TableComparison<2> {
     return {pairs, sign_screen(pairs, floor), signs, stop, checkpoints_.edge(stop)};
   }
 
-  /// Lets the kernel screen, if it can and that is likely to pay. False if the tile is still to be done.
-  bool compare_fused(Worker& worker, const PairTile& tile, const PairScorer& pairs) {
-    auto* const kernel = dynamic_cast<FusedKernel*>(&multiplier_.kernel());
-    if (kernel == nullptr || job_.length > kernel->shape().depth || job_.divides_samples()) return false;
-    if (worker.collector().counts_values() || screen(tile.floor).passes_all() || overflowed_at_ == tile.floor)
-      return false;
+  /// Lets the kernel screen. Returns how many words it multiplied, unless the tile is still to be done.
+  std::optional<Index> compare_fused(Worker& worker, const PairTile& tile, const PairScorer& pairs) {
+    const SignScreen signs = sign_screen(pairs, tile.floor);
+    const auto succeeds = [&](const auto& screen, Index words) {
+      return collect_fused(worker, tile.shape, tile.floor, pairs, screen,
+                           some_elements(pairs.places.strips[0].operand(Plane::sign), {0, words}),
+                           some_elements(pairs.places.strips[1].operand(Plane::sign), {0, words}));
+    };
+    const int stop = stop_of_sample(tile.shape, pairs, signs);
+    if (stop < checkpoints_.count && succeeds(StoppedSignScreen{signs, stop}, checkpoints_.edge(stop)))
+      return checkpoints_.edge(stop);
+    return succeeds(signs, job_.length) ? std::optional(job_.length) : std::nullopt;
+  }
 
-    const Index capacity = tile.shape.rows * tile.shape.columns / pairs_per_candidate + tile.shape.rows;
-    const CandidateList list{sign_screen(pairs, tile.floor), tile.shape.lead,
-                             candidates_.reserve(capacity),  capacity,
-                             candidates_found_.restart(),    tile.shape.reach};
-    worker.multiply([&] {
-      kernel->screen({pairs.places.strips[0].calls, Plane::sign}, {pairs.places.strips[1].calls, Plane::sign},
-                     list);
-    });
-    const Index found = candidates_found_.read();
-    if (found > capacity) {
-      // Neighbours are alike, so a tile on the diagonal says little of the others.
-      if (tile.shape.lead + tile.shape.rows <= 0) overflowed_at_ = tile.floor;
-      return false;
-    }
-    worker.collector().collect(found, PairScorer::most_records, [&](Range batch, const Outlet& outlet) {
-      score_candidates(job_.space, pairs, list.candidates, batch, outlet);
-    });
-    return true;
+  /// A fused product cannot be resumed, so a sample of the tile goes first and finds where to stop.
+  int stop_of_sample(const TileShape& shape, const PairScorer& pairs, const SignScreen& signs) {
+    if (checkpoints_.count == 1) return 1;
+    const TileSample sample{shape};
+    const CallProduct::Operand rows{sample.rows_of(pairs.places.strips[0].calls)};
+    const CallProduct::Operand columns{sample.columns_of(pairs.places.strips[1].calls)};
+    Tile<std::int32_t> sums = sample.sums_in(sample_sums_);
+    return early_stop_.run(
+        checkpoints_,
+        [&](Range words) {
+          if (words.end == job_.length) return;
+          sums.fresh = words.begin == 0;
+          multiplier_.kernel().multiply(some_elements(rows, words), some_elements(columns, words), sums);
+        },
+        [&](int reached) {
+          const SampledScreen<StoppedSignScreen> stopped{{signs, reached}, sample};
+          return passing_share(job_.space, sample, sums.sums, stopped) * EarlyStop::rarity <= 1;
+        });
   }
 
   Checkpoints checkpoints_;
   EarlyStop early_stop_;
-  Workspace<Candidate> candidates_{"komet::tables::candidates"};
-  Counter candidates_found_;
-  /// Other tiles would overflow a fused kernel's list as well, until the floor rises.
-  std::optional<double> overflowed_at_;
+  Workspace<std::int32_t> sample_sums_{"komet::tables::sample"};
 };
 
 }  // namespace

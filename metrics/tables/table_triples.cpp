@@ -29,8 +29,8 @@ class TableTriples final : public TableComparison<3> {
     tiles_.find_pairs(
         step,
         [&](const TileShape& shape, const CallStrip& rows, const CallStrip& columns) {
-          return multiplier_.multiply(worker, shape, signs_slot, {rows.calls, Plane::sign},
-                                      {columns.calls, Plane::sign});
+          return multiplier_.multiply(worker, shape, signs_slot, rows.operand(Plane::sign),
+                                      columns.operand(Plane::sign));
         },
         [&](const CallStrip& rows, const CallStrip& columns) {
           return StrongPair(least, metric_.multiplier, job_.samples, least_shared_, most_missing, rows.sums,
@@ -43,21 +43,44 @@ class TableTriples final : public TableComparison<3> {
  private:
   void compare_tile(Worker& worker, const TripleTile<CallStrip, std::int32_t>& tile) {
     const std::array<CallStrip, 3>& strips = tile.places.strips;
-    const Multiply multiply = [&](int slot, const Planes& planes) {
-      const MatrixRef<const CallWord> folded =
-          fold_rows(job_.space, tile.places.pairs, strips[0].calls, strips[1].calls,
-                    folded_.matrix(tile.shape.rows, job_.length), FoldCalls{planes[0], planes[1]});
-      return multiplier_.multiply(worker, tile.shape, slot, {folded, Plane::sign},
-                                  {strips[2].calls, planes[2]});
+    const auto fold = [&](Plane x_plane, Plane y_plane) {
+      return CallProduct::Operand{fold_rows(job_.space, tile.places.pairs, strips[0].calls, strips[1].calls,
+                                            folded_.matrix(tile.shape.rows, job_.length),
+                                            FoldCalls{x_plane, y_plane})};
     };
     const TripleScorer triples = scorer(tile.places);
+    if (may_fuse(worker, tile.floor) &&
+        collect_fused(worker, tile.shape, tile.floor, triples, sign_screen(tile.places, tile.floor),
+                      fold(Plane::sign, Plane::sign), strips[2].operand(Plane::sign))) {
+      return;
+    }
+
+    const Multiply multiply = [&](int slot, const Planes& planes) {
+      return multiplier_.multiply(worker, tile.shape, slot, fold(planes[0], planes[1]),
+                                  strips[2].operand(planes[2]));
+    };
     const TileSums signs = multiply(signs_slot, {Plane::sign, Plane::sign, Plane::sign});
-    const auto judge = [&](double floor) { return TripleSignJudge{triples, screen(floor), signs}; };
+    const auto judge = [&](double floor) {
+      return TripleSignJudge{triples, sign_screen(tile.places, floor), signs};
+    };
     if (!signs_suffice(worker, tile.shape, judge(tile.floor))) {
       collect_by_planes(worker, tile.shape, triples, signs, multiply);
     } else if (worker.scores()) {
       collect_tile(worker.collector(), tile.shape, judge);
     }
+  }
+
+  [[nodiscard]] TripleSignScreen sign_screen(const TriplePlaces<CallStrip, std::int32_t>& places,
+                                             double floor) const {
+    return {.screen = screen(floor),
+            .samples = static_cast<float>(job_.samples),
+            .xs = places.strips[0].terms,
+            .ys = places.strips[1].terms,
+            .zs = places.strips[2].terms,
+            .pairs = places.pairs,
+            .xy = places.xy,
+            .xz = places.xz,
+            .yz = places.yz};
   }
 
   TripleTiles<CallBlock, std::int32_t> tiles_;

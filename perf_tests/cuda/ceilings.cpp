@@ -111,6 +111,50 @@ struct LoopGrid {
   }
 };
 
+/// Two warpgroups on operands that never change.
+struct PanelLoopGrid {
+  struct alignas(1024) Shared {
+    std::array<detail::Panel, 6> panels;
+  };
+  static constexpr int threads = 256;
+  static constexpr Index comparisons = Index{128} * 256 * 1024 * steps;  ///< Of a block.
+
+  int block_count;
+  float* totals;
+
+  [[nodiscard]] int blocks() const { return block_count; }
+
+  template <class Thread>
+  __device__ void run(int block, const Thread& thread, Shared& shared) const {
+    auto* const words = reinterpret_cast<std::uint32_t*>(&shared);
+    for (std::uint32_t word = thread.rank(); word < sizeof(Shared) / 4; word += threads)
+      words[word] = 0x9E37'79B9U * word;
+    thread.publish_barriers();
+    thread.barrier();
+
+    const std::uint32_t rows = thread.shared_address(&shared.panels[thread.rank() / 128]);
+    const std::uint32_t columns = thread.shared_address(&shared.panels[2]);
+    typename Thread::Sums sums{};
+    thread.pin(sums);
+    KOMET_KEEP_LOOP
+    for (int step = 0; step < steps; ++step) {
+      thread.fence_products(sums);
+      KOMET_UNROLL
+      for (int slice = 0; slice < 4; ++slice)
+        thread.multiply_panels(sums, detail::Panel::describe(rows, slice),
+                               detail::Panel::describe(columns, slice));
+      thread.commit_products();
+      thread.template await_products<1>();
+    }
+    thread.template await_products<0>();
+    thread.pin(sums);
+    std::int32_t total = 0;
+    KOMET_UNROLL
+    for (const std::int32_t sum : sums) total += sum;
+    totals[block * threads + thread.rank()] = static_cast<float>(total);
+  }
+};
+
 /// The first run is not timed, since it loads the code.
 template <class Work>
 void time_work(benchmark::State& state, const detail::ExecutionSpace& space, const Work& work) {
@@ -137,12 +181,28 @@ void register_loop(const std::string& name, Index products = 1) {
   });
 }
 
-/// A template, so that Volta does not compile it.
-template <class Loop = BitProducts>
+template <class Hopper>
+void register_panel_loop(const std::string& name, Index products) {
+  register_benchmark("ceiling/" + name, 1, [=](benchmark::State& state) {
+    const detail::ExecutionSpace space;
+    const int blocks = 8 * Hopper::multiprocessors(space);
+    const auto totals =
+        detail::allocate<float>("komet::perf::totals", Index{blocks} * PanelLoopGrid::threads);
+    time_work(state, space, [&] { Hopper::launch(space, PanelLoopGrid{blocks, totals.data()}); });
+    report_rate(state, blocks * PanelLoopGrid::comparisons / products);
+  });
+}
+
+/// A template, so that only the architectures that have the instructions compile them.
+template <class Loop = BitProducts, class Hopper = cuda::HopperLauncher>
 void register_bit_products() {
   if constexpr (cuda::has_bit_products) {
     register_loop<Loop>("signs/mma_bits", 3);
     register_loop<Loop>("bits/mma_bits");
+  }
+  if constexpr (cuda::has_warpgroup_products) {
+    register_panel_loop<Hopper>("signs/wgmma_bits", 3);
+    register_panel_loop<Hopper>("bits/wgmma_bits", 1);
   }
 }
 

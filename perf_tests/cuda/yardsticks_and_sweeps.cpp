@@ -57,6 +57,15 @@ void sweep_bit_tile() {
   }
 }
 
+template <class Hopper = cuda::HopperLauncher>
+void sweep_wgmma() {
+  if constexpr (cuda::has_warpgroup_products) {
+    for (const Index tile : {8192, 32'768})
+      register_job("sweep/wgmma/tile_" + std::to_string(tile), Job::ccc, cuda::wgmma_kernel<Hopper>(tile),
+                   Layout::soa);
+  }
+}
+
 }  // namespace
 
 void register_yardsticks() {
@@ -72,6 +81,7 @@ void register_sweeps() {
   sweep_bit_tile<2, 4, 6>();
   sweep_bit_tile<2, 2, 4>();
   sweep_bit_tile<1, 4, 4>();
+  sweep_wgmma();
 
   using BestTile = std::conditional_t<cuda::has_bit_products, detail::DefaultBitTile, detail::HalfTile>;
   for (const Index tile : {4096, 16'384}) {

@@ -1,19 +1,25 @@
 # Reads cuobjdump's resource usage and then its machine code, both demangled, and judges the hot kernels.
 
 BEGIN {
-  add_family("run_grid.*BitTile", "BMMA[.]168256[.]AND[.]POPC")
+  add_family("run_grid.*WarpgroupGrid", "BGMMA[.]64x256x256[.]AND[.]POPC", "sm_90")
+  add_family("pack_panels", "", "sm_90")
+  add_family("run_grid.*BitTile", "BMMA[.]168256[.]AND[.]POPC", "sm_[89]")
   add_family("run_grid.*HalfTile", "HMMA")
   add_family("TeamProduct.*CountBits", "POPC")
   add_family("TeamProduct")
   add_family("pack_steps")
   add_family("Scan<")
+  add_family("ScoreCandidates<", "POPC")
   add_family("score_candidates")
+  add_family("encode_levels")
 }
 
 # A kernel is of the first family that its name matches. It must have that family's instruction, if there is one.
-function add_family(name_pattern, instruction_pattern) {
+# Without a pattern for them, all architectures have the family.
+function add_family(name_pattern, instruction_pattern, architecture_pattern) {
   family[++families] = name_pattern
   instruction[families] = instruction_pattern
+  architectures[families] = architecture_pattern
 }
 
 /^arch = / { architecture = $3 }
@@ -42,6 +48,12 @@ $1 ~ /^REG:/ {
   if ($0 ~ "[ \t]" instruction[kind]) has_instruction[kernel] = 1
   if ($0 ~ /[ \t](STL|LDL)[. ]/) uses_local[kernel] = 1
   if ($0 ~ /[.]CAS[.]64/) swaps[kernel] = 1
+  if ($0 ~ /UBLKCP/) copies_in_bulk[kernel] = 1
+  if ($0 ~ /USETMAXREG/) moves_registers[kernel] = 1
+  if ($0 ~ /BPT[.]TRAP/) traps[kernel] = 1
+  # Where ptxas warns that it has serialized the products, each is a group of its own, and is waited for in full.
+  if ($0 ~ /GMMA/ && $0 !~ /gsb0/) groups_products[kernel] = 1
+  if ($0 ~ /WARPGROUP[.]DEPBAR[.]LE gsb0, 0x1/) overlaps_groups[kernel] = 1
 }
 
 # The functor, without its parameters or the launch that Kokkos wraps around it.
@@ -59,6 +71,14 @@ function fail(message) {
   failed = 1
 }
 
+function check_warpgroups(kernel) {
+  if (!(kernel in groups_products) || !(kernel in overlaps_groups)) fail("its wgmma instructions are serialized")
+  if (!(kernel in copies_in_bulk)) fail("it has no bulk copy")
+  if (!(kernel in traps)) fail("no wait in it traps")
+  # With fewer, the consumers would wait for ever for theirs.
+  if (!(kernel in moves_registers) || registers[kernel] != 168) fail("it does not share out 168 registers a thread")
+}
+
 END {
   print "registers  kernel (" architecture ")"
   for (row = 1; row <= count; ++row) {
@@ -68,10 +88,10 @@ END {
     if (kernel in uses_local) fail("it uses local memory")
     if (kernel in swaps) fail("a 64-bit atomic in it is a compare-and-swap loop")
     if (registers[kernel] == "") fail("cuobjdump gave no resource usage for it")
+    if (kernel ~ /WarpgroupGrid/) check_warpgroups(kernel)
   }
-  # Volta has no 1-bit Tensor Cores.
-  for (kind = architecture == "sm_70" ? 2 : 1; kind <= families; ++kind) {
-    if (!members[kind]) fail("no kernel's name matches " family[kind])
+  for (kind = 1; kind <= families; ++kind) {
+    if (architecture ~ architectures[kind] && !members[kind]) fail("no kernel's name matches " family[kind])
   }
   exit failed
 }

@@ -14,13 +14,17 @@ target_link_libraries(metrics_runner PUBLIC metrics_reference)
 komet_set_options(metrics_runner)
 komet_use_kokkos(metrics_runner)
 
-add_library(metrics_kokkos_tests OBJECT kernels_test.cpp products.cpp views_test.cpp)
+add_library(metrics_kokkos_tests OBJECT kernels_test.cpp levels_test.cpp products.cpp views_test.cpp)
 target_link_libraries(metrics_kokkos_tests PUBLIC Komet::metrics komet_test_support)
 komet_set_options(metrics_kokkos_tests)
 komet_use_kokkos(metrics_kokkos_tests)
 if(KOMET_PLATFORM STREQUAL "host")
   target_sources(metrics_kokkos_tests PRIVATE
+    models/fibers.cpp
+    models/fused_routes_test.cpp
     models/gemm_model_test.cpp
+    models/hopper_model_test.cpp
+    models/model_hopper.cpp
     models/team_model_test.cpp
     models/tensor_model_test.cpp)
 endif()

@@ -59,24 +59,41 @@ struct CardThread {
   }
 };
 
-template <class Grid>
+/// Dynamic shared memory is promised no more than this.
+inline constexpr std::uint32_t shared_alignment = 16;
+
+template <class Thread, class Grid>
 __global__ void __launch_bounds__(Grid::threads, 1) run_grid(const Grid grid) {
-  extern __shared__ __align__(128) unsigned char shared_bytes[];
-  CardThread thread;
-  grid.run(static_cast<int>(blockIdx.x), thread, *reinterpret_cast<typename Grid::Shared*>(shared_bytes));
+  using Shared = typename Grid::Shared;
+  extern __shared__ __align__(shared_alignment) unsigned char shared_bytes[];
+  const auto address = static_cast<std::uint32_t>(__cvta_generic_to_shared(shared_bytes));
+  const std::uint32_t skipped = alignof(Shared) > shared_alignment ? (0 - address) % alignof(Shared) : 0;
+  Thread thread;
+  grid.run(static_cast<int>(blockIdx.x), thread, *reinterpret_cast<Shared*>(shared_bytes + skipped));
 }
 
-struct CardLauncher {
+template <class Thread>
+struct Launcher {
+  static int multiprocessors(const ExecutionSpace& space) {
+    int count = 0;
+    check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, space.cuda_device()),
+          "counting its multiprocessors");
+    return count;
+  }
+
   template <class Grid>
   static void launch(const ExecutionSpace& space, const Grid& grid) {
-    constexpr int shared_bytes = sizeof(typename Grid::Shared);
-    check(cudaFuncSetAttribute(run_grid<Grid>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes),
+    constexpr int shared_bytes = sizeof(typename Grid::Shared) + alignof(typename Grid::Shared);
+    check(cudaFuncSetAttribute(run_grid<Thread, Grid>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               shared_bytes),
           "reserving shared memory");
     // clang-format off
-    run_grid<Grid><<<grid.blocks(), Grid::threads, shared_bytes, space.cuda_stream()>>>(grid);
+    run_grid<Thread, Grid><<<grid.blocks(), Grid::threads, shared_bytes, space.cuda_stream()>>>(grid);
     // clang-format on
     check(cudaGetLastError(), "starting the Tensor Core kernel");
   }
 };
+
+using CardLauncher = Launcher<CardThread>;
 
 }  // namespace komet::detail::cuda

@@ -7,11 +7,15 @@
 #include <komet/core/cuda/architecture.hpp>
 #include <komet/metrics/kernels/cuda/card_launcher.hpp>
 #include <komet/metrics/kernels/cuda/cublas_gemm.hpp>
+#include <komet/metrics/kernels/cuda/hopper_launcher.hpp>
 #include <komet/metrics/kernels/kernel_list.hpp>
+#include <komet/metrics/kernels/tensor/warpgroup_kernel.hpp>
 
 namespace komet::detail::cuda {
 
-inline constexpr bool has_bit_products = architecture >= 80;
+/// From Blackwell on, the 1-bit instruction is emulated.
+inline constexpr bool has_bit_products = architecture >= 80 && architecture < 100;
+inline constexpr bool has_warpgroup_products = architecture == 90;
 inline constexpr bool has_byte_products = architecture >= 75;
 
 /// Large enough to give each multiprocessor some thirty blocks, and to make packing a small part of the work.
@@ -21,7 +25,14 @@ inline constexpr GemmShape default_gemm_shape{.panel = 2048, .tile = default_til
 template <class Program>
 KernelEntry tensor_kernel(const std::string& name, const std::string& description,
                           Index tile = default_tile) {
-  return {name, description, Layout::soa, tensor_factory<Program, CardLauncher>(tile), {}};
+  return tensor_entry<TensorKernel<Program, CardLauncher>>(name, description, tile);
+}
+
+/// Its blocks are twice as large, and quicker, so its tile is larger too.
+template <class Hopper = HopperLauncher, int stages = 4>
+KernelEntry wgmma_kernel(Index tile = 2 * default_tile) {
+  return tensor_entry<WarpgroupKernel<Hopper, stages>>(
+      "wgmma", "Hopper's 1-bit wgmma, with the screen fused in", tile);
 }
 
 /// Tensor Cores take bytes only with the samples of a vector together, so SoA runs on halves everywhere.

@@ -3,7 +3,8 @@
 // The product of calls on 1-bit Tensor Cores: `mma.m16n8k256` with `and.popc`, from Ampere on.
 //
 // With P and N a vector's masks of 1 and -1, a dot product is 2 (P.P' + N.N') - (P|N).(P'|N'): three products
-// of bits, the fewest that can give it, from the two bits a call that cross the memory.
+// of bits, the fewest that can give it, from the two bits a call that cross the memory. Planes
+// without a -1 need only the last.
 
 #include <array>
 #include <cstdint>
@@ -97,7 +98,7 @@ struct BitTile {
       thread.template await_copies<stages - 2>();
       thread.barrier();
       fetch(step + stages - 1);
-      multiply(thread, shared[step % stages], warp, lane, alike, both);
+      multiply(thread, shared[step % stages], warp, lane, grid.has_signs, alike, both);
     }
 
     KOMET_UNROLL
@@ -107,7 +108,7 @@ struct BitTile {
         const Corner at = sum_position(lane, sum);
         grid.put(block.row + warp.row + patch / 4 * 16 + at.row,
                  block.column + warp.column + patch % 4 * 8 + at.column,
-                 2 * alike[patch][sum] - both[patch][sum]);
+                 2 * alike[patch][sum] + (grid.has_signs ? -1 : 1) * both[patch][sum]);
       }
     }
   }
@@ -150,7 +151,7 @@ struct BitTile {
 
   template <class Thread>
   KOKKOS_FORCEINLINE_FUNCTION static void multiply(Thread& thread, const Stage& stage, Corner warp, int lane,
-                                                   Sums& alike, Sums& both) {
+                                                   bool has_signs, Sums& alike, Sums& both) {
     std::array<BitChunk, 4> columns;
     KOMET_UNROLL
     for (int across = 0; across < 4; ++across) {
@@ -162,6 +163,7 @@ struct BitTile {
       const BitChunk lower = stage.rows[warp.row + 16 * down + 8 + lane_vector(lane)][lane_chunk(lane)];
       KOMET_UNROLL
       for (int kind = 0; kind < 3; ++kind) {
+        if (kind < 2 && !has_signs) continue;
         KOMET_UNROLL
         for (int across = 0; across < 4; ++across) {
           thread.multiply_bits((kind < 2 ? alike : both)[4 * down + across], row_fragment(upper, lower, kind),

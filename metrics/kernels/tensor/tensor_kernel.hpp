@@ -6,14 +6,16 @@
 // supplies the threads: those of a GPU (kernels/cuda/), or those of the tests' model of one.
 
 #include <memory>
+#include <variant>
 
 #include <komet/core/cuda/intrinsics.hpp>
 #include <komet/metrics/kernels/fused_kernel.hpp>
+#include <komet/metrics/kernels/kept_forms.hpp>
+#include <komet/metrics/kernels/kernel_list.hpp>
 #include <komet/metrics/kernels/packing.hpp>
+#include <komet/metrics/kernels/tensor/block_grid.hpp>
 
 namespace komet::detail {
-
-inline constexpr int warp_size = 32;
 
 /// Packed vectors in either layout.
 template <class Element>
@@ -29,115 +31,126 @@ struct PackedVectors {
   }
 };
 
-struct Corner {
-  int row;
-  int column;
-};
-
-/// Blocks that run together go down a band of eight before they go across, so they share reads in the L2
-/// cache.
-constexpr Corner place_block(int block, int blocks_down, int blocks_across) {
-  constexpr int band = 8;
-  const int first_row = block / (band * blocks_across) * band;
-  const int rows = blocks_down - first_row < band ? blocks_down - first_row : band;
-  const int within = block % (band * blocks_across);
-  return {first_row + within % rows, within / rows};
-}
-
 /// One launch of `Program`. `Output` is a `Tile` or a `CandidateList`.
 template <class Program, class Output>
 struct TensorGrid {
   using Shared = typename Program::Shared;
+  using Blocks = BlockGrid<Program::block_rows, Program::block_columns>;
   static constexpr int threads = Program::threads;
 
   PackedVectors<typename Program::Element> rows;
   PackedVectors<typename Program::Element> columns;
   int steps;
+  bool has_signs;  ///< Either plane has values of -1.
   Output output;
 
-  [[nodiscard]] constexpr int blocks_down() const { return (rows.count - 1) / Program::block_rows + 1; }
-  [[nodiscard]] constexpr int blocks_across() const {
-    return (columns.count - 1) / Program::block_columns + 1;
-  }
-  [[nodiscard]] constexpr int blocks() const { return blocks_down() * blocks_across(); }
+  [[nodiscard]] constexpr Blocks tile() const { return {rows.count, columns.count}; }
+  [[nodiscard]] constexpr int blocks() const { return tile().count(); }
 
   template <class Thread>
   KOKKOS_FORCEINLINE_FUNCTION void run(int block, Thread& thread, Shared& shared) const {
-    const Corner place = place_block(block, blocks_down(), blocks_across());
-    const Corner corner{place.row * Program::block_rows, place.column * Program::block_columns};
-    if (corner.row + output.lead >= corner.column + Program::block_columns - 1) return;
-    const Range block_rows{corner.row, corner.row + Program::block_rows};
-    const Range block_columns = piece_of({0, columns.count}, Program::block_columns, place.column);
-    if (output.reach.narrow(block_rows, block_columns).size() == 0) return;
-    Program::run(thread, shared, *this, corner);
+    const Corner corner = tile().corner(block);
+    if (tile().is_wanted(corner, output)) Program::run(thread, shared, *this, corner);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void put(int row, int column, std::int32_t sum) const {
-    if (row < rows.count && column < columns.count) output.update(row, column, sum);
+    if (tile().holds(row, column)) output.update(row, column, sum);
   }
 };
 
 template <class Program>
-PackedVectors<typename Program::Element> pack_steps(const ExecutionSpace& space, Layout layout,
-                                                    const CallProduct::Operand& operand, Index steps,
-                                                    Workspace<typename Program::Element>& workspace) {
-  const Index vectors = operand.vectors.rows;
-  const Index elements = steps * Program::elements_per_step;
-  const bool soa = layout == Layout::soa;
-  const PackedVectors<typename Program::Element> packed{workspace.reserve(vectors * elements),
-                                                        static_cast<int>(vectors), soa ? 1 : elements,
-                                                        soa ? vectors : 1};
+void pack_steps(const ExecutionSpace& space, const CallProduct::Operand& operand, Index elements,
+                const PackedVectors<typename Program::Element>& packed) {
   for_each_element<Layout::soa>(
-      "komet::tensor::pack", space, vectors, elements, KOKKOS_LAMBDA(Index vector, Index element) {
+      "komet::tensor::pack", space, packed.count, elements, KOKKOS_LAMBDA(Index vector, Index element) {
         *packed.at(static_cast<int>(vector), element) = Program::pack(operand, vector, element);
       });
-  return packed;
 }
+
+/// A float counts exactly up to 2^24.
+inline constexpr Index tensor_depth = (1 << 24) / calls_per_word;
 
 template <class Program, class Launcher>
 class TensorKernel final : public FusedKernel {
  public:
+  static constexpr Index step_words = Program::words_per_step;
+
   TensorKernel(const ExecutionSpace& space, Layout layout, Index tile)
       : space_(space), layout_(layout), tile_(tile) {}
 
   [[nodiscard]] KernelShape shape() const override {
-    // A float counts exactly up to 2^24.
-    return {.rows = tile_,
-            .columns = tile_,
-            .depth = (1 << 24) / calls_per_word,
-            .packed_bytes = sizeof(CallWord)};
+    return {.rows = tile_, .columns = tile_, .depth = tensor_depth, .packed_bytes = sizeof(CallWord)};
   }
 
   void accumulate(const Operand& rows, const Operand& columns, const Tile<Sum>& tile) override {
     launch(rows, columns, tile);
   }
 
-  void screen(const Operand& rows, const Operand& columns, const CandidateList& list) override {
-    launch(rows, columns, list);
+  void screen(const Operand& rows, const Operand& columns, const AnyCandidateList& list) override {
+    std::visit([&](const auto& output) { launch(rows, columns, output); }, list);
   }
 
  private:
+  using Element = typename Program::Element;
+
+  static Index elements_in(Index words) { return divide_up(words, step_words) * Program::elements_per_step; }
+
+  [[nodiscard]] PackedVectors<Element> lay_out(Element* memory, MatrixRef<const CallWord> calls) const {
+    const bool soa = layout_ == Layout::soa;
+    return {memory, static_cast<int>(calls.rows), soa ? 1 : elements_in(calls.columns), soa ? calls.rows : 1};
+  }
+
+  /// From the operand's block where it can be, and otherwise into the workspace.
+  PackedVectors<Element> pack(const Operand& operand, Workspace<Element>& workspace) const {
+    const auto size_of = [](MatrixRef<const CallWord> calls) {
+      return calls.rows * elements_in(calls.columns);
+    };
+    const auto fill = [&](Element* memory, MatrixRef<const CallWord> calls) {
+      pack_steps<Program>(space_, {calls, operand.plane}, elements_in(calls.columns), lay_out(memory, calls));
+    };
+    if (KeptForms* const kept = operand.kept;
+        kept != nullptr && kept->can_serve(operand.vectors, 1, step_words)) {
+      Element* const form = kept->find<Element>(operand.plane, KeptForms::most_copies, size_of(kept->calls()),
+                                                [&](Element* memory) { fill(memory, kept->calls()); });
+      if (form != nullptr) {
+        const PackedVectors<Element> whole = lay_out(form, kept->calls());
+        return {whole.at(static_cast<int>(kept->first_vector(operand.vectors)),
+                         elements_in(kept->first_word(operand.vectors))),
+                static_cast<int>(operand.vectors.rows), whole.vector_stride, whole.element_stride};
+      }
+    }
+    Element* const memory = workspace.reserve(size_of(operand.vectors));
+    fill(memory, operand.vectors);
+    return lay_out(memory, operand.vectors);
+  }
+
   template <class Output>
   void launch(const Operand& rows, const Operand& columns, const Output& output) {
-    const Index steps = divide_up(rows.vectors.columns, Program::words_per_step);
-    Launcher::launch(
-        space_, TensorGrid<Program, Output>{pack_steps<Program>(space_, layout_, rows, steps, rows_),
-                                            pack_steps<Program>(space_, layout_, columns, steps, columns_),
-                                            static_cast<int>(steps), output});
+    Launcher::launch(space_, TensorGrid<Program, Output>{
+                                 pack(rows, rows_), pack(columns, columns_),
+                                 static_cast<int>(divide_up(rows.vectors.columns, step_words)),
+                                 rows.plane == Plane::sign || columns.plane == Plane::sign, output});
   }
 
   ExecutionSpace space_;
   Layout layout_;
   Index tile_;
-  Workspace<typename Program::Element> rows_{"komet::tensor::rows"};
-  Workspace<typename Program::Element> columns_{"komet::tensor::columns"};
+  Workspace<Element> rows_{"komet::tensor::rows"};
+  Workspace<Element> columns_{"komet::tensor::columns"};
 };
 
-template <class Program, class Launcher>
-auto tensor_factory(Index tile) {
-  return [=](const ExecutionSpace& space, Layout layout) -> std::unique_ptr<Kernel<CallProduct>> {
-    return std::make_unique<TensorKernel<Program, Launcher>>(space, layout, tile);
-  };
+/// `Tensor` is a `TensorKernel` or a `WarpgroupKernel`.
+template <class Tensor>
+KernelEntry tensor_entry(const std::string& name, const std::string& description, Index tile) {
+  return {
+      .name = name,
+      .description = description,
+      .best_layout = Layout::soa,
+      .calls = [tile](const ExecutionSpace& space, Layout layout) -> std::unique_ptr<Kernel<CallProduct>> {
+        return std::make_unique<Tensor>(space, layout, tile);
+      },
+      .minima = {},
+      .step_words = Tensor::step_words};
 }
 
 }  // namespace komet::detail

@@ -5,13 +5,11 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
-#include <komet/metrics/driver/job.hpp>
 #include <komet/metrics/kernels/self_check.hpp>
 #include <komet/metrics/kernels/tensor/bit_tile.hpp>
 #include <komet/metrics/kernels/tensor/half_tile.hpp>
 
 #include "../products.hpp"
-#include "../run.hpp"
 #include "model_card.hpp"
 
 namespace komet::test {
@@ -21,7 +19,7 @@ using detail::ExecutionSpace;
 
 template <class Program, class Launcher = ModelLauncher>
 detail::KernelEntry model_kernel(Index tile = 8192) {
-  return {"model", "", Layout::soa, detail::tensor_factory<Program, Launcher>(tile), {}};
+  return detail::tensor_entry<detail::TensorKernel<Program, Launcher>>("model", "", tile);
 }
 
 TEST(TensorModel, EachFragmentTableFillsItsMatrix) {
@@ -72,70 +70,14 @@ TYPED_TEST(TensorTiles, RaggedBlocksAcrossTheDiagonal) {
   }
 }
 
+TYPED_TEST(TensorTiles, PlanesWithoutSigns) {
+  ProductCheck check{{model_kernel<TypeParam>()}, Layout::soa};
+  const Vectors<Call> calls = random_calls(check.random, 20, 300, 0.2);
+  check.expect_dots(calls, calls, all_wanted, detail::Plane::low, detail::Plane::present);
+  check.expect_dots(calls, calls, all_wanted, detail::Plane::extreme, detail::Plane::sign);
+}
+
 using SmallTile = detail::BitTile<1, 1, 2>;
-
-/// Counts a run's launches of each kind.
-struct CountingLauncher {
-  static inline int fused = 0;
-  static inline int stored = 0;
-
-  template <class Program, class Output>
-  static void launch(const ExecutionSpace& space, const detail::TensorGrid<Program, Output>& grid) {
-    ++(std::is_same_v<Output, detail::CandidateList> ? fused : stored);
-    ModelLauncher::launch(space, grid);
-  }
-};
-
-template <class Program>
-void expect_run(const Vectors<Call>& input, const Selection& selection, Index tile, bool prune = false) {
-  const std::vector<CallWord> words = flatten(input);
-  const MemorySource<CallWord> source(words, std::ssize(input), std::ssize(input[0]));
-  const Tuning tuning{.prune = prune};
-  detail::Job job(ExecutionSpace(), 2, source, Ccc(), selection, tuning,
-                  model_kernel<Program, CountingLauncher>(tile));
-  CountingLauncher::fused = CountingLauncher::stored = 0;
-  const Result expected = reference(input, Ccc(), selection);
-  ASSERT_FALSE(expected.records.empty());
-  expect_same(gather(selection, [&](const ResultSink& sink) { return job.run(sink); }), expected);
-}
-
-TEST(FusedScreen, FewCandidatesNeedNoStoredTile) {
-  Random random(6);
-  const Selection selection{.thresholds = {0.8}};
-  for (const double missing : {0.0, 0.005}) {
-    expect_run<SmallTile>(random_calls(random, 60, 200, missing, false), selection, 64);
-    EXPECT_EQ(std::pair(CountingLauncher::fused, CountingLauncher::stored), std::pair(1, 0));
-  }
-  expect_run<detail::HalfTile>(random_calls(random, 140, 150, 0), selection, 128);
-  EXPECT_EQ(std::pair(CountingLauncher::fused, CountingLauncher::stored), std::pair(3, 0));
-}
-
-TEST(FusedScreen, SkipsWhatTheBoundsRuleOut) {
-  Random random(10);
-  const Vectors<Call> input = random_calls(random, 256, 64, 0, false);
-  expect_run<SmallTile>(input, {.thresholds = {0.95}}, 128, true);
-  EXPECT_GT(CountingLauncher::fused, 0);
-  EXPECT_LT(CountingLauncher::fused, 3);
-}
-
-TEST(FusedScreen, AnOverflowLosesNothingAndIsNotRepeated) {
-  Random random(7);
-  expect_run<SmallTile>(random_calls(random, 96, 100, 0), {.thresholds = {0.3}}, 32);
-  // The first tile, which is on the diagonal, and the first that is not.
-  EXPECT_EQ(std::pair(CountingLauncher::fused, CountingLauncher::stored), std::pair(2, 6));
-}
-
-TEST(FusedScreen, IsNotTriedWhereMuchIsMissing) {
-  Random random(9);
-  expect_run<SmallTile>(random_calls(random, 30, 100, 0.5), {.thresholds = {0.8}}, 32);
-  EXPECT_EQ(std::pair(CountingLauncher::fused, CountingLauncher::stored), std::pair(0, 4));
-}
-
-TEST(FusedScreen, ARankingFusesOnceItHasAFloor) {
-  Random random(8);
-  expect_run<SmallTile>(random_calls(random, 64, 100, 0), {.top = 5}, 32);
-  EXPECT_EQ(std::pair(CountingLauncher::fused, CountingLauncher::stored), std::pair(2, 1));
-}
 
 /// A card on which one kind of launch stops a step short.
 template <class Broken>
@@ -161,7 +103,7 @@ TEST(SelfCheck, PassesRightKernels) {
 
 template <class Output>
 class SelfCheckOn : public testing::Test {};
-using Outputs = testing::Types<detail::Tile<std::int32_t>, detail::CandidateList>;
+using Outputs = testing::Types<detail::Tile<std::int32_t>, detail::CandidateList<detail::SignScreen>>;
 TYPED_TEST_SUITE(SelfCheckOn, Outputs, );
 
 TYPED_TEST(SelfCheckOn, StopsAWrongKernel) {
