@@ -55,7 +55,7 @@ class Network {
   [[nodiscard]] virtual int rank() const = 0;
   [[nodiscard]] virtual int size() const = 0;
 
-  /// Whether transfers may use a card's memory.
+  /// Whether `send` and `receive` may use a card's memory. `broadcast` and `reduce` never may.
   [[nodiscard]] virtual bool reaches_cards() const = 0;
 
   /// Whether any thread may test transfers, so long as no two do at once.

@@ -1,6 +1,8 @@
 #include <array>
+#include <cstdlib>
 #include <exception>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -78,6 +80,9 @@ class MpiNetwork final : public Network {
   [[nodiscard]] int size() const override { return size_; }
 
   [[nodiscard]] bool reaches_cards() const override {
+    // MPI may say yes over a network, or with drivers, on which it is slow or fails.
+    const char* const allowed = std::getenv("KOMET_GPU_AWARE_MPI");
+    if (allowed != nullptr && std::string_view(allowed) == "0") return false;
     // An extension of MPICH, Open MPI and their kin, which the library in use need not have.
     const auto query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
     return query != nullptr && query() == 1;

@@ -5,27 +5,6 @@
 #include <komet/metrics/driver/worker.hpp>
 
 namespace komet::detail {
-namespace {
-
-/// For an MPI that can reach a card's memory. It works on a copy, which a failed transfer may keep.
-template <Number T>
-void add_on_card(const ExecutionSpace& space, Ranks& ranks, std::span<T> sums) {
-  constexpr Index step = largest_transfer / sizeof(T);
-  for (Index piece = 0; piece < divide_up(std::ssize(sums), step); ++piece) {
-    const Range part = piece_of({0, std::ssize(sums)}, step, piece);
-    const Kokkos::View<T*, MemorySpace, Kokkos::MemoryUnmanaged> own(&sums[part.begin], part.size());
-    const auto copy = std::make_shared<DeviceArray<T>>(allocate<T>("komet::field_sums", part.size()));
-    Kokkos::deep_copy(space, *copy, own);
-    space.fence();
-    const Pending transfer =
-        ranks.network().reduce(std::span(copy->data(), copy->size()), Reduction::sum, copy);
-    ranks.wait([&] { return transfer->done(); });
-    Kokkos::deep_copy(space, own, *copy);
-    space.fence();
-  }
-}
-
-}  // namespace
 
 Worker::Worker(const JobContext& job, const MemoryPlan& plan, BlockLoader& blocks, Collector& collector,
                StageClock& clock, Summary& summary, std::function<void(Index)> progress)
@@ -69,10 +48,7 @@ void Worker::add_across_fields(MatrixRef<T> sums) {
   if (!job_.divides_samples()) return;
   Ranks& fields = job_.grid.fields();
   const Index count = sums.rows * sums.stride;
-  if (!runs_on_host && fields.network().reaches_cards()) {
-    add_on_card(space(), fields, std::span(sums.data, count));
-    return;
-  }
+  // Through the host even where MPI reaches the cards: Open MPI's non-blocking reductions do not.
   const std::span<const T> own = downloader_.start(sums.data, count);
   downloader_.wait();
   const std::span<T> total = uploader_.stage(sums.data, count);

@@ -15,7 +15,9 @@ if(KOMET_WITH_MPI)
   if(NOT emulator) # Its floating point is 150 times slower.
     list(APPEND counts 3 4)
   endif()
-  komet_add_tests_on_ranks(lattice LatticeRanks RANKS ${counts}
+  komet_add_tests_on_ranks(lattice LatticeRanks direct_halos_test.cpp RANKS ${counts}
                            ARGUMENTS --gtest_filter=-SolverFailure.*$<${is_slow}::KnownAnswers.*>)
   target_link_libraries(lattice_on_ranks PRIVATE lattice_checks)
+  # A test stands in for a function of MPI that is looked up by name.
+  set_target_properties(lattice_on_ranks PROPERTIES ENABLE_EXPORTS ON)
 endif()
