@@ -1,5 +1,6 @@
 set(Kokkos_LAUNCH_COMPILER OFF)  # Kokkos would otherwise put its launcher before every compile.
 find_package(Kokkos REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/Backend.cmake)
 find_package(KokkosKernels REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -29,19 +30,6 @@ if(KOMET_WITH_MPI)
   set(names "" ${MPI_CXX_LIB_NAMES})
   list(POP_BACK names mpi_library_name)
 endif()
-
-# Kokkos's default execution space is the first of these that it was built with.
-foreach(backend IN ITEMS Cuda OpenMP Threads Serial)
-  string(TOUPPER ${backend} device)
-  if(device IN_LIST Kokkos_DEVICES)
-    if(KOMET_BACKEND AND NOT KOMET_BACKEND STREQUAL backend)
-      message(FATAL_ERROR "This build is for the ${KOMET_BACKEND} backend, but the Kokkos in ${Kokkos_DIR} runs on "
-                          "${backend}. Use the preset for ${backend}, or point Kokkos_ROOT at another Kokkos.")
-    endif()
-    set(default_backend ${backend})
-    break()
-  endif()
-endforeach()
 
 # KOMET_PLATFORM names the folders that hold what differs between the two.
 if("CUDA" IN_LIST Kokkos_DEVICES)
