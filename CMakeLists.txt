@@ -11,6 +11,7 @@ option(KOMET_WITH_MPI "Run on several ranks" ON)
 option(KOMET_WITH_EIGENSOLVER "Build the eigensolver, komet eig and komet pca, on LAPACK" ON)
 option(KOMET_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 set(KOMET_BACKEND "" CACHE STRING "The default execution space that Kokkos must have; empty accepts any")
+set(KOMET_CPU_BUILD "" CACHE PATH "For a CUDA build: the build folder of the CPU programs that it runs without a card")
 set(KOMET_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "Folder with the public data and reference cases; tests that need it are skipped without it")
 

@@ -4,7 +4,7 @@
 
 namespace {
 
-komet::app::Action parse_command_line(int count, const char* const* arguments) {
+komet::app::Command parse_command_line(int count, const char* const* arguments) {
   komet::app::Program program("komet", "Komet finds the similar pairs and triples in a large set of vectors.",
                               komet::app::help::komet);
   add_similarity_commands(program);
@@ -25,6 +25,6 @@ komet::app::Action parse_command_line(int count, const char* const* arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return komet::app::run_program("komet", "set a smaller --memory, or keep fewer rows with --top",
+  return komet::app::run_program("komet", "set a smaller --memory, or keep fewer rows with --top", argv,
                                  [&] { return parse_command_line(argc, argv); });
 }

@@ -5,7 +5,7 @@ set(debian_needs libfmt-dev zlib1g-dev libcsv-dev)
 if(KOMET_WITH_HTSLIB)
   list(APPEND debian_needs libhts-dev)
 endif()
-if(KOMET_WITH_EIGENSOLVER OR KOMET_PLATFORM STREQUAL "host")
+if(KOMET_WITH_EIGENSOLVER OR KOMET_PLATFORM STREQUAL "host" OR TARGET komet_cpu_twins)
   list(APPEND debian_needs libopenblas-openmp-dev)
   # Any build of OpenBLAS would satisfy the loader, but the others fight OpenMP for the cores.
   set(CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS libopenblas0-openmp)

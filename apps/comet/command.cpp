@@ -6,6 +6,7 @@
 #include <komet/apps/comet/help.hpp>
 #include <komet/apps/comet/jobs.hpp>
 #include <komet/apps/commands.hpp>
+#include <komet/apps/common/kernel_needs.hpp>
 #include <komet/io/detail/file.hpp>
 
 namespace komet::app {
@@ -35,15 +36,34 @@ void run_tool(const std::string& name, std::vector<std::string> words) {
   }
 }
 
+bool asks_for_help(const std::vector<std::string>& words) {
+  return std::ranges::any_of(words, [](const std::string& word) { return word == "--help" || word == "-h"; });
+}
+
+bool names_tool(const std::vector<std::string>& words) {
+  return !words.empty() && !words.front().starts_with('-');
+}
+
 void run_words(const std::vector<std::string>& words, const detail::Launch& launch) {
   const bool is_first = launch.world().rank() == 0;
-  if (std::ranges::any_of(words, [](const std::string& word) { return word == "--help" || word == "-h"; })) {
+  if (asks_for_help(words)) {
     if (is_first) detail::File::standard_output().write(help);
-  } else if (words.empty() || words.front().starts_with('-')) {
+  } else if (!names_tool(words)) {
     genomics_metric(parse_flags(words, launch.world().size()), launch);
   } else if (is_first) {
     run_tool(words.front(), {words.begin() + 1, words.end()});
   }
+}
+
+/// The flags cannot be parsed whole before the ranks have been counted.
+Needs needs_of(const std::vector<std::string>& words) {
+  if (asks_for_help(words)) return {Place::anywhere};
+  if (names_tool(words)) return {Place::host};
+  std::string kernel;
+  for (std::size_t place = 1; place < words.size(); ++place) {
+    if (words[place - 1] == "--kernel" && !words[place].starts_with("--")) kernel = words[place];
+  }
+  return kernel_needs(Place::card_if_any, kernel);
 }
 
 }  // namespace
@@ -52,7 +72,9 @@ void run_words(const std::vector<std::string>& words, const detail::Launch& laun
 void add_comet_command(Program& program) {
   const auto words = std::make_shared<std::vector<std::string>>();
   const Action action = [words](const detail::Launch& launch) { comet::run_words(*words, launch); };
-  program.add_command("comet", "Run as CoMet does: its flags, files and conventions", "", action)
+  program
+      .add_command("comet", "Run as CoMet does: its flags, files and conventions", "", action,
+                   [words] { return comet::needs_of(*words); })
       .raw_words(*words);
 }
 

@@ -172,9 +172,9 @@ void run(const EigRequest& request, const detail::Launch& launch) {
 void add_eig_command(Program& program) {
   const auto kept = std::make_shared<EigRequest>();
   EigRequest& request = *kept;
-  const Section add =
-      program.add_command("eig", "Solve a dense symmetric or Hermitian eigenproblem", examples,
-                          [kept](const detail::Launch& launch) { run(*kept, launch); });
+  const Section add = program.add_command(
+      "eig", "Solve a dense symmetric or Hermitian eigenproblem", examples,
+      [kept](const detail::Launch& launch) { run(*kept, launch); }, card_if_any);
   add.values("MATRICES", "", "A, or A and B for A x = lambda B x: Matrix Market or .npy", request.matrices);
   add.path("-o,--output", "FILE", "The eigenvalues, ascending. Default: standard output", request.output);
   add.path("--vectors", "FILE", "The eigenvectors, as columns: .npy, .mtx or .tsv", request.vectors);

@@ -184,9 +184,9 @@ void run(PcaRequest request, const detail::Launch& launch) {
 void add_pca_command(Program& program) {
   const auto kept = std::make_shared<PcaRequest>();
   PcaRequest& request = *kept;
-  const Section add =
-      program.add_command("pca", "Principal components of genotypes, or coordinates of a table", examples,
-                          [kept](const detail::Launch& launch) { run(*kept, launch); });
+  const Section add = program.add_command(
+      "pca", "Principal components of genotypes, or coordinates of a table", examples,
+      [kept](const detail::Launch& launch) { run(*kept, launch); }, card_if_any);
   add.path("INPUT", "", "Genotypes, or a table or array of abundances", request.input);
   add.path("-o,--output", "STEM", "Write STEM.eigenvec, STEM.eigenval and STEM.svg; required", request.stem);
   add.value("--components", "K", "Default: 10",

@@ -104,7 +104,7 @@ void add_bench_command(Program& program) {
   const Section add = program.add_command(
       "bench", "Time the operator and BiCGStab against the machine's bandwidth and peak",
       "Prints a row for each form of the operator. Rates are in 10^9 a second, for all ranks together.",
-      [kept](const detail::Launch& launch) { run(*kept, launch); });
+      [kept](const detail::Launch& launch) { run(*kept, launch); }, card_if_any);
   add_lattice_option(add, "Even extents", request.extents);
   add.value("--seconds", "S", fmt::format("The time for each row. Default: {}", request.seconds),
             [&](Text text) {

@@ -56,17 +56,18 @@ void run(const GenerateRequest& request, const detail::Launch& launch) {
 
 void add_plaquette_command(Program& program) {
   const auto request = std::make_shared<PlaquetteRequest>();
-  const Section add =
-      program.add_command("plaquette", "Verify a gauge file, and print its plaquette and link trace", "",
-                          [request](const detail::Launch& launch) { run(*request, launch); });
+  const Section add = program.add_command(
+      "plaquette", "Verify a gauge file, and print its plaquette and link trace", "",
+      [request](const detail::Launch& launch) { run(*request, launch); }, card_if_any);
   add.path("GAUGE", "", "A NERSC gauge file", request->gauge);
   request->placement.add_options(add);
 }
 
 void add_generate_command(Program& program) {
   const auto request = std::make_shared<GenerateRequest>();
-  const Section add = program.add_command("generate", "Write a random or a unit gauge field", "",
-                                          [request](const detail::Launch& launch) { run(*request, launch); });
+  const Section add = program.add_command(
+      "generate", "Write a random or a unit gauge field", "",
+      [request](const detail::Launch& launch) { run(*request, launch); }, card_if_any);
   add.path("OUTPUT", "", "The NERSC file to write", request->output);
   add_lattice_option(add, "Even extents", request->extents);
   add.value("--seed", "S", "Gives another random field",

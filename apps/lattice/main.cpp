@@ -3,7 +3,7 @@
 
 int main(int argc, char** argv) {
   constexpr const char* name = "komet-lattice";
-  return komet::app::run_program(name, "use more nodes, or a smaller lattice", [&] {
+  return komet::app::run_program(name, "use more nodes, or a smaller lattice", argv, [&] {
     komet::app::Program program(name,
                                 "Solves the Wilson-Dirac equation of lattice QCD, and times its operator.",
                                 "Each command also runs under mpiexec. See docs/lattice.md.");

@@ -89,11 +89,11 @@ void run(const PionRequest& request, const detail::Launch& launch) {
 void add_pion_command(Program& program) {
   const auto kept = std::make_shared<PionRequest>();
   PionRequest& request = *kept;
-  const Section add =
-      program.add_command("pion", "The pion correlator of a point source at the origin",
-                          "Prints the columns t and value. Example:\n"
-                          "  komet-lattice pion gauge.nersc --kappa 0.12 --time-boundary antiperiodic",
-                          [kept](const detail::Launch& launch) { run(*kept, launch); });
+  const Section add = program.add_command(
+      "pion", "The pion correlator of a point source at the origin",
+      "Prints the columns t and value. Example:\n"
+      "  komet-lattice pion gauge.nersc --kappa 0.12 --time-boundary antiperiodic",
+      [kept](const detail::Launch& launch) { run(*kept, launch); }, card_if_any);
   add.path("GAUGE", "", "A NERSC gauge file", request.gauge);
   add.value("--kappa", "K", "The hopping parameter: M = 1 - K H. Required",
             [&](Text text) { request.kappa = parse_number(text); });

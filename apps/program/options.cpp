@@ -31,10 +31,10 @@ std::string usage_message(const CLI::App& program, std::string complaint) {
   return fmt::format("{}; see {} {} --help", complaint, program.get_name(), chosen.front()->get_name());
 }
 
-Action print(const std::string& text) {
-  return [text](const detail::Launch& launch) {
+Command print(const std::string& text) {
+  return {[text](const detail::Launch& launch) {
     if (launch.world().rank() == 0) detail::File::standard_output().write(text);
-  };
+  }};
 }
 
 }  // namespace
@@ -105,13 +105,16 @@ Program::Program(Text name, Text description, Text footer)
 
 Program::~Program() = default;
 
-Section Program::add_command(Text name, Text description, Text footer, Action action) {
+Section Program::add_command(Text name, Text description, Text footer, Action action,
+                             std::function<Needs()> needs) {
   CLI::App* command = program_->add_subcommand(name, description)->footer(footer);
-  command->final_callback([this, action = std::move(action)] { chosen_ = action; });
+  command->final_callback([this, action = std::move(action), needs = std::move(needs)] {
+    chosen_ = {action, needs ? needs() : Needs()};
+  });
   return {*command, "Options"};
 }
 
-Action Program::parse(int count, const char* const* arguments) {
+Command Program::parse(int count, const char* const* arguments) {
   // Set last, since subcommands would inherit it.
   program_->footer(footer_);
   try {

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <komet/apps/program/needs.hpp>
 #include <komet/comm/detail/launch.hpp>
 #include <komet/core/error.hpp>
 
@@ -23,6 +24,15 @@ using Text = const std::string&;
 
 /// Carries out a subcommand. Every rank calls it, inside `Ranks::together`.
 using Action = std::function<void(const detail::Launch&)>;
+
+/// What a command line comes to.
+struct Command {
+  Action action;
+  Needs needs{Place::anywhere};
+};
+
+/// For a subcommand that has no choice of kernels.
+inline Needs card_if_any() { return {Place::card_if_any}; }
 
 /// Adds options to one section of a subcommand's help. A name without a dash is a required argument. Targets
 /// must outlive the parsing. Read values with option_values.hpp, which is stricter than CLI11.
@@ -68,16 +78,18 @@ class Program {
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
-  /// Returns the subcommand's section "Options".
-  Section add_command(Text name, Text description, Text footer, Action action);
+  /// Returns the subcommand's section "Options". `needs` is asked once the options are read; without it,
+  /// the subcommand has no use for a card.
+  Section add_command(Text name, Text description, Text footer, Action action,
+                      std::function<Needs()> needs = {});
 
   /// Throws `UsageError` for a command line that fits no subcommand.
-  Action parse(int count, const char* const* arguments);
+  Command parse(int count, const char* const* arguments);
 
  private:
   std::unique_ptr<CLI::App> program_;
   std::string footer_;
-  Action chosen_;
+  Command chosen_;
 };
 
 }  // namespace komet::app

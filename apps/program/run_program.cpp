@@ -5,6 +5,7 @@
 #include <new>
 #include <optional>
 
+#include <komet/apps/program/handover.hpp>
 #include <komet/apps/program/run_program.hpp>
 #include <komet/comm/detail/ranks.hpp>
 #include <komet/core/error.hpp>
@@ -33,9 +34,23 @@ void leave_no_unfinished_files() {
   std::atexit(detail::remove_unfinished_files);
 }
 
+/// A failure is put off until the ranks have met, so that one speaks for all.
+Command prepare(char* const* arguments, const std::function<Command()>& parse) {
+  try {
+    Command command = parse();
+    hand_over_if_needed(command.needs, arguments);
+    return command;
+  } catch (...) {
+    return {[failure = std::current_exception()](const detail::Launch& /*launch*/) {
+      std::rethrow_exception(failure);
+    }};
+  }
+}
+
 }  // namespace
 
-int run_program(const char* name, const char* memory_advice, const std::function<Action()>& parse) {
+int run_program(const char* name, const char* memory_advice, char* const* arguments,
+                const std::function<Command()>& parse) {
   std::optional<detail::Launch> launch;
   // Every rank has the same failure, and the first speaks for all.
   const auto fail = [&](int status, const char* message, const char* advice = "") {
@@ -44,9 +59,14 @@ int run_program(const char* name, const char* memory_advice, const std::function
     return status;
   };
   try {
+    const Command command = prepare(arguments, parse);
     launch.emplace();
     leave_no_unfinished_files();
-    launch->world().ranks().together([&] { parse()(*launch); });
+    detail::Ranks& ranks = launch->world().ranks();
+    ranks.together([&] {
+      check_place(name, command.needs, ranks);
+      command.action(*launch);
+    });
     return 0;
   } catch (const UsageError& error) {
     return fail(2, error.what());

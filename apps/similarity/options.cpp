@@ -5,6 +5,7 @@
 #include <komet/apps/commands.hpp>
 #include <komet/apps/common/help_text.hpp>
 #include <komet/apps/common/input_options.hpp>
+#include <komet/apps/common/kernel_needs.hpp>
 #include <komet/apps/program/option_values.hpp>
 #include <komet/apps/similarity/pair_filters.hpp>
 
@@ -90,8 +91,10 @@ void add_store_options(const Section& add, SimilarityRequest& request) {
 
 void add_similarity(Program& program, const Metric& metric, Text description, Text inputs, Text footer) {
   const auto request = std::make_shared<SimilarityRequest>(SimilarityRequest{metric});
-  const Section add = program.add_command(std::string(name_of(metric)), description, footer,
-                                          [request](const detail::Launch& launch) { run(*request, launch); });
+  const Section add = program.add_command(
+      std::string(name_of(metric)), description, footer,
+      [request](const detail::Launch& launch) { run(*request, launch); },
+      [request] { return kernel_needs(Place::card_if_any, request->tuning.kernel); });
   add.section("Input").path("INPUT", "", inputs + "; - is standard input", request->input);
   add_result_options(add.section("Results"), *request);
   add_fdr_options(add.section("A threshold from shuffled data"), request->fdr);

@@ -14,6 +14,10 @@ class Runtime {
   Runtime& operator=(const Runtime&) = delete;
 };
 
+/// Gives this thread all of OpenMP's places. With OMP_PROC_BIND, loading a program ties it to the first, and
+/// a program that replaces this one would take that for all that it may use.
+void release_thread_binding();
+
 /// The name of Kokkos's default execution space.
 std::string backend_name();
 

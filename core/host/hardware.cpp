@@ -1,6 +1,11 @@
+#include <komet/core/detail/cards.hpp>
 #include <komet/core/detail/hardware.hpp>
 
 namespace komet::detail {
+
+bool is_built_for_cards() { return false; }
+
+Cards find_cards() { return {}; }
 
 std::optional<int> claim_card(int /*node_rank*/) { return std::nullopt; }
 

@@ -34,7 +34,7 @@ recall_options() {
 
 # Everything that decides what `configure` does.
 settings() {
-  printf '%s\n' "$root" "$cache" "${options[@]}"
+  printf '%s\n' "$root" "$cache" "$twin" "${options[@]}"
   env | grep -E '^(CXX|CXXFLAGS|LDFLAGS|CMAKE_PREFIX_PATH|PKG_CONFIG_PATH|KOMET_\w+_SOURCE|(Kokkos\w*|hwy|CUDAToolkit)_(ROOT|DIR))=' |
     LC_ALL=C sort || true
   cat "$root"/{CMakePresets.json,cmake/Power9Cross.cmake,scripts/{lib/*,probe/*,cuda/patch-kokkos}} | sha256sum
@@ -71,6 +71,8 @@ probe() {
   found=()
   local line
   while read -r line; do found[${line%%=*}]=${line#*=}; done <"$build/probe/found"
+  # A Kokkos that is installed for a CUDA build cannot serve its twin.
+  [[ ! ${is_twin:-} ]] || unset 'found[Kokkos]' 'found[Kokkos_version]' 'found[KokkosKernels]'
   # A source tree that the user names outranks whatever is installed.
   [[ ! ${KOMET_KOKKOS_SOURCE:-} ]] || unset 'found[Kokkos]' 'found[Kokkos_version]' 'found[KokkosKernels]'
   [[ ! ${KOMET_KOKKOS_KERNELS_SOURCE:-} ]] || unset 'found[KokkosKernels]'
@@ -111,9 +113,35 @@ describe_libraries() {
     [[ ${found[$library]} != "$cache"/* ]] || carried+=("${found[$library]%/lib/cmake/*}")
   done
   [[ ! ${found[cuda]:-} ]] || echo "set(CUDAToolkit_ROOT [[${found[cuda]}]] CACHE PATH \"\")"
+  [[ ! $twin ]] || echo "set(KOMET_CPU_BUILD [[$twin]] CACHE PATH \"\")"
   [[ ! ${found[sysroot]:-} ]] || echo "set(CMAKE_SYSROOT [[${found[sysroot]}]] CACHE PATH \"\")"
   [[ ! ${PKG_CONFIG_PATH:-} ]] || echo "set(ENV{PKG_CONFIG_PATH} [[$PKG_CONFIG_PATH]])"
   echo "set(KOMET_CARRIED_PREFIXES [[$(IFS=';' && echo "${carried[*]}")]] CACHE STRING \"\")"
+}
+
+# configure_as_twin PRESET BUILD OPTION...: those of the CUDA build.
+configure_as_twin() {
+  local is_twin=yes preset=openmp build=$2-cpu options
+  [[ $1 != power9-v100 ]] || preset=power9
+  mapfile -t options < <(printf '%s\n' "${@:3}" -DKOMET_INSTALL=OFF | grep -vE '^-D(Kokkos|KOMET_BACKEND)')
+  # Such a source is meant for the installed Kokkos.
+  [[ ${KOMET_KOKKOS_SOURCE:-} ]] || unset KOMET_KOKKOS_KERNELS_SOURCE
+  configure
+}
+
+# For a CUDA build, configures the folder of the CPU programs that it runs without a card, and sets `twin` to it.
+configure_twin() {
+  is_cuda_preset "$preset" && [[ ${options[*]} != *-DKOMET_CPU_BUILD[:=]* ]] || return 0
+  # As a condition, the subshell would not stop at an error.
+  set +e
+  (set -e; configure_as_twin "$preset" "$build" "${options[@]}")
+  local status=$?
+  set -e
+  if ((status == 0)); then
+    twin=$build-cpu
+  else
+    say "WARNING: for the reason above, this build gets no CPU kernels, and will need a GPU. See docs/building.md"
+  fi
 }
 
 # Works on `preset`, `build` and `options`. The build folder stays locked, for the build that follows.
@@ -123,6 +151,8 @@ configure() {
   exec 8>"$build/setup.lock"
   flock 8
   recall_options
+  local twin=
+  configure_twin
   if is_configured; then return; fi
 
   local wanted

@@ -89,8 +89,8 @@ build_kokkos_kernels() {
     source=$(trilinos_source)/kokkos-kernels
   fi
   if [[ ${found[cuda]:-} ]]; then
-    blas=(-DKokkosKernels_ENABLE_TPL_CUBLAS=ON -DKokkosKernels_ENABLE_TPL_{CUSPARSE,CUSOLVER}=OFF
-      -DCUDA_TOOLKIT_ROOT_DIR="${found[cuda_target]}")
+    blas=(-DKokkosKernels_ENABLE_TPL_CUBLAS=ON -DKokkosKernels_ENABLE_TPL_CUSPARSE=OFF
+      -DKokkosKernels_ENABLE_TPL_CUSOLVER=OFF -DCUDA_TOOLKIT_ROOT_DIR="${found[cuda_target]}")
   else
     # Being told how OpenBLAS spells its symbols saves needing a Fortran compiler to find out.
     blas=(-DKokkosKernels_ENABLE_TPL_BLAS=ON -DF77_BLAS_MANGLE='(name,NAME) name ## _'
@@ -133,7 +133,7 @@ debian_kernels_fit() {
   on_debian_12 && [[ ! ${KOMET_KOKKOS_SOURCE:-} && ${found[Kokkos_version]:-3.4.} == 3.4.* ]]
 }
 
-# build_missing_libraries PRESET: completes `found`. A CUDA build has no host kernel, and so needs no Highway.
+# build_missing_libraries PRESET: completes `found`. A CUDA build's host kernels, and so Highway, are in its twin.
 build_missing_libraries() {
   local gaps
   gaps=$(missing_sources)

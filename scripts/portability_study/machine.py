@@ -12,7 +12,7 @@ from pathlib import Path
 from .results import Failure
 
 ROOT = Path(__file__).resolve().parents[2]
-CARD_PRESETS = {"7": "cuda-volta", "8": "cuda-ampere", "9": "cuda-hopper"}
+CARD_PRESETS = {"7": "cuda-volta", "8": "cuda-ampere", "9": "cuda-hopper", "10": "cuda-blackwell", "12": "cuda-blackwell-rtx"}
 
 
 def say(text: str) -> None:
@@ -23,7 +23,8 @@ def run(*command: object, environment: dict[str, str] | None = None) -> str:
     words = list(map(str, command))
     done = subprocess.run(
         words,
-        env=os.environ | (environment or {}),
+        # A CUDA build must not stand in for its card with the CPU, nor list the CPU's kernels.
+        env=os.environ | {"KOMET_REQUIRE_GPU": "1"} | (environment or {}),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

@@ -108,6 +108,8 @@ def measure_platform(programs: Path, size: Size, folder: Path, machine: str, pre
     for name, value in (line.split(maxsplit=1) for line in facts.splitlines()):
         if name in ("komet", "backend", "card", "Kokkos", "threads"):
             about[name] = value
+    if about.get("card", "").startswith("none: "):
+        raise Failure(f"{preset} cannot be timed, since {about['card'].removeprefix('none: ')}")
     # `simd` stands for the best of the instruction sets that are listed after it.
     listed = (line.split() for line in kernel_lines.splitlines()[1:])
     kernels = {name: metrics.split(",") for name, metrics, *_ in listed if not name.startswith("simd-")}
