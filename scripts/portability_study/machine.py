@@ -12,7 +12,13 @@ from pathlib import Path
 from .results import Failure
 
 ROOT = Path(__file__).resolve().parents[2]
-CARD_PRESETS = {"7": "cuda-volta", "8": "cuda-ampere", "9": "cuda-hopper", "10": "cuda-blackwell", "12": "cuda-blackwell-rtx"}
+CARD_PRESETS = {
+    "7": "cuda-volta",
+    "8": "cuda-ampere",
+    "9": "cuda-hopper",
+    "10": "cuda-blackwell",
+    "12": "cuda-blackwell-rtx",
+}
 
 
 def say(text: str) -> None:
