@@ -1,7 +1,7 @@
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <utility>
-#include <vector>
 
 #include <komet/io/detail/packed_calls.hpp>
 #include <komet/io/detail/pieces.hpp>
@@ -33,16 +33,20 @@ class PackedCalls final : public CallSource {
     if (elements.size() == 0) return;
     const Index whole = packed_size(layout_.samples);
     const Range part = overlap_of({elements.begin * word_bytes, elements.end * word_bytes}, {0, whole});
-    std::vector<std::vector<std::byte>> buffers(host_worker_count());
 
-    run_in_pieces("komet::read_calls", vectors, part.size(), [&](Range piece, int worker) {
-      std::vector<std::byte>& packed = buffers[worker];
-      packed.resize(piece.size() * part.size());
+    run_in_pieces("komet::read_calls", vectors, part.size(), [&](Range piece, int /*worker*/) {
+      const auto own =
+          block.subspan((piece.begin - vectors.begin) * elements.size(), piece.size() * elements.size());
+      const auto packed = std::as_writable_bytes(own).first(piece.size() * part.size());
       bytes_->read_rows(layout_.offset + piece.begin * whole + part.begin, whole, part.size(), packed);
-      for (Index vector = piece.begin; vector < piece.end; ++vector) {
-        const auto words = block.subspan((vector - vectors.begin) * elements.size(), elements.size());
-        words.back() = 0;
-        std::memcpy(words.data(), &packed[(vector - piece.begin) * part.size()], part.size());
+      // Vectors that do not fill their last word move apart in place, and so the last moves first.
+      for (Index vector = piece.end - 1; vector >= piece.begin; --vector) {
+        const auto words = own.subspan((vector - piece.begin) * elements.size(), elements.size());
+        if (part.size() % word_bytes != 0) {
+          const auto bytes = std::as_writable_bytes(words);
+          std::memmove(bytes.data(), &packed[(vector - piece.begin) * part.size()], part.size());
+          std::ranges::fill(bytes.subspan(part.size()), std::byte{0});
+        }
         if (layout_.recode != nullptr) layout_.recode(words);
         if (!layout_.swapped.empty() && layout_.swapped[vector]) swap_low_and_high(words);
         if (part.end == whole) pad(words.back(), layout_.samples);
