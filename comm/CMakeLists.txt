@@ -9,6 +9,7 @@ komet_add_library(comm
   ranks.cpp
   record_relay.cpp
   schedule.cpp
+  summaries.cpp
   unit_queue.cpp)
 target_link_libraries(komet_comm PUBLIC Komet::core PRIVATE Threads::Threads)
 

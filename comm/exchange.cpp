@@ -22,6 +22,7 @@ Exchange::Exchange(Ranks& peers, Index vectors, Index vector_bytes, Reader read_
       vectors_(vectors),
       vector_bytes_(vector_bytes),
       read_own_(std::move(read_own)),
+      summaries_(own_share(), vector_bytes),
       attended_(Clock::now()),
       duty_(peers.size() > 1 ? peers.attend_to([this] { attend(); }) : nullptr) {}
 
@@ -57,9 +58,13 @@ void Exchange::request(Range vectors) {
     for (Index number = 0; number < divide_up(wanted->size(), step); ++number) {
       const Range piece = piece_of(*wanted, step, number);
       const auto size = static_cast<std::size_t>(piece.size() * vector_bytes_);
-      const Bytes bytes = std::make_shared_for_overwrite<std::byte[]>(size);
+      const auto summary_size = static_cast<std::size_t>(piece.size() * summaries_.bytes());
+      const Bytes bytes = std::make_shared_for_overwrite<std::byte[]>(size + summary_size);
       pieces_.push_back(
-          {piece, bytes, peers_.network().receive(owner, Tag::vectors, {bytes.get(), size}, bytes)});
+          {piece,
+           bytes,
+           {peers_.network().receive(owner, Tag::vectors, {bytes.get(), size}, bytes),
+            peers_.network().receive(owner, Tag::vectors, {bytes.get() + size, summary_size}, bytes)}});
     }
     bytes_received_ += wanted->size() * vector_bytes_;
     sendings_.push_back(
@@ -86,28 +91,33 @@ bool Exchange::has(Range vectors) {
       continue;
     }
     const auto piece = find_piece(next);
-    if (piece == pieces_.end() || piece->transfer) return false;
+    if (piece == pieces_.end() || !piece->has_arrived()) return false;
     next = piece->vectors.end;
   }
   return true;
 }
 
-void Exchange::read(Range vectors, std::span<std::byte> block) {
+void Exchange::read(Range vectors, std::span<std::byte> block, std::span<std::byte> summaries) {
+  const Index summary_bytes = summaries_.bytes();
   for (Index next = vectors.begin; next < vectors.end;) {
     const std::span<std::byte> rest = block.subspan((next - vectors.begin) * vector_bytes_);
+    const std::span<std::byte> rest_of_summaries = summaries.subspan((next - vectors.begin) * summary_bytes);
     if (owner_of(next) == peers_.rank()) {
       const Range own = overlap_of(vectors, own_share());
       read_own(own, rest.first(own.size() * vector_bytes_));
+      summaries_.give(own, rest.data(), rest_of_summaries.data());
       next = own.end;
       continue;
     }
     if (find_piece(next) == pieces_.end()) request({next, vectors.end});
     const auto piece = find_piece(next);
-    peers_.wait([&] { return !piece->transfer; });
+    peers_.wait([&] { return piece->has_arrived(); });
 
     const Index end = std::min(piece->vectors.end, vectors.end);
-    std::copy_n(piece->bytes.get() + (next - piece->vectors.begin) * vector_bytes_,
-                (end - next) * vector_bytes_, rest.begin());
+    const Index skipped = next - piece->vectors.begin;
+    std::copy_n(piece->bytes.get() + skipped * vector_bytes_, (end - next) * vector_bytes_, rest.begin());
+    std::copy_n(piece->bytes.get() + piece->vectors.size() * vector_bytes_ + skipped * summary_bytes,
+                (end - next) * summary_bytes, rest_of_summaries.begin());
     if (end == piece->vectors.end) pieces_.erase(piece);
     next = end;
   }
@@ -159,6 +169,10 @@ void Exchange::answer(const Request& request) {
     first = wanted.begin;
     read_own_(wanted, {bytes.get(), size});
   }
+  const Index summary_bytes = summaries_.bytes();
+  const Bytes summaries = std::make_shared_for_overwrite<std::byte[]>(wanted.size() * summary_bytes);
+  summaries_.give(wanted, bytes.get() + (wanted.begin - first) * vector_bytes_, summaries.get());
+
   const Index step = piece_vectors(wanted);
   for (Index number = 0; number < divide_up(wanted.size(), step); ++number) {
     const Range piece = piece_of(wanted, step, number);
@@ -166,22 +180,26 @@ void Exchange::answer(const Request& request) {
                                           piece.size() * vector_bytes_);
     sendings_.push_back(
         {peers_.network().send(request.from, Tag::vectors, part, bytes), kept_ ? 0 : std::ssize(part)});
+    const std::span<const std::byte> summarised(
+        summaries.get() + (piece.begin - wanted.begin) * summary_bytes, piece.size() * summary_bytes);
+    sendings_.push_back({peers_.network().send(request.from, Tag::vectors, summarised, summaries), 0});
   }
 }
 
 bool Exchange::finish_transfers() {
   bool finished = sendings_.remove_if([](const Sending& sending) { return sending.transfer->done(); }) > 0;
   for (Piece& piece : pieces_) {
-    if (!piece.transfer || !piece.transfer->done()) continue;
-    piece.transfer = nullptr;
-    finished = true;
+    for (Pending& transfer : piece.transfers) {
+      if (!transfer || !transfer->done()) continue;
+      transfer = nullptr;
+      finished = true;
+    }
   }
   return finished;
 }
 
 bool Exchange::has_transfers() const {
-  return !sendings_.empty() ||
-         std::ranges::any_of(pieces_, [](const Piece& piece) { return piece.transfer != nullptr; });
+  return !sendings_.empty() || !std::ranges::all_of(pieces_, &Piece::has_arrived);
 }
 
 void Exchange::keep_moving_during(const std::function<void()>& work) {

@@ -22,8 +22,8 @@ Index UnitShare::operator[](Index position) const {
   return units_[range].begin + listed - units_before_[range];
 }
 
-StepQueue::StepQueue(const Schedule& schedule, UnitShare share, Index largest_block)
-    : schedule_(schedule), share_(std::move(share)), largest_block_(largest_block) {}
+StepQueue::StepQueue(const Schedule& schedule, UnitShare share, Index largest_block, Index grain)
+    : schedule_(schedule), share_(std::move(share)), largest_block_(largest_block), grain_(grain) {}
 
 Index StepQueue::tuples() const {
   if (share_.size() == schedule_.unit_count()) return schedule_.whole().tuples();
@@ -39,26 +39,28 @@ std::optional<Step> StepQueue::next() {
   unit_ = schedule_.unit(share_[position_]);
   Step step{share_[position_], unit_, false};
   for (int place = 0; place < unit_.way; ++place) {
-    step.part.blocks[place] = share_of(unit_.blocks[place], pieces(place), piece_[place]);
+    const Range block = unit_.blocks[place];
+    const Index length = std::min(round_up(divide_up(block.size(), pieces(place)), grain_), largest_block_);
+    step.part.blocks[place] = piece_of(block, length, piece_[place]);
   }
   if (!advance_pieces()) {
     step.ends_unit = true;
-    piece_ = {};
     ++position_;
   }
   return step;
 }
 
-/// Counts as an odometer does, except that the pieces of one block never fall.
+/// Counts as an odometer does, the first place fastest, except that the pieces of one block never fall.
 bool StepQueue::advance_pieces() {
-  int place = unit_.way - 1;
-  while (place >= 0 && piece_[place] + 1 == pieces(place)) --place;
-  if (place < 0) return false;
-  ++piece_[place];
-  while (++place < unit_.way) {
-    piece_[place] = unit_.blocks[place] == unit_.blocks[place - 1] ? piece_[place - 1] : 0;
+  for (int place = 0; place < unit_.way; ++place) {
+    const bool repeats = place + 1 < unit_.way && unit_.blocks[place] == unit_.blocks[place + 1];
+    if (piece_[place] < (repeats ? piece_[place + 1] : pieces(place) - 1)) {
+      ++piece_[place];
+      return true;
+    }
+    piece_[place] = 0;
   }
-  return true;
+  return false;
 }
 
 }  // namespace komet::detail

@@ -18,7 +18,8 @@ komet_add_library(metrics
   selection/ranking.cpp
   tables/call_block.cpp
   tables/table_pairs.cpp
-  tables/table_triples.cpp)
+  tables/table_triples.cpp
+  triples/pair_list.cpp)
 komet_use_kokkos(komet_metrics)
 target_link_libraries(komet_metrics PUBLIC Komet::core Komet::comm PRIVATE fmt::fmt)
 

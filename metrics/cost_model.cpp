@@ -48,15 +48,18 @@ Forecast forecast(const ModelJob& job, const ModelMachine& machine, std::optiona
   // Each step takes one new piece of a block, and so does each run of steps through a block's pieces.
   const double steps = real(model.units_per_rank) * std::pow(real(pieces), job.way);
   const double step_bytes = real(model.step_vectors) * real(part_bytes);
-  const double loaded = steps * step_bytes * (pieces > 1 ? 1 + 1 / real(pieces) : 1);
+  const double visited = steps * step_bytes * (pieces > 1 ? 1 + 1 / real(pieces) : 1);
+  const double held_bytes = real(std::min(plan.held_vectors, job.vectors)) * real(part_bytes);
+  const double loaded = plan.held_vectors >= job.vectors ? std::min(visited, held_bytes) : visited;
   model.share_bytes = real(divide_up(job.vectors, grid.vectors)) * real(part_bytes);
   model.keeps_share = plan.keeps_own_share;
   // A rank that keeps nothing reads for others as much as they read for it. The fingerprint is one more pass.
   model.read_bytes = (model.keeps_share ? model.share_bytes : loaded) + model.share_bytes / grid.replicas;
   model.received_bytes = loaded * (grid.vectors - 1) / grid.vectors;
   model.summed_bytes = own_tuples * sum_bytes * 2 * (grid.fields - 1) / grid.fields;
-  const int blocks_held = job.way + 1 + (grid.vectors > 1 ? 3 : 0);
-  model.memory_bytes = (model.keeps_share ? model.share_bytes : 0) + blocks_held * step_bytes +
+  const double block_bytes =
+      std::max((job.way + 1) * step_bytes, held_bytes) + (grid.vectors > 1 ? 3 * step_bytes : 0);
+  model.memory_bytes = (model.keeps_share ? model.share_bytes : 0) + block_bytes +
                        real(plan.tile_rows * plan.tile_columns * sum_bytes);
 
   model.compare_seconds = own_tuples * real(job.samples) / grid.fields / machine.comparisons_per_second;

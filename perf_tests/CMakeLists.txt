@@ -1,8 +1,8 @@
 find_package(benchmark REQUIRED)
 
-add_executable(komet_benchmarks main.cpp metrics/jobs.cpp metrics/kernels_benchmark.cpp)
+add_executable(komet_benchmarks main.cpp metrics/host_benchmark.cpp metrics/jobs.cpp metrics/kernels_benchmark.cpp)
 target_include_directories(komet_benchmarks PRIVATE .)
-target_link_libraries(komet_benchmarks PRIVATE Komet::metrics benchmark::benchmark fmt::fmt)
+target_link_libraries(komet_benchmarks PRIVATE Komet::io Komet::metrics benchmark::benchmark fmt::fmt)
 komet_set_options(komet_benchmarks)
 komet_use_kokkos(komet_benchmarks)
 

@@ -39,5 +39,7 @@ void register_sweeps();
 void register_ceilings();
 
 void register_kernels();
+/// Only if `KOMET_BENCHMARK_BED` names a file.
+void register_host();
 
 }  // namespace komet::perf

@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
     komet::perf::register_yardsticks();
     komet::perf::register_ceilings();
     komet::perf::register_kernels();
+    komet::perf::register_host();
     komet::perf::register_sweeps();
     benchmark::RunSpecifiedBenchmarks();
   } catch (const komet::Error& error) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <deque>
@@ -9,10 +10,11 @@
 #include <span>
 
 #include <komet/comm/detail/ranks.hpp>
+#include <komet/comm/detail/summaries.hpp>
 
 namespace komet::detail {
 
-/// Gives a rank any of the vectors, though it reads only its own share of them.
+/// Gives a rank any of the vectors, each with its summary, though it reads and summarises only its own share.
 ///
 /// A rank posts its receives and then asks the owner, which answers when it next polls. So no rank needs to
 /// know another's work, and none waits for another as long as it asks a step or two ahead.
@@ -29,6 +31,10 @@ class Exchange {
   [[nodiscard]] Index vector_bytes() const { return vector_bytes_; }
   [[nodiscard]] Index bytes_received() const { return bytes_received_; }
 
+  /// It must have its rule before any rank sends for vectors.
+  [[nodiscard]] Summaries& summaries() { return summaries_; }
+  [[nodiscard]] const Summaries& summaries() const { return summaries_; }
+
   /// Reads this rank's share once and for all. Otherwise it is read again whenever it is needed.
   void keep_own_share();
 
@@ -41,7 +47,7 @@ class Exchange {
   /// Whether `read` would not have to wait.
   [[nodiscard]] bool has(Range vectors);
 
-  void read(Range vectors, std::span<std::byte> block);
+  void read(Range vectors, std::span<std::byte> block, std::span<std::byte> summaries);
 
   /// Runs work that makes no use of the ranks. If MPI allows, another thread keeps the transfers moving
   /// meanwhile.
@@ -55,8 +61,10 @@ class Exchange {
 
   struct Piece {
     Range vectors;
-    Bytes bytes;
-    Pending transfer;
+    Bytes bytes;  ///< The vectors, and then their summaries.
+    std::array<Pending, 2> transfers;
+
+    [[nodiscard]] bool has_arrived() const { return !transfers[0] && !transfers[1]; }
   };
 
   struct Request {
@@ -85,6 +93,7 @@ class Exchange {
   Index vector_bytes_;
   Reader read_own_;
   Bytes kept_;
+  Summaries summaries_;
   std::list<Piece> pieces_;
   std::deque<Request> requests_;
   std::list<Sending> sendings_;

@@ -34,10 +34,12 @@ struct Step {
   bool ends_unit;
 };
 
-/// A rank's work, a step at a time. A unit whose blocks are too large is cut into smaller ones.
+/// A rank's work, a step at a time. A unit whose blocks are too large is cut into smaller ones. Its steps use
+/// up the first pieces before they need another, so that there is work to do while that one is read.
 class StepQueue {
  public:
-  StepQueue(const Schedule& schedule, UnitShare share, Index largest_block);
+  /// Where `largest_block` allows, a block is cut at multiples of `grain` from its start.
+  StepQueue(const Schedule& schedule, UnitShare share, Index largest_block, Index grain = 1);
 
   /// The pairs or triples of all the steps.
   [[nodiscard]] Index tuples() const;
@@ -53,6 +55,7 @@ class StepQueue {
   Schedule schedule_;
   UnitShare share_;
   Index largest_block_;
+  Index grain_;
   Index position_ = 0;
   WorkUnit unit_;
   std::array<Index, 3> piece_{};

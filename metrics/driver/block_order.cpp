@@ -1,6 +1,10 @@
 #include <algorithm>
+#include <cstdint>
+#include <memory>
 #include <numeric>
 
+#include <komet/core/block_source.hpp>
+#include <komet/core/detail/host_tasks.hpp>
 #include <komet/metrics/driver/block_order.hpp>
 
 namespace komet::detail {
@@ -8,6 +12,38 @@ namespace {
 
 /// Kokkos counts teams in `int`.
 constexpr Index largest_league = Index{1} << 30;
+
+struct Sortable {
+  double key;
+  std::uint32_t loaded;
+  bool is_second;
+
+  /// No two are equal, so the order does not depend on the number of threads.
+  friend bool operator<(const Sortable& a, const Sortable& b) {
+    if (a.is_second != b.is_second) return b.is_second;
+    return a.key != b.key ? a.key > b.key : a.loaded < b.loaded;
+  }
+};
+static_assert(max_vectors(2) <= UINT32_MAX);
+
+/// Each thread makes and sorts a run of the items, and then neighbouring runs merge in rounds.
+template <class Make>
+void sort_on_threads(std::span<Sortable> items, const Make& make) {
+  const Range all{0, std::ssize(items)};
+  Index run = std::max<Index>(divide_up(all.size(), host_worker_count()), 128);
+  run_host_tasks("komet::block::sort", divide_up(all.size(), run), [&](Index number, int /*worker*/) {
+    const Range own = piece_of(all, run, number);
+    for (Index item = own.begin; item < own.end; ++item) items[item] = make(item);
+    std::sort(items.begin() + own.begin, items.begin() + own.end);
+  });
+  for (; run < all.size(); run *= 2) {
+    run_host_tasks("komet::block::merge", divide_up(all.size(), 2 * run), [&](Index number, int /*worker*/) {
+      const Range both = piece_of(all, 2 * run, number);
+      std::inplace_merge(items.begin() + both.begin, items.begin() + piece_of(both, run, 0).end,
+                         items.begin() + both.end);
+    });
+  }
+}
 
 /// Splits a permutation into two rounds of swaps that do not touch each other, and so can run in parallel and
 /// in place. Each cycle turns by one if all of it but its first row is reversed, and then all of it.
@@ -41,11 +77,12 @@ void BlockOrder::settle(const std::function<double(Index)>& key, Uploader& uploa
   loaded_at_.resize(size());
   std::iota(loaded_at_.begin(), loaded_at_.end(), 0);
   if (job_.sorts_blocks()) {
-    std::vector<double> keys(size());
-    std::ranges::transform(loaded_at_, keys.begin(), key);
-    std::ranges::stable_sort(loaded_at_, [&](Index a, Index b) {
-      return is_second(a) != is_second(b) ? is_second(b) : keys[a] > keys[b];
+    const auto memory = std::make_unique_for_overwrite<Sortable[]>(size());
+    const std::span<Sortable> items(memory.get(), size());
+    sort_on_threads(items, [&](Index loaded) {
+      return Sortable{key(loaded), static_cast<std::uint32_t>(loaded), is_second(loaded)};
     });
+    std::ranges::transform(items, loaded_at_.begin(), &Sortable::loaded);
     find_partners(loaded_at_, uploader.stage(partners_.data(), 2 * size()));
   }
   std::ranges::transform(loaded_at_, uploader.stage(numbers_.data(), size()).begin(),

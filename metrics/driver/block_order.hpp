@@ -18,7 +18,7 @@ class BlockOrder {
   BlockOrder(const JobContext& job, Range vectors);
 
   /// Settles the order and stages it. If the job sorts its blocks, that is by set, and then by falling key.
-  /// `key` takes a vector's place as it was loaded.
+  /// `key` takes a vector's place as it was loaded, and is called on the host's threads.
   void settle(const std::function<double(Index)>& key, Uploader& uploader);
 
   /// Where the vector that is now at `position` was loaded.

@@ -10,9 +10,12 @@
 namespace komet::detail {
 namespace {
 
-/// Keeps two steps in view after the present one: one for a block's owner to hear, and one for the transfer.
+/// Blocks are sent for two steps ahead: one for their owner to hear, and one for the transfer.
+constexpr std::size_t steps_to_send_for = 2;
+
+/// The steps in view decide which block is loaded next, and which makes room for it.
 bool look_ahead(StepQueue& queue, std::deque<Step>& steps) {
-  while (steps.size() < 3) {
+  while (steps.size() < 64) {
     const std::optional<Step> step = queue.next();
     if (!step) break;
     steps.push_back(*step);
@@ -22,14 +25,20 @@ bool look_ahead(StepQueue& queue, std::deque<Step>& steps) {
 
 }  // namespace
 
-MemoryPlan Job::agree_on_plan(const JobOutline& outline) const {
+MemoryPlan Job::agree_on_plan(const JobOutline& outline) {
   MemoryPlan plan =
       plan_memory(size(), outline, context_.selection, tuning_.memory, affordable_memory(tuning_.memory));
-  std::array<Index, 3> sizes{plan.block_vectors, plan.tile_rows, plan.tile_columns};
+  // Another rank may ask for vectors before this one has heard the agreement.
+  if (plan.keeps_summaries) exchange_.summaries().keep();
+
+  std::array<Index, 5> sizes{plan.block_vectors, plan.block_grain, plan.held_vectors, plan.tile_rows,
+                             plan.tile_columns};
   grid_.world().reduce(std::span<Index>(sizes), Reduction::least);
   plan.block_vectors = sizes[0];
-  plan.tile_rows = sizes[1];
-  plan.tile_columns = sizes[2];
+  plan.block_grain = sizes[1];
+  plan.held_vectors = sizes[2];
+  plan.tile_rows = sizes[3];
+  plan.tile_columns = sizes[4];
   return plan;
 }
 
@@ -38,10 +47,11 @@ Summary Job::run(const ResultSink& sink, const UnitList* list) {
   const JobOutline outline = comparison_->outline();
   const MemoryPlan plan = agree_on_plan(outline);
   const Schedule schedule(context_.way, vectors_,
-                          list != nullptr ? list->blocks : choose_block_count(size(), plan.block_vectors));
+                          list != nullptr ? list->blocks : choose_block_count(size(), plan));
   const std::vector<Range> units =
       list != nullptr ? list->units : std::vector<Range>{{0, schedule.unit_count()}};
-  StepQueue queue(schedule, UnitShare(units, grid_.shape(), grid_.place()), plan.block_vectors);
+  StepQueue queue(schedule, UnitShare(units, grid_.shape(), grid_.place()), plan.block_vectors,
+                  plan.block_grain);
 
   Summary summary;
   summary.kernel = outline.kernel.name;
@@ -62,8 +72,9 @@ Summary Job::run(const ResultSink& sink, const UnitList* list) {
     const Step& step = steps.front();
     clock.time(summary.seconds.read, [&] {
       BlockLoader& blocks = comparison_->blocks();
-      blocks.hold(step.part, steps[steps.size() > 1 ? 1 : 0].part);
-      for (std::size_t later = 1; later < steps.size() && tuning_.overlap; ++later) {
+      blocks.hold(steps, plan.held_vectors);
+      for (std::size_t later = 1; later <= steps_to_send_for && later < steps.size() && tuning_.overlap;
+           ++later) {
         blocks.send_for(steps[later].part, 2 * plan.block_vectors);
       }
     });

@@ -19,14 +19,23 @@ class Job {
   /// Takes the rank through its work units. A job on one rank may run again, and keeps its blocks in between.
   Summary run(const ResultSink& sink, const UnitList* list = nullptr);
 
+  /// Has later runs cut and keep their blocks as on a card, so that a CPU can test and time that.
+  void plan_as_on_card() { on_card_ = true; }
+
+  /// How many vectors this rank has so far summarised, and how many it has uploaded and sorted in a block.
+  [[nodiscard]] Index vectors_summarised() const { return exchange_.summaries().made(); }
+  [[nodiscard]] Index vectors_uploaded() const { return comparison_->blocks().vectors_loaded(); }
+
  private:
   [[nodiscard]] JobSize size() const {
-    return {context_.way, vectors_, exchange_.vector_bytes(), grid_.shape()};
+    return {context_.way, vectors_, exchange_.vector_bytes(), grid_.shape(), exchange_.summaries().bytes(),
+            on_card_};
   }
-  [[nodiscard]] MemoryPlan agree_on_plan(const JobOutline& outline) const;
+  [[nodiscard]] MemoryPlan agree_on_plan(const JobOutline& outline);
 
   const Tuning& tuning_;
   Index vectors_;
+  bool on_card_ = !runs_on_host;
   ProcessGrid grid_;
   Exchange exchange_;
   JobContext context_;

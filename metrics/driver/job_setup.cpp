@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <komet/comm/detail/grid_choice.hpp>
+#include <komet/core/detail/host_tasks.hpp>
 #include <komet/core/error.hpp>
 #include <komet/metrics/driver/job.hpp>
 #include <komet/metrics/tables/formula.hpp>
@@ -67,6 +68,22 @@ Index own_length(const BlockSource<Element>& source, const ProcessGrid& grid) {
   return std::max<Index>(own_elements(source, grid).size(), 1);
 }
 
+/// A caller's own source may have left anything after the last sample, and kernels count whole words.
+void pad_vectors(std::span<CallWord> block, Index length, Index samples) {
+  const Index used = samples - (length - 1) * calls_per_word;
+  if (used == calls_per_word) return;
+  const CallWord padding = ~CallWord{0} << 2 * used;
+  constexpr Index batch = 1024;
+  const Range vectors{0, std::ssize(block) / length};
+  run_host_tasks("komet::block::pad", divide_up(vectors.size(), batch), [&](Index piece, int /*worker*/) {
+    const Range some = piece_of(vectors, batch, piece);
+    for (Index vector = some.begin; vector < some.end; ++vector) {
+      CallWord& last = block[(vector + 1) * length - 1];
+      last = (last & ~padding) | (missing_word & padding);
+    }
+  });
+}
+
 template <VectorElement Element>
 Exchange::Reader reader_of(const BlockSource<Element>& source, const ProcessGrid& grid) {
   return [&source, &grid](Range vectors, std::span<std::byte> bytes) {
@@ -78,6 +95,9 @@ Exchange::Reader reader_of(const BlockSource<Element>& source, const ProcessGrid
       source.read_part(vectors, elements, block);
     } else {
       std::ranges::fill(block, Element{});
+    }
+    if constexpr (std::same_as<Element, CallWord>) {
+      pad_vectors(block, own_length(source, grid), own_samples(source, grid).size());
     }
   };
 }

@@ -15,12 +15,15 @@ constexpr Index record_bytes = sizeof(Record);
 constexpr Index smallest_tile_side = 8;
 constexpr Index largest_buffer = Index{1} << 18;
 
-/// Triples keep a sum and a flag for each pair among three blocks.
+/// Triples keep a sum and a flag for each pair among three blocks, and a tile and a list of those of two.
 constexpr Index largest_triple_block = 1024;
-constexpr Index pair_table_bytes(Index block) { return 9 * block * block * 5 + block * block * 4; }
+constexpr Index pair_table_bytes(Index block) { return 9 * block * block * 5 + block * block * (4 + 8); }
 
 /// Two on their way to a rank, and one that it has read for another.
 constexpr Index travelling_blocks = 3;
+
+/// Ranks on CPUs share their node's memory, so each keeps blocks that it is not using only up to this size.
+constexpr Index shared_node_bytes = 24 * mebibyte;
 
 /// A ranking holds up to twice the records that it keeps. A modest one is allowed under any budget.
 Index ranking_records(const JobSize& size, const JobOutline& job, const Selection& selection, Index budget) {
@@ -56,6 +59,13 @@ Index largest_block(const JobSize& size, const JobOutline& job, const Selection&
   return block;
 }
 
+/// A card multiplies the first blocks of an input that fits while the host reads the others. Blocks are
+/// sorted inside, never across, so more of them would let bounds rule out less.
+Index overlapping_block(Index vectors, Index tile) {
+  constexpr Index most_blocks = 12;
+  return std::min(round_up(divide_up(vectors, most_blocks), tile), vectors);
+}
+
 }  // namespace
 
 MemoryPlan plan_memory(const JobSize& size, const JobOutline& job, const Selection& selection, Index budget,
@@ -88,20 +98,39 @@ MemoryPlan plan_memory(const JobSize& size, const JobOutline& job, const Selecti
   const Index buffer =
       std::clamp(std::min(budget / 16 / (2 * record_bytes), largest_buffer), row_records, rows * row_records);
 
-  const Index room = budget - tile_bytes() - 2 * buffer * record_bytes;
-  const bool is_one_block = size.grid.vectors * size.grid.replicas == 1 && largest >= size.vectors &&
-                            room / job.bytes_per_vector >= size.vectors;
+  Index room = budget - tile_bytes() - 2 * buffer * record_bytes;
+  const bool is_alone = size.grid.vectors * size.grid.replicas == 1;
+  const bool fits = is_alone && room / job.bytes_per_vector >= size.vectors;
+  const bool keeps_summaries = !fits && share * size.summary_bytes <= room / 8;
+  if (keeps_summaries) room -= share * size.summary_bytes;
+
+  const Index travelling_bytes = size.grid.vectors > 1 ? travelling_blocks * size.travelling_bytes : 0;
   // A step's blocks, and one that is being loaded for the next.
-  const Index held_bytes = (size.way + 1) * job.bytes_per_vector +
-                           (size.grid.vectors > 1 ? travelling_blocks * size.travelling_bytes : 0);
-  const Index block =
-      is_one_block ? largest : std::min(std::max(room / held_bytes, smallest_tile_side), largest);
-  return {block, rows, columns, buffer, ranked, keeps};
+  const Index step_bytes = (size.way + 1) * job.bytes_per_vector + travelling_bytes;
+  Index block = std::min(std::max(room / step_bytes, smallest_tile_side), largest);
+  const Index grain = size.on_card && size.way == 2 ? std::max(rows, columns) : 1;
+  if (fits && largest >= size.vectors) {
+    block = size.on_card && size.way == 2 ? overlapping_block(largest, grain) : largest;
+  }
+
+  room -= block * travelling_bytes;
+  if (!is_alone && !size.on_card) room = std::min(room, shared_node_bytes);
+  return {.block_vectors = block,
+          .block_grain = grain,
+          .held_vectors = std::max<Index>(room, 0) / job.bytes_per_vector,
+          .tile_rows = rows,
+          .tile_columns = columns,
+          .buffer_records = buffer,
+          .ranking_records = ranked,
+          .keeps_own_share = keeps,
+          .keeps_summaries = keeps_summaries};
 }
 
-Index choose_block_count(const JobSize& size, Index block_vectors) {
+Index choose_block_count(const JobSize& size, const MemoryPlan& plan) {
   const Index workers = Index{size.grid.vectors} * size.grid.replicas;
-  const Index fewest = divide_up(size.vectors, block_vectors);
+  // The steps of one unit come in the order that best hides the reading.
+  const bool is_one_unit = workers == 1 && size.way == 2 && plan.held_vectors >= size.vectors;
+  const Index fewest = is_one_unit ? 1 : divide_up(size.vectors, plan.block_vectors);
   if (workers == 1) return fewest;
 
   // Every part of the vectors then owns the same number of units. Opposite blocks own their pair by turns.

@@ -36,19 +36,12 @@ Worker::Worker(const JobContext& job, const MemoryPlan& plan, BlockLoader& block
       clock_(clock),
       summary_(summary),
       progress_(std::move(progress)),
-      reach_("komet::reach", divide_up(plan.tile_columns, Reach::strip_columns)),
       downloader_(job.space),
       uploader_(job.space) {}
 
 double Worker::agree_on_floor() const {
   return job_.selection.top ? job_.grid.fields().reduced(collector_.floor(), Reduction::most)
                             : collector_.floor();
-}
-
-Reach Worker::upload_reach(std::span<const Range> strips) {
-  std::ranges::copy(strips, reach_.host().begin());
-  reach_.upload(space());
-  return {reach_.device()};
 }
 
 void Worker::multiply(const std::function<void()>& queue_product) {
@@ -58,7 +51,7 @@ void Worker::multiply(const std::function<void()>& queue_product) {
     collector_.deliver();
     clock_.time(summary_.seconds.read, [&] {
       job_.grid.world().poll();
-      blocks_.load_ahead(vectors_ahead_);
+      blocks_.load_ahead(step_tuples_done_ + plan_.tile_rows * plan_.tile_columns);
     });
     space().fence();
   });
@@ -94,13 +87,13 @@ void Worker::count_product(Index tuples, double share) {
 
 void Worker::begin_step(const WorkUnit& step) {
   step_tuples_ = step.tuples();
-  vectors_ahead_ =
-      divide_up(plan_.block_vectors, std::max<Index>(step_tuples_ / plan_.tile_rows / plan_.tile_columns, 1));
+  step_tuples_done_ = 0;
 }
 
 void Worker::advance(double share) {
   clock_.time(summary_.seconds.read, [&] { job_.grid.world().poll(); });
-  if (share < 1) progress_(tuples_before_ + static_cast<Index>(share * static_cast<double>(step_tuples_)));
+  step_tuples_done_ = static_cast<Index>(share * static_cast<double>(step_tuples_));
+  if (share < 1) progress_(tuples_before_ + step_tuples_done_);
 }
 
 void Worker::end_step() {

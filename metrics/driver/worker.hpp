@@ -3,13 +3,12 @@
 #include <functional>
 #include <span>
 
-#include <komet/core/detail/mirrored_array.hpp>
 #include <komet/core/detail/stage_clock.hpp>
 #include <komet/core/detail/transfers.hpp>
 #include <komet/metrics/driver/block_loader.hpp>
 #include <komet/metrics/driver/job_context.hpp>
 #include <komet/metrics/driver/memory_plan.hpp>
-#include <komet/metrics/kernels/reach.hpp>
+#include <komet/metrics/driver/tile_fit.hpp>
 #include <komet/metrics/selection/collector.hpp>
 
 namespace komet::detail {
@@ -32,8 +31,7 @@ class Worker {
   /// `Collector::floor`, for decisions that those ranks must all make alike.
   [[nodiscard]] double agree_on_floor() const;
 
-  /// A tile's reach, from a range of rows for each strip. It is valid until the next call.
-  Reach upload_reach(std::span<const Range> strips);
+  [[nodiscard]] TileFits& tile_fits() { return tile_fits_; }
 
   /// Calls a function that queues a product, keeps the host busy while that runs, and waits for it.
   void multiply(const std::function<void()>& queue_product);
@@ -61,12 +59,12 @@ class Worker {
   Summary& summary_;
   std::function<void(Index)> progress_;
 
-  MirroredArray<Range> reach_;
+  TileFits tile_fits_;
   Downloader downloader_;
   Uploader uploader_;
   Index tuples_before_ = 0;
   Index step_tuples_ = 0;
-  Index vectors_ahead_ = 0;  ///< To load during each product, so as to have a block by the step's end.
+  Index step_tuples_done_ = 0;
 };
 
 }  // namespace komet::detail

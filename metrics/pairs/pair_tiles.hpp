@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <concepts>
-#include <cstdint>
-#include <vector>
 
+#include <komet/core/detail/hardware.hpp>
+#include <komet/metrics/driver/tile_fit.hpp>
 #include <komet/metrics/driver/tile_shape.hpp>
 #include <komet/metrics/driver/worker.hpp>
+#include <komet/metrics/pairs/block_envelopes.hpp>
 
 namespace komet::detail {
 
@@ -33,131 +33,178 @@ struct PairTile {
   double floor;  ///< From `Worker::agree_on_floor`.
 };
 
-/// What bounds need to know of any of some vectors. A default one stands for none.
-template <class T>
-concept Envelope =
-    std::default_initializable<T> && requires(T envelope, const T other) { envelope.add(other); };
+/// The tiles of a step, numbered along one band of rows after another.
+struct PairGrid {
+  Index rows;  ///< In the blocks.
+  Index columns;
+  Index tile_rows;
+  Index tile_columns;
+  bool is_diagonal;
 
-/// The vectors of a block that lie along one side of a tile.
-template <Envelope BlockEnvelope>
-struct TileSide {
-  struct Group {
-    BlockEnvelope envelope{};
-    std::uint8_t sets = 0;  ///< A bit for each set that it draws on.
+  [[nodiscard]] constexpr Index across() const { return divide_up(columns, tile_columns); }
+  [[nodiscard]] constexpr Index tiles() const { return divide_up(rows, tile_rows) * across(); }
+  [[nodiscard]] constexpr Index most_strips() const { return divide_up(tile_columns, Reach::strip_columns); }
 
-    void add(const Group& other) {
-      envelope.add(other.envelope);
-      sets |= other.sets;
-    }
-  };
+  [[nodiscard]] constexpr Range rows_of(Index tile) const {
+    return piece_of({0, rows}, tile_rows, tile / across());
+  }
+  [[nodiscard]] constexpr Range columns_of(Index tile) const {
+    return piece_of({0, columns}, tile_columns, tile % across());
+  }
+  [[nodiscard]] constexpr Index lead_of(Index tile) const {
+    return is_diagonal ? rows_of(tile).begin - columns_of(tile).begin : -rows_of(tile).size();
+  }
 
-  Range positions;
-  Group whole{};
-  std::vector<Group> groups{};  ///< One for each strip.
-
-  [[nodiscard]] Range group(Index number) const {
-    return piece_of({0, positions.size()}, Reach::strip_columns, number);
+  /// With nothing ruled out.
+  [[nodiscard]] constexpr TileFit whole(Index tile) const {
+    return TileFit::of({0, rows_of(tile).size()}, {0, columns_of(tile).size()}, lead_of(tile));
   }
 };
 
-template <class Block>
-auto cut_into_sides(const Block& block, Index longest, bool with_groups) {
-  using Side = TileSide<decltype(block.envelope(0))>;
-  const Range all{0, block.order().size()};
-  const Index length = std::min(
-      round_up(divide_up(all.size(), divide_up(all.size(), longest)), Reach::strip_columns), longest);
-  std::vector<Side> sides;
-  for (Index piece = 0; piece < divide_up(all.size(), length); ++piece) {
-    Side& side = sides.emplace_back(Side{piece_of(all, length, piece)});
-    if (!with_groups) continue;
-    side.groups.resize(divide_up(side.positions.size(), Reach::strip_columns));
-    for (Index position = side.positions.begin; position < side.positions.end; ++position) {
-      const std::uint8_t set = block.order().in_second_set(position) ? 2 : 1;
-      side.groups[(position - side.positions.begin) / Reach::strip_columns].add(
-          {block.envelope(position), set});
+/// Bounds some tiles, a team to each. For each strip of columns, it finds the rows from the first group that
+/// the strip needs to the last.
+template <Envelope BlockEnvelope, class Bound>
+struct BoundTiles {
+  using Group = EnvelopeGroup<BlockEnvelope>;
+
+  PairGrid grid;
+  Index first_tile;
+  EnvelopeTree<BlockEnvelope> row_tree;
+  EnvelopeTree<BlockEnvelope> column_tree;
+  Bound may_pass;
+  bool prunes;
+  bool has_sets;
+  MatrixRef<Range> strips;  ///< A row for each team.
+  TileFit* fits;
+
+  [[nodiscard]] constexpr bool needs(const Group& one, const Group& other) const {
+    return (!has_sets || (one.sets | other.sets) == 3) && (!prunes || may_pass(one.envelope, other.envelope));
+  }
+
+  /// Counted from the first of `rows`.
+  [[nodiscard]] constexpr Range rows_needed(Range rows, const Group& strip) const {
+    constexpr Index step = Reach::strip_columns;
+    Range groups{0, divide_up(rows.size(), step)};
+    while (groups.size() > 0 && !needs(row_tree.of(piece_of(rows, step, groups.begin)), strip))
+      ++groups.begin;
+    while (groups.size() > 1 && !needs(row_tree.of(piece_of(rows, step, groups.end - 1)), strip))
+      --groups.end;
+    return overlap_of({groups.begin * step, groups.end * step}, {0, rows.size()});
+  }
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Index tile = first_tile + team.league_rank();
+    const Range rows = grid.rows_of(tile);
+    const Range columns = grid.columns_of(tile);
+    Range* const reach = strips.row(team.league_rank());
+    const Group all_rows = row_tree.of(rows);
+    const bool is_needed = grid.whole(tile).pairs > 0 && needs(all_rows, column_tree.of(columns));
+    const Index strip_count = is_needed ? divide_up(columns.size(), Reach::strip_columns) : 0;
+
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, strip_count), [&](Index number) {
+      const Group strip = column_tree.of(piece_of(columns, Reach::strip_columns, number));
+      reach[number] = needs(all_rows, strip) ? rows_needed(rows, strip) : Range{};
+    });
+    team.team_barrier();
+    if (team.team_rank() != 0) return;
+    const Index lead = grid.lead_of(tile);
+    TileFit fit;
+    for (Index number = 0; number < strip_count; ++number)
+      fit.add(TileFit::of(reach[number], piece_of({0, columns.size()}, Reach::strip_columns, number), lead));
+    fits[team.league_rank()] = fit;
+  }
+};
+
+/// Gives the fit and the reach of one tile after another. They are found for a batch of tiles at once, so
+/// that the host seldom waits for them.
+template <class Block, class MakeBound>
+class TileBounds {
+ public:
+  TileBounds(const JobContext& job, TileFits& memory, const PairGrid& grid, const Block& row_block,
+             const Block& column_block, const MakeBound& make_bound)
+      : job_(job),
+        fits_(memory.fits),
+        strips_(memory.strips.matrix(std::min(TileFits::batch, grid.tiles()), grid.most_strips())),
+        grid_(grid),
+        row_block_(row_block),
+        column_block_(column_block),
+        make_bound_(make_bound) {}
+
+  /// Neither the tile's number nor the floor may fall from call to call.
+  TileFit fit(Index tile, double floor) {
+    if (tile >= batch_.end) {
+      batch_ = {tile, std::min(tile + TileFits::batch, grid_.tiles())};
+      batch_floor_ = floor;
+      bound(batch_, floor);
+    } else if (floor > batch_floor_ && fits_.host()[tile - batch_.begin].pairs > 0) {
+      bound({tile, tile + 1}, floor);
     }
-    for (const auto& group : side.groups) side.whole.add(group);
+    return fits_.host()[tile - batch_.begin];
   }
-  return sides;
-}
 
-/// For each strip of columns, the rows from the first group that it needs to the last.
-template <class Side, class Needs>
-std::vector<Range> find_reach(const Side& rows, const Side& columns, const Needs& needs) {
-  std::vector<Range> strips(columns.groups.size());
-  if (!needs(rows.whole, columns.whole)) return strips;
-  for (std::size_t strip = 0; strip < strips.size(); ++strip) {
-    const auto is_needed = [&](const auto& group) { return needs(group, columns.groups[strip]); };
-    if (!is_needed(rows.whole)) continue;
-    Range groups{0, std::ssize(rows.groups)};
-    while (groups.size() > 0 && !is_needed(rows.groups[groups.begin])) ++groups.begin;
-    while (groups.size() > 1 && !is_needed(rows.groups[groups.end - 1])) --groups.end;
-    if (groups.size() > 0) strips[strip] = {rows.group(groups.begin).begin, rows.group(groups.end - 1).end};
-  }
-  return strips;
-}
+  /// Of the tile that was fitted last. It is valid for the work that is queued until the next.
+  [[nodiscard]] Reach reach(Index tile) const { return {strips_.row(tile - batch_.begin)}; }
 
-/// The smallest tile that holds all the pairs within `strips` whose row comes first. It has no reach yet.
-inline PairTile fit_tile(Range rows, Range columns, Index lead, const std::vector<Range>& strips) {
-  Range used_rows{rows.size(), 0};
-  Range used_columns{columns.size(), 0};
-  Index pairs = 0;
-  for (Index column = 0; column < columns.size(); ++column) {
-    const Range wanted = overlap_of(strips[column / Reach::strip_columns], {0, column - lead});
-    if (wanted.size() == 0) continue;
-    pairs += wanted.size();
-    used_rows = {std::min(used_rows.begin, wanted.begin), std::max(used_rows.end, wanted.end)};
-    used_columns = {std::min(used_columns.begin, column / Reach::strip_columns * Reach::strip_columns),
-                    column + 1};
+ private:
+  void bound(Range tiles, double floor) {
+    const Range places{tiles.begin - batch_.begin, tiles.end - batch_.begin};
+    using Bounds = BoundTiles<decltype(row_block_.envelope(0)), decltype(make_bound_(floor))>;
+    Kokkos::parallel_for(
+        "komet::pairs::bound_tiles",
+        TeamPolicy(job_.space, static_cast<int>(tiles.size()), Kokkos::AUTO).set_chunk_size(1),
+        Bounds{grid_, tiles.begin, row_block_.envelopes(), column_block_.envelopes(), make_bound_(floor),
+               job_.prunes, !job_.selection.in_second_set.empty(), strips_.row_slice(places),
+               fits_.device() + places.begin});
+    static_cast<void>(fits_.download(job_.space, batch_.size()));
+    // A kernel that never started would otherwise rule out whatever the memory held.
+    check_launches();
   }
-  return {.rows = {rows.begin + used_rows.begin, rows.begin + used_rows.end},
-          .columns = {columns.begin + used_columns.begin, columns.begin + used_columns.end},
-          .shape = {used_rows.size(), used_columns.size(), lead + used_rows.begin - used_columns.begin},
-          .pairs = pairs,
-          .floor = 0};
-}
+
+  const JobContext& job_;
+  const MirroredArray<TileFit>& fits_;
+  MatrixRef<Range> strips_;
+  PairGrid grid_;
+  const Block& row_block_;
+  const Block& column_block_;
+  const MakeBound& make_bound_;
+  Range batch_;
+  double batch_floor_ = 0;
+};
 
 /// Calls `visit(PairTile)` for each tile that has a pair left. `make_bound(floor)` gives a test of two
-/// envelopes, which must hold if any pair of their vectors might have a record or be undefined.
+/// envelopes for the execution space, which must hold if any pair of their vectors might have a record or be
+/// undefined.
 template <class Block, class MakeBound, class Visit>
 void for_each_pair_tile(const JobContext& job, Worker& worker, const Block& row_block,
                         const Block& column_block, const MakeBound& make_bound, const Visit& visit) {
-  const auto bands = cut_into_sides(row_block, worker.plan().tile_rows, job.sorts_blocks());
-  const auto pieces = cut_into_sides(column_block, worker.plan().tile_columns, job.sorts_blocks());
-  const bool is_diagonal = &row_block == &column_block;
-  const auto row_count = static_cast<double>(row_block.order().size());
-  const double all_pairs =
-      row_count * (is_diagonal ? (row_count - 1) / 2 : static_cast<double>(column_block.order().size()));
+  const Index row_count = row_block.order().size();
+  const Index column_count = column_block.order().size();
+  const PairGrid grid{row_count, column_count, tile_side(row_count, worker.plan().tile_rows),
+                      tile_side(column_count, worker.plan().tile_columns), &row_block == &column_block};
+  const Index all_pairs = grid.is_diagonal ? row_count * (row_count - 1) / 2 : row_count * column_count;
+  TileBounds bounds(job, worker.tile_fits(), grid, row_block, column_block, make_bound);
 
   Index done = 0;
-  for (const auto& rows : bands) {
-    for (const auto& columns : pieces) {
-      const Index lead =
-          is_diagonal ? rows.positions.begin - columns.positions.begin : -rows.positions.size();
-      std::vector<Range> strips(divide_up(columns.positions.size(), Reach::strip_columns),
-                                {0, rows.positions.size()});
-      PairTile tile = fit_tile(rows.positions, columns.positions, lead, strips);
-      if (tile.pairs == 0) continue;
-      done += tile.pairs;
+  for (Index number = 0; number < grid.tiles(); ++number) {
+    const TileFit whole = grid.whole(number);
+    if (whole.pairs == 0) continue;
+    done += whole.pairs;
 
-      const double floor = worker.agree_on_floor();
-      if (job.sorts_blocks()) {
-        const auto may_pass = make_bound(floor);
-        strips = find_reach(rows, columns, [&](const auto& one, const auto& other) {
-          const bool spans_sets = job.selection.in_second_set.empty() || (one.sets | other.sets) == 3;
-          return spans_sets && (!job.prunes || may_pass(one.envelope, other.envelope));
-        });
-        const Index unpruned = tile.pairs;
-        tile = fit_tile(rows.positions, columns.positions, lead, strips);
-        if (tile.pairs > 0 && tile.pairs < unpruned) {
-          tile.shape.reach = worker.upload_reach(strips).from(tile.rows.begin - rows.positions.begin,
-                                                              tile.columns.begin - columns.positions.begin);
-        }
-      }
-      tile.floor = floor;
-      if (tile.pairs > 0) visit(tile);
-      worker.advance(static_cast<double>(done) / all_pairs);
+    const double floor = worker.agree_on_floor();
+    const TileFit fit = job.sorts_blocks() ? bounds.fit(number, floor) : whole;
+    if (fit.pairs > 0) {
+      const Index first_row = grid.rows_of(number).begin;
+      const Index first_column = grid.columns_of(number).begin;
+      const Reach reach =
+          fit.pairs < whole.pairs ? bounds.reach(number).from(fit.rows.begin, fit.columns.begin) : Reach{};
+      visit(PairTile{.rows = {first_row + fit.rows.begin, first_row + fit.rows.end},
+                     .columns = {first_column + fit.columns.begin, first_column + fit.columns.end},
+                     .shape = {fit.rows.size(), fit.columns.size(),
+                               grid.lead_of(number) + fit.rows.begin - fit.columns.begin, reach},
+                     .pairs = fit.pairs,
+                     .floor = floor});
     }
+    worker.advance(static_cast<double>(done) / static_cast<double>(all_pairs));
   }
 }
 

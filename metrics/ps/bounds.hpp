@@ -2,7 +2,6 @@
 
 // Upper bounds on PS, which rule out pairs and triples without their product.
 
-#include <algorithm>
 #include <limits>
 
 #include <komet/metrics/ps/formula.hpp>
@@ -29,16 +28,18 @@ struct ValueEnvelope {
   double least = std::numeric_limits<double>::infinity();
   double most = 0;
 
-  void add(const ValueEnvelope& other) { *this = {std::min(least, other.least), std::max(most, other.most)}; }
+  constexpr void add(const ValueEnvelope& other) {
+    *this = {lesser(least, other.least), greater(most, other.most)};
+  }
 };
 
 /// A sum of minima is at most the smaller vector's sum.
 struct SumBound {
   double least;  ///< From `least_bound`.
 
-  bool operator()(const ValueEnvelope& one, const ValueEnvelope& other) const {
-    const double larger = std::max(one.least, other.least);
-    const double smaller = std::min({one.most, other.most, larger});
+  constexpr bool operator()(const ValueEnvelope& one, const ValueEnvelope& other) const {
+    const double larger = greater(one.least, other.least);
+    const double smaller = lesser(lesser(one.most, other.most), larger);
     return larger == 0 || ps_value<2>(smaller, smaller + larger) >= least;
   }
 };

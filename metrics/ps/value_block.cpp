@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include <fmt/core.h>
 
 #include <komet/core/detail/host_tasks.hpp>
+#include <komet/core/detail/widest_vectors.hpp>
 #include <komet/core/error.hpp>
 #include <komet/metrics/ps/value_block.hpp>
 
@@ -45,9 +47,26 @@ bool are_whole(std::span<const Real> values) {
   return is_whole(values[0]) && std::ranges::count_if(values, is_whole) == std::ssize(values);
 }
 
+template <class Real>
+void total_values(std::span<const Real> values, const Checkpoints& stops, double* totals) {
+  double rest = 0;
+  for (int stop = stops.count; stop > 1; --stop) {
+    rest += sum_values(values.subspan(stops.before(stop).begin, stops.before(stop).size()));
+    totals[stop - 1] = rest;
+  }
+  totals[0] = sum_values(values);
+  totals[stops.count] = totals[0] <= 0x1p24 && are_whole(values) ? 0 : 1;
+}
+
 /// A capped value alone is larger than any screen's limit.
-float round_to_float(double value) {
-  return static_cast<float>(std::min<double>(value, std::numeric_limits<float>::max()));
+constexpr float round_to_float(double value) {
+  return static_cast<float>(lesser<double>(value, std::numeric_limits<float>::max()));
+}
+
+void round_values(const ExecutionSpace& space, const double* values, float* rounded, Index count) {
+  Kokkos::parallel_for(
+      "komet::block::round", RangePolicy(space, 0, count),
+      KOKKOS_LAMBDA(Index number) { rounded[number] = round_to_float(values[number]); });
 }
 
 }  // namespace
@@ -58,7 +77,9 @@ ValueBlock<Real>::ValueBlock(const JobContext& job, Range vectors)
       vectors_(vectors),
       checkpoints_(checkpoints(job)),
       order_(job, vectors),
-      totals_(vectors.size() * (checkpoints_.count + 1)),
+      envelopes_(job, vectors.size()),
+      totals_(std::make_unique_for_overwrite<double[]>(vectors.size() * (checkpoints_.count + 1))),
+      counts_before_(vectors.size() + 1),
       values_(allocate<Real>("komet::block::values", vectors.size() * job.length)),
       rounded_(allocate<float>("komet::block::rounded", is_single ? 0 : vectors.size() * job.length)),
       sums_(allocate<ValueSums>("komet::block::sums", vectors.size())),
@@ -68,55 +89,56 @@ template <class Real>
 Index ValueBlock<Real>::bytes_per_vector(const JobContext& job) {
   return static_cast<Index>(
       job.length * (sizeof(Real) + (is_single ? 0 : sizeof(float))) + sizeof(ValueSums) +
-      (checkpoints(job).count + 1) * (sizeof(float) + sizeof(double)) + BlockOrder::bytes_per_vector);
+      (checkpoints(job).count + 1) * (sizeof(float) + sizeof(double)) + sizeof(std::uint32_t) +
+      BlockOrder::bytes_per_vector + BlockEnvelopes<ValueEnvelope>::bytes_per_vector(job));
+}
+
+template <class Real>
+Summaries::Rule ValueBlock<Real>::summary_rule(const JobContext& job) {
+  const Checkpoints stops = checkpoints(job);
+  const Index first_sample = job.own_samples.begin;
+  return {.bytes = Index{sizeof(double)} * (stops.count + 1),
+          .make = [stops, first_sample](Index vector, const std::byte* bytes, std::byte* summary) {
+            const std::span<const Real> values(reinterpret_cast<const Real*>(bytes), stops.length);
+            check_values(values, vector, first_sample);
+            with_widest_vectors([&] { total_values(values, stops, reinterpret_cast<double*>(summary)); });
+          }};
 }
 
 template <class Real>
 void ValueBlock<Real>::load(Range vectors, Uploader& uploader) {
   const Index offset = vectors.begin - vectors_.begin;
-  const Index length = job_.length;
-  const std::span<Real> values = uploader.stage(values_.data() + offset * length, vectors.size() * length);
-  const std::span<float> rounded =
-      is_single ? std::span<float>()
-                : uploader.stage(rounded_.data() + offset * length, vectors.size() * length);
-  job_.exchange.read(vectors, std::as_writable_bytes(values));
-
-  for_each_on_host("komet::block::sum_values", vectors.size(), [&](Index vector) {
-    const std::span<const Real> own = values.subspan(vector * length, length);
-    check_values(own, vectors.begin + vector, job_.own_samples.begin);
-    double* const sums = &totals_[(offset + vector) * (checkpoints_.count + 1)];
-    double rest = 0;
-    for (int stop = checkpoints_.count; stop > 1; --stop) {
-      sums[stop - 1] = rest +=
-          sum_values(own.subspan(checkpoints_.before(stop).begin, checkpoints_.before(stop).size()));
-    }
-    sums[0] = sum_values(own);
-    sums[checkpoints_.count] = sums[0] <= 0x1p24 && are_whole(own) ? 0 : 1;
-    if (!is_single) std::ranges::transform(own, &rounded[vector * length], round_to_float);
-  });
+  const Index each = checkpoints_.count + 1;
+  const std::span<Real> values =
+      uploader.stage(values_.data() + offset * job_.length, vectors.size() * job_.length);
+  job_.exchange.read(vectors, std::as_writable_bytes(values),
+                     std::as_writable_bytes(std::span(&totals_[offset * each], vectors.size() * each)));
 }
 
 template <class Real>
 void ValueBlock<Real>::finish(Uploader& uploader) {
-  job_.grid.fields().reduce(std::span(totals_), Reduction::sum);
   const Index size = vectors_.size();
-  for (Index loaded = 0; loaded < size; ++loaded)
-    check_sum(totals(loaded)[0], vectors_.begin + loaded, job_.way);
+  job_.grid.fields().reduce(std::span(totals_.get(), size * (checkpoints_.count + 1)), Reduction::sum);
+  for_each_on_host("komet::block::check_sums", size,
+                   [&](Index loaded) { check_sum(totals(loaded)[0], vectors_.begin + loaded, job_.way); });
   order_.settle([&](Index loaded) { return totals(loaded)[0]; }, uploader);
 
   const std::span<ValueSums> sums = uploader.stage(sums_.data(), size);
   const std::span<float> terms = uploader.stage(terms_.data(), size * checkpoints_.count);
-  for (Index position = 0; position < size; ++position) {
+  for_each_on_host("komet::block::terms", size, [&](Index position) {
     const double* const own = totals(order_.loaded_at(position));
     sums[position] = sums_at(position);
-    terms[position] = own[0] < least_float_sum ? 0 : static_cast<float>(std::min(own[0], largest_float_sum));
+    counts_before_[position + 1] = sums[position].small_counts && own[0] > 0 ? 1 : 0;
+    terms[position] = own[0] < least_float_sum ? 0 : static_cast<float>(lesser(own[0], largest_float_sum));
     for (int stop = 1; stop < checkpoints_.count; ++stop)
       terms[stop * size + position] = round_to_float(own[stop]);
-  }
+  });
+  std::partial_sum(counts_before_.begin(), counts_before_.end(), counts_before_.begin());
+  envelopes_.stage(order_, [&](Index position) { return envelope(position); }, uploader);
   uploader.send();
   uploader.hand_over();
   order_.arrange(matrix(values_));
-  if (!is_single) order_.arrange(matrix(rounded_));
+  if constexpr (!is_single) round_values(job_.space, values_.data(), rounded_.data(), size * job_.length);
 }
 
 template <class Real>
@@ -133,15 +155,6 @@ ValueStrip<Real> ValueBlock<Real>::strip(Range positions) const {
     strip.rounded = matrix(rounded_).row_slice(positions).as_const();
   }
   return strip;
-}
-
-template <class Real>
-bool ValueBlock<Real>::has_counts(Range positions) const {
-  for (Index position = positions.begin; position < positions.end; ++position) {
-    const ValueSums sums = sums_at(position);
-    if (sums.small_counts && sums.sum > 0) return true;
-  }
-  return false;
 }
 
 template <class Real>

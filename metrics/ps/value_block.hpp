@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <vector>
 
 #include <komet/metrics/driver/block_order.hpp>
+#include <komet/metrics/pairs/block_envelopes.hpp>
 #include <komet/metrics/pairs/checkpoints.hpp>
 #include <komet/metrics/ps/bounds.hpp>
 
@@ -32,6 +35,7 @@ class ValueBlock {
     return {job.length, 32, 256, job.may_stop_part_way()};
   }
   static Index bytes_per_vector(const JobContext& job);
+  static Summaries::Rule summary_rule(const JobContext& job);
 
   void load(Range vectors, Uploader& uploader);
   void finish(Uploader& uploader);
@@ -42,14 +46,18 @@ class ValueBlock {
     const double sum = totals(order_.loaded_at(position))[0];
     return {sum, sum};
   }
+  [[nodiscard]] EnvelopeTree<ValueEnvelope> envelopes() const { return envelopes_.tree(); }
 
   /// Whether any of these vectors holds small counts, not all zero.
-  [[nodiscard]] bool has_counts(Range positions) const;
+  [[nodiscard]] bool has_counts(Range positions) const {
+    return counts_before_[positions.end] > counts_before_[positions.begin];
+  }
 
  private:
   static constexpr bool is_single = std::is_same_v<Real, float>;
 
-  /// A vector's sum; the sum after each checkpoint but the last; and above 0 unless it holds small counts.
+  /// A vector's summary: its sum; the sum after each checkpoint but the last; and above 0 unless it holds
+  /// small counts.
   [[nodiscard]] const double* totals(Index loaded) const {
     return &totals_[loaded * (checkpoints_.count + 1)];
   }
@@ -65,7 +73,10 @@ class ValueBlock {
   Range vectors_;
   Checkpoints checkpoints_;
   BlockOrder order_;
-  std::vector<double> totals_;
+  BlockEnvelopes<ValueEnvelope> envelopes_;
+  std::unique_ptr<double[]> totals_;
+  /// For each position, how many vectors before it hold small counts, not all zero.
+  std::vector<std::uint32_t> counts_before_;
   DeviceArray<Real> values_;
   DeviceArray<float> rounded_;  ///< Empty in single precision.
   DeviceArray<ValueSums> sums_;

@@ -36,14 +36,18 @@ struct CallEnvelope {
     }
   }
 
-  void add(const CallEnvelope& other) {
+  constexpr void add(const CallEnvelope& other) {
+    KOMET_UNROLL
     for (int cell = 0; cell < 4; ++cell) {
       Allele& own = kinds[cell / 2][cell % 2];
       const Allele& more = other.kinds[cell / 2][cell % 2];
-      own = {std::max(own.twos, more.twos), std::max(own.ones, more.ones), std::max(own.factor, more.factor)};
+      own = {larger(own.twos, more.twos), larger(own.ones, more.ones), larger(own.factor, more.factor)};
     }
-    least_present = std::min(least_present, other.least_present);
+    if (other.least_present < least_present) least_present = other.least_present;
   }
+
+ private:
+  static constexpr double larger(double a, double b) { return a < b ? b : a; }
 };
 
 /// By the rearrangement inequality, a count is largest when the two vectors' heaviest calls line up. Its
@@ -54,11 +58,13 @@ struct PairBound {
   Index samples;
   Index least_shared;
 
-  bool operator()(const CallEnvelope& one, const CallEnvelope& other) const {
+  constexpr bool operator()(const CallEnvelope& one, const CallEnvelope& other) const {
     const Index shared = one.least_present + other.least_present - samples;
     if (shared < least_shared) return true;
+    KOMET_UNROLL
     for (int kinds = 0; kinds < 4; ++kinds) {
       Table<2, double> most{};
+      KOMET_UNROLL
       for (int cell = 0; cell < 4; ++cell) {
         most[cell] = bound(one.kinds[kinds / 2][cell / 2], other.kinds[kinds % 2][cell % 2],
                            static_cast<double>(shared));
@@ -69,12 +75,14 @@ struct PairBound {
     return false;
   }
 
-  [[nodiscard]] double bound(const CallEnvelope::Allele& x, const CallEnvelope::Allele& y,
-                             double shared) const {
-    double count = 0;
-    for (const double a : {x.twos, x.ones}) {
-      for (const double b : {y.twos, y.ones}) count += std::min({a, b, shared});
-    }
+  [[nodiscard]] constexpr double bound(const CallEnvelope::Allele& x, const CallEnvelope::Allele& y,
+                                       double shared) const {
+    const auto lined_up = [shared](double a, double b) {
+      const double fewer = a < b ? a : b;
+      return fewer < shared ? fewer : shared;
+    };
+    const double count = lined_up(x.twos, y.twos) + lined_up(x.twos, y.ones) + lined_up(x.ones, y.twos) +
+                         lined_up(x.ones, y.ones);
     // The smallest normal float covers the rounding of those below it.
     return multiplier * count / (4 * shared) * x.factor * y.factor + std::numeric_limits<float>::min();
   }

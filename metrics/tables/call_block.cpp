@@ -1,24 +1,34 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <mutex>
 
 #include <komet/core/detail/host_tasks.hpp>
+#include <komet/core/detail/widest_vectors.hpp>
 #include <komet/metrics/tables/call_block.hpp>
 
 namespace komet::detail {
 namespace {
 
-template <Plane plane>
-std::int32_t count_ones(std::span<const CallWord> words) {
-  // A field of two bits holds the sum of three words' calls.
-  const std::size_t third = words.size() / 3;
-  const auto ones = [&](std::size_t word) { return read_plane(words[word], plane).nonzero; };
-  Index count = 0;
-  for (std::size_t word = 0; word < third; ++word) {
-    count += sum_fields(ones(word) + ones(word + third) + ones(word + 2 * third));
+/// How many calls have their lower bit set, their upper bit, and both.
+struct BitCounts {
+  Index lower = 0;
+  Index upper = 0;
+  Index both = 0;
+
+  void add(std::span<const CallWord> words) {
+    // The like bits of two words fill one.
+    const auto add_two = [&](CallWord one, CallWord other) {
+      const CallWord lowers = (one & call_bits) | (other << 1 & ~call_bits);
+      const CallWord uppers = (one >> 1 & call_bits) | (other & ~call_bits);
+      lower += std::popcount(lowers);
+      upper += std::popcount(uppers);
+      both += std::popcount(lowers & uppers);
+    };
+    for (std::size_t word = 1; word < words.size(); word += 2) add_two(words[word - 1], words[word]);
+    if (words.size() % 2 != 0) add_two(words.back(), 0);
   }
-  for (std::size_t word = 3 * third; word < words.size(); ++word) count += sum_fields(ones(word));
-  return static_cast<std::int32_t>(count);
-}
+};
 
 constexpr Index term_count(const Checkpoints& checkpoints) { return ScreenTerms::along(checkpoints.count); }
 
@@ -30,7 +40,8 @@ CallBlock::CallBlock(const JobContext& job, Range vectors, const TableMetric& me
       metric_(metric),
       checkpoints_(checkpoints(job)),
       order_(job, vectors),
-      counts_(vectors.size() * checkpoints_.count * kinds),
+      envelopes_(job, vectors.size()),
+      counts_(std::make_unique_for_overwrite<std::int32_t[]>(vectors.size() * checkpoints_.count * kinds)),
       calls_(allocate<CallWord>("komet::block::calls", vectors.size() * job.length)),
       sums_(allocate<VectorSums>("komet::block::sums", vectors.size())),
       terms_(allocate<float>("komet::block::terms", vectors.size() * term_count(checkpoints_))),
@@ -42,34 +53,45 @@ Index CallBlock::bytes_per_vector(const JobContext& job) {
   return static_cast<Index>(job.length * sizeof(CallWord) + sizeof(VectorSums) +
                             term_count(stops) * sizeof(float) + sizeof(std::int32_t) * kinds * stops.count +
                             BlockOrder::bytes_per_vector +
+                            BlockEnvelopes<CallEnvelope>::bytes_per_vector(job) +
                             KeptForms::bytes_per_vector(job.length, job.kernel.step_words));
+}
+
+Summaries::Rule CallBlock::summary_rule(const JobContext& job) {
+  const Checkpoints stops = checkpoints(job);
+  const auto count_calls = [stops](const CallWord* words, std::int32_t* counts) {
+    BitCounts bits;
+    for (int stop = stops.count; stop > 0; --stop) {
+      const Range part = stops.before(stop);
+      bits.add({words + part.begin, words + part.end});
+      const Index calls = (stops.length - part.begin) * calls_per_word;
+      std::int32_t* const own = counts + Index{stop - 1} * kinds;
+      own[lows] = static_cast<std::int32_t>(calls - bits.lower - bits.upper + bits.both);
+      own[highs] = static_cast<std::int32_t>(bits.both);
+      own[present] = static_cast<std::int32_t>(calls - bits.upper + bits.both);
+    }
+  };
+  return {.bytes = Index{sizeof(std::int32_t)} * kinds * stops.count,
+          .make = [count_calls](Index /*vector*/, const std::byte* calls, std::byte* summary) {
+            // A CPU with those vectors also counts bits in one instruction.
+            with_widest_vectors([&] {
+              count_calls(reinterpret_cast<const CallWord*>(calls), reinterpret_cast<std::int32_t*>(summary));
+            });
+          }};
 }
 
 void CallBlock::load(Range vectors, Uploader& uploader) {
   const Index offset = vectors.begin - vectors_.begin;
-  const Index words = job_.length;
-  const std::span<CallWord> calls = uploader.stage(calls_.data() + offset * words, vectors.size() * words);
-  job_.exchange.read(vectors, std::as_writable_bytes(calls));
-
-  for_each_on_host("komet::block::count_calls", vectors.size(), [&](Index vector) {
-    const std::span<CallWord> own = calls.subspan(vector * words, words);
-    // A caller's own source may have left anything here, and kernels count whole words.
-    for (Index pad = job_.own_samples.size(); pad < words * calls_per_word; ++pad)
-      set_call(own.data(), pad, Call::missing);
-
-    std::array<std::int32_t, kinds> so_far{};
-    for (int stop = checkpoints_.count; stop > 0; --stop) {
-      const Range part = checkpoints_.before(stop);
-      so_far[lows] += count_ones<Plane::low>(own.subspan(part.begin, part.size()));
-      so_far[highs] += count_ones<Plane::high>(own.subspan(part.begin, part.size()));
-      so_far[present] += count_ones<Plane::present>(own.subspan(part.begin, part.size()));
-      std::ranges::copy(so_far, &counts_[((offset + vector) * checkpoints_.count + stop - 1) * kinds]);
-    }
-  });
+  const Index each = Index{checkpoints_.count} * kinds;
+  const std::span<CallWord> calls =
+      uploader.stage(calls_.data() + offset * job_.length, vectors.size() * job_.length);
+  job_.exchange.read(vectors, std::as_writable_bytes(calls),
+                     std::as_writable_bytes(std::span(&counts_[offset * each], vectors.size() * each)));
 }
 
 void CallBlock::finish(Uploader& uploader) {
-  job_.grid.fields().reduce(std::span(counts_), Reduction::sum);
+  job_.grid.fields().reduce(std::span(counts_.get(), vectors_.size() * checkpoints_.count * kinds),
+                            Reduction::sum);
   order_.settle(
       [&](Index loaded) {
         // By the copies of the rarer allele. Vectors with much missing would loosen their strip's bound.
@@ -80,6 +102,7 @@ void CallBlock::finish(Uploader& uploader) {
       },
       uploader);
   stage_terms(uploader);
+  envelopes_.stage(order_, [&](Index position) { return envelope(position); }, uploader);
   uploader.send();
   uploader.hand_over();
   order_.arrange(MatrixRef<CallWord>{calls_.data(), vectors_.size(), job_.length, job_.length});
@@ -111,11 +134,24 @@ void CallBlock::stage_terms(Uploader& uploader) {
       terms(ScreenTerms::across(stop), position) = static_cast<float>(std::sqrt(spread) / std::sqrt(samples));
     }
   });
-  for (const VectorSums& own : sums) {
-    most_missing_ = std::max(most_missing_, job_.samples - own.present);
-    weightless_ += job_.samples - own.weight;
-    has_neutral_ = has_neutral_ || own.weight < own.present;
-  }
+
+  std::mutex mutex;
+  constexpr Index batch = 4096;
+  run_host_tasks("komet::block::totals", divide_up(size, batch), [&](Index piece, int /*worker*/) {
+    const Range some = piece_of({0, size}, batch, piece);
+    Index least_present = job_.samples;
+    Index weights = 0;
+    Index presents = 0;
+    for (const VectorSums& own : sums.subspan(some.begin, some.size())) {
+      least_present = std::min(least_present, own.present);
+      weights += own.weight;
+      presents += own.present;
+    }
+    const std::scoped_lock lock(mutex);
+    most_missing_ = std::max(most_missing_, job_.samples - least_present);
+    weightless_ += some.size() * job_.samples - weights;
+    has_neutral_ = has_neutral_ || weights < presents;
+  });
 }
 
 CallStrip CallBlock::strip(Range positions) const {
@@ -123,8 +159,8 @@ CallStrip CallBlock::strip(Range positions) const {
       .numbers = order_.numbers() + positions.begin,
       .calls = {calls_.data() + positions.begin * job_.length, positions.size(), job_.length, job_.length},
       .sums = sums_.data() + positions.begin,
-      .terms = {
-          {terms_.data() + positions.begin, term_count(checkpoints_), positions.size(), vectors_.size()}},
+      .terms = {{terms_.data() + positions.begin, term_count(checkpoints_), positions.size(),
+                 vectors_.size()}},
       .kept = kept_.get()};
 }
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <memory>
-#include <vector>
 
 #include <komet/metrics/driver/block_order.hpp>
 #include <komet/metrics/kernels/kept_forms.hpp>
+#include <komet/metrics/pairs/block_envelopes.hpp>
 #include <komet/metrics/pairs/checkpoints.hpp>
 #include <komet/metrics/tables/bounds.hpp>
 #include <komet/metrics/tables/screen.hpp>
@@ -34,6 +34,7 @@ class CallBlock {
     return {job.length, grain, std::max<Index>(Checkpoints::most * grain, 32), job.may_stop_part_way()};
   }
   static Index bytes_per_vector(const JobContext& job);
+  static Summaries::Rule summary_rule(const JobContext& job);
 
   void load(Range vectors, Uploader& uploader);
   void finish(Uploader& uploader);
@@ -41,6 +42,7 @@ class CallBlock {
   [[nodiscard]] const BlockOrder& order() const { return order_; }
   [[nodiscard]] CallStrip strip(Range positions) const;
   [[nodiscard]] CallEnvelope envelope(Index position) const;
+  [[nodiscard]] EnvelopeTree<CallEnvelope> envelopes() const { return envelopes_.tree(); }
 
   [[nodiscard]] Index most_missing() const { return most_missing_; }
   /// A neutral call is present and yet has no weight.
@@ -49,7 +51,7 @@ class CallBlock {
   [[nodiscard]] bool is_all_weighted() const { return weightless_ == 0; }
 
  private:
-  /// A vector has a count of each kind for each checkpoint, from the one before it to the vector's end.
+  /// A vector's summary has a count of each kind for each checkpoint, from the one before it to the end.
   enum Kind : std::uint8_t { lows, highs, present, kinds };
 
   [[nodiscard]] const std::int32_t* counts(Index loaded, int after_stop = 0) const {
@@ -63,7 +65,8 @@ class CallBlock {
   TableMetric metric_;
   Checkpoints checkpoints_;
   BlockOrder order_;
-  std::vector<std::int32_t> counts_;
+  BlockEnvelopes<CallEnvelope> envelopes_;
+  std::unique_ptr<std::int32_t[]> counts_;
   DeviceArray<CallWord> calls_;
   DeviceArray<VectorSums> sums_;
   DeviceArray<float> terms_;

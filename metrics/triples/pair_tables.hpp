@@ -2,10 +2,8 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 
 #include <komet/comm/detail/schedule.hpp>
-#include <komet/core/detail/mirrored_array.hpp>
 #include <komet/metrics/driver/tile_shape.hpp>
 #include <komet/metrics/kernels/packing.hpp>
 
@@ -25,10 +23,7 @@ class PairTables {
       size = spans_[place].end;
     }
     sums_ = sum_space_.matrix(size, size);
-    if (!flags_ || std::ssize(flags_->host()) < size * size) {
-      flags_.reset();
-      flags_.emplace("komet::triples::strong", size * size);
-    }
+    flags_ = flag_space_.matrix(size, size);
   }
 
   [[nodiscard]] Index size(int place) const { return spans_[place].size(); }
@@ -45,7 +40,7 @@ class PairTables {
   void store(const ExecutionSpace& space, int first, int second, MatrixRef<const Sum> products,
              const IsStrong& is_strong) {
     const MatrixRef<Sum> sums = sums_;
-    const MatrixRef<std::uint8_t> flags = whole(flags_->device());
+    const MatrixRef<std::uint8_t> flags = flags_;
     const Index first_row = spans_[first].begin;
     const Index first_column = spans_[second].begin;
     for_each_element<Layout::aos>(
@@ -60,24 +55,12 @@ class PairTables {
         });
   }
 
-  /// Makes `strong_on_host` valid.
-  void download(const ExecutionSpace& space) {
-    host_flags_ = flags_->download(space, sums_.rows * sums_.rows).data();
-  }
-
   [[nodiscard]] MatrixRef<const Sum> sums(int rows, int columns) const { return part(sums_, rows, columns); }
   [[nodiscard]] MatrixRef<const std::uint8_t> strong(int rows, int columns) const {
-    return part(whole(flags_->device()), rows, columns);
-  }
-  [[nodiscard]] MatrixRef<const std::uint8_t> strong_on_host(int rows, int columns) const {
-    return part(whole(host_flags_), rows, columns);
+    return part(flags_, rows, columns);
   }
 
  private:
-  [[nodiscard]] MatrixRef<std::uint8_t> whole(std::uint8_t* flags) const {
-    return {flags, sums_.rows, sums_.rows, sums_.rows};
-  }
-
   template <class T>
   [[nodiscard]] MatrixRef<const T> part(MatrixRef<T> matrix, int rows, int columns) const {
     return matrix.row_slice(spans_[rows]).column_slice(spans_[columns]).as_const();
@@ -86,8 +69,8 @@ class PairTables {
   std::array<Range, 3> spans_{};
   Workspace<Sum> sum_space_{"komet::triples::pair_sums"};
   MatrixRef<Sum> sums_;
-  std::optional<MirroredArray<std::uint8_t>> flags_;
-  std::uint8_t* host_flags_ = nullptr;
+  Workspace<std::uint8_t> flag_space_{"komet::triples::strong"};
+  MatrixRef<std::uint8_t> flags_;
 };
 
 }  // namespace komet::detail

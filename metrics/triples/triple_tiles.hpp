@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <vector>
 
 #include <komet/metrics/driver/held_blocks.hpp>
 #include <komet/metrics/driver/worker.hpp>
+#include <komet/metrics/triples/pair_list.hpp>
 #include <komet/metrics/triples/pair_tables.hpp>
 #include <komet/metrics/triples/triple_places.hpp>
 
@@ -46,7 +46,8 @@ class TripleTiles {
   using Strip = decltype(std::declval<const Block&>().strip(Range()));
   using Visit = std::function<void(const TripleTile<Strip, Sum>&)>;
 
-  TripleTiles(const JobContext& job, const HeldBlocks<Block>& blocks) : job_(job), blocks_(blocks) {}
+  TripleTiles(const JobContext& job, const HeldBlocks<Block>& blocks)
+      : job_(job), blocks_(blocks), list_(job.space) {}
 
   /// Comes first in each step. `multiply(shape, rows, columns)` gives the products of two strips, and
   /// `make_test(rows, columns)` their test for `PairTables::store`.
@@ -63,24 +64,28 @@ class TripleTiles {
 
   /// Visits tiles that between them include each triple with a strong pair once.
   void for_each_tile(const WorkUnit& step, Worker& worker, const Visit& visit) {
-    if (!device_pairs_ || std::ssize(device_pairs_->host()) < worker.plan().tile_rows) {
-      device_pairs_.emplace("komet::triples::pairs", worker.plan().tile_rows);
-    }
+    const std::vector<Pass> passes = distinct_passes();
     // A triple comes up once for each of its strong pairs, so those must be few for this to gain anything.
-    const Index strong_work = job_.prunes ? count_strong_work() : step.tuples();
-    only_strong_ = strong_work < step.tuples();
+    std::array<Index, 3> strong_pairs{};
+    Index strong_work = 0;
+    for (int pass = 0; pass < std::ssize(passes) && job_.prunes; ++pass) {
+      strong_pairs[pass] = list_.count_strong(pass, pairs_of(passes[pass]), strong_of(passes[pass]));
+      strong_work += strong_pairs[pass] * tables_.size(passes[pass][2]);
+    }
+    only_strong_ = job_.prunes && strong_work < step.tuples();
     work_ = only_strong_ ? strong_work : step.tuples();
     done_ = 0;
 
-    for (const Pass& pass : only_strong_ ? distinct_passes() : std::vector<Pass>{{0, 1, 2}}) {
-      std::vector<FoldedPair> pairs;
-      for_each_pair(pass, only_strong_, [&](FoldedPair pair) {
-        pairs.push_back(pair);
-        if (std::ssize(pairs) < worker.plan().tile_rows) return;
-        visit_band(worker, pass, pairs, visit);
-        pairs.clear();
-      });
-      if (!pairs.empty()) visit_band(worker, pass, pairs, visit);
+    if (!only_strong_) {
+      const PairOrder order = pairs_of(passes[0]);
+      visit_pass(worker, passes[0], list_.list_all(order), order.size(), visit);
+      return;
+    }
+    for (int pass = 0; pass < std::ssize(passes); ++pass) {
+      if (strong_pairs[pass] == 0) continue;
+      const FoldedPair* const pairs =
+          list_.list_strong(pass, pairs_of(passes[pass]), strong_of(passes[pass]), strong_pairs[pass]);
+      visit_pass(worker, passes[pass], pairs, strong_pairs[pass], visit);
     }
   }
 
@@ -97,64 +102,53 @@ class TripleTiles {
     return passes;
   }
 
-  /// By rising y.
-  template <class Take>
-  void for_each_pair(const Pass& pass, bool only_strong, const Take& take) const {
-    for (std::int32_t y = 0; y < tables_.size(pass[1]); ++y) {
-      const std::uint8_t* const strong =
-          only_strong ? tables_.strong_on_host(pass[1], pass[0]).row(y) : nullptr;
-      const Index xs = tables_.same(pass[0], pass[1]) ? y : tables_.size(pass[0]);
-      for (std::int32_t x = 0; x < xs; ++x) {
-        if (strong == nullptr || strong[x] != 0) take(FoldedPair{x, y});
-      }
-    }
+  [[nodiscard]] PairOrder pairs_of(const Pass& pass) const {
+    return {tables_.size(pass[0]), tables_.size(pass[1]), tables_.same(pass[0], pass[1])};
+  }
+  [[nodiscard]] MatrixRef<const std::uint8_t> strong_of(const Pass& pass) const {
+    return tables_.strong(pass[1], pass[0]);
   }
 
-  Index count_strong_work() {
-    tables_.download(job_.space);
-    Index work = 0;
-    for (const Pass& pass : distinct_passes()) {
-      const Index columns = tables_.size(pass[2]);
-      for_each_pair(pass, true, [&](FoldedPair /*pair*/) { work += columns; });
-    }
-    return work;
-  }
-
-  void visit_band(Worker& worker, const Pass& pass, const std::vector<FoldedPair>& pairs,
+  void visit_pass(Worker& worker, const Pass& pass, const FoldedPair* pairs, Index count,
                   const Visit& visit) {
-    std::ranges::copy(pairs, device_pairs_->host().begin());
-    device_pairs_->upload(job_.space);
-
     // Where z must come after y in one block, later columns reach more of the rows.
     const bool is_staircase = !only_strong_ && tables_.same(1, 2);
-    const Range all_columns{is_staircase ? pairs.front().y + 1 : 0, tables_.size(pass[2])};
-    for (Index piece = 0; piece < divide_up(all_columns.size(), worker.plan().tile_columns); ++piece) {
-      const Range columns = piece_of(all_columns, worker.plan().tile_columns, piece);
-      TileShape shape = TileShape::whole(std::ssize(pairs), columns.size());
-      Index triples = shape.rows * shape.columns;
-      if (is_staircase) {
-        std::vector<Range> strips(divide_up(columns.size(), Reach::strip_columns));
-        triples = 0;
-        for (Index z = columns.begin; z < columns.end; ++z) {
-          shape.rows = std::ranges::lower_bound(pairs, z, {}, &FoldedPair::y) - pairs.begin();
-          strips[(z - columns.begin) / Reach::strip_columns] = {0, shape.rows};
-          triples += shape.rows;
+    const PairOrder order = pairs_of(pass);
+    if (is_staircase) list_.make_staircase(order);
+    // The forms that a kernel keeps can be entered only at a whole strip. Any other is spared the columns.
+    const Index grain = job_.kernel.step_words > 0 ? Reach::strip_columns : 1;
+    const Index size = tables_.size(pass[2]);
+    const Index width = tile_side(size, worker.plan().tile_columns);
+
+    for (Index band = 0; band < divide_up(count, worker.plan().tile_rows); ++band) {
+      const Range rows = piece_of({0, count}, worker.plan().tile_rows, band);
+      const Index first = is_staircase ? order.y_at(rows.begin) + 1 : 0;
+      const Range all_columns{first < size ? first / grain * grain : size, size};
+      for (Index piece = 0; piece < divide_up(all_columns.size(), width); ++piece) {
+        const Range columns = piece_of(all_columns, width, piece);
+        TileShape shape = TileShape::whole(rows.size(), columns.size());
+        Index triples = shape.rows * shape.columns;
+        if (is_staircase) {
+          shape.rows = clamp_to(order.before(columns.end - 1) - rows.begin, rows.size());
+          shape.reach = list_.staircase(rows.begin, columns.begin);
+          triples = order.triples(rows, columns);
         }
-        shape.reach = worker.upload_reach(strips);
+        if (triples == 0) continue;
+        visit({places(pass, pairs + rows.begin, columns), shape, worker.agree_on_floor()});
+        worker.count_product(triples);
+        worker.advance(static_cast<double>(done_ += triples) / static_cast<double>(work_));
       }
-      visit({places(pass, columns), shape, worker.agree_on_floor()});
-      worker.count_product(triples);
-      worker.advance(static_cast<double>(done_ += triples) / static_cast<double>(work_));
     }
   }
 
-  [[nodiscard]] TriplePlaces<Strip, Sum> places(const Pass& pass, Range columns) const {
+  [[nodiscard]] TriplePlaces<Strip, Sum> places(const Pass& pass, const FoldedPair* pairs,
+                                                Range columns) const {
     const auto strong_with_z = [&](int place) {
       return only_strong_ ? tables_.strong(place, pass[2]).column_slice(columns)
                           : MatrixRef<const std::uint8_t>();
     };
     return {.strips = {whole(pass[0]), whole(pass[1]), blocks_[pass[2]].strip(columns)},
-            .pairs = device_pairs_->device(),
+            .pairs = pairs,
             .xy = tables_.sums(pass[0], pass[1]),
             .xz = tables_.sums(pass[0], pass[2]).column_slice(columns),
             .yz = tables_.sums(pass[1], pass[2]).column_slice(columns),
@@ -165,7 +159,7 @@ class TripleTiles {
   const JobContext& job_;
   const HeldBlocks<Block>& blocks_;
   PairTables<Sum> tables_;
-  std::optional<MirroredArray<FoldedPair>> device_pairs_;
+  PairList list_;
   bool only_strong_ = false;
   Index work_ = 0;
   Index done_ = 0;

@@ -43,7 +43,7 @@ TEST(Schedule, StepsCoverEachPairAndTripleOnce) {
     Index tuples = 0;
     Index units = 0;
     for (int rank = 0; rank < grid.vectors * grid.replicas; ++rank) {
-      StepQueue queue(schedule, share_of_rank(schedule, grid, rank), up_to(9));
+      StepQueue queue(schedule, share_of_rank(schedule, grid, rank), up_to(9), up_to(4));
       Index own_tuples = 0;
       while (const std::optional<Step> step = queue.next()) {
         count_tuples(step->part, vectors, times);
@@ -57,6 +57,17 @@ TEST(Schedule, StepsCoverEachPairAndTripleOnce) {
     ASSERT_EQ(std::ranges::count(times, 1), tuples);
     ASSERT_EQ(units, schedule.unit_count());
   }
+}
+
+TEST(Schedule, StepsUseUpThePiecesAtHandBeforeTheyNeedAnother) {
+  const Schedule schedule(2, 9, 1);
+  StepQueue queue(schedule, share_of_rank(schedule, {1, 1, 1}, 0), 4, 2);
+  std::string text;
+  while (const std::optional<Step> step = queue.next()) {
+    for (const Range block : step->part.used_blocks()) text += std::to_string(block.begin);
+    text += ' ';
+  }
+  EXPECT_EQ(text, "00 04 44 08 48 88 ");
 }
 
 /// With a vector to a block, a unit's blocks are their numbers.

@@ -1,4 +1,5 @@
 komet_add_tests(metrics
+  blocks_test.cpp
   comet_cases_test.cpp
   contract_test.cpp
   pruning_test.cpp
@@ -9,12 +10,12 @@ add_library(metrics_reference STATIC random_inputs.cpp reference.cpp)
 target_link_libraries(metrics_reference PUBLIC Komet::metrics komet_test_support)
 komet_set_options(metrics_reference)
 
-add_library(metrics_runner STATIC run.cpp)
+add_library(metrics_runner STATIC counted_job.cpp run.cpp)
 target_link_libraries(metrics_runner PUBLIC metrics_reference)
 komet_set_options(metrics_runner)
 komet_use_kokkos(metrics_runner)
 
-add_library(metrics_kokkos_tests OBJECT kernels_test.cpp products.cpp views_test.cpp)
+add_library(metrics_kokkos_tests OBJECT kernels_test.cpp products.cpp tiles_test.cpp views_test.cpp)
 target_link_libraries(metrics_kokkos_tests PUBLIC Komet::metrics komet_test_support)
 komet_set_options(metrics_kokkos_tests)
 komet_use_kokkos(metrics_kokkos_tests)

@@ -1,6 +1,7 @@
 // Searches that several ranks share. Every rank runs every test, with the same random numbers.
 
 #include <cstring>
+#include <numeric>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -10,6 +11,7 @@
 #include <komet/core/error.hpp>
 #include <komet/metrics/search.hpp>
 
+#include "counted_job.hpp"
 #include "jobs.hpp"
 #include "support/world.hpp"
 
@@ -136,6 +138,31 @@ TEST(Exchange, ALargeShareIsReadOnce) {
   const Tuning tuning{.kernel = "portable", .communicator = world()};
   EXPECT_EQ(run(source, Ps(), {.thresholds = {2}}, tuning).summary.records, 0);
   EXPECT_EQ(source.reads.size(), 1);
+}
+
+TEST(Exchange, OnlyItsOwnerSummarisesAVectorAndNoRankUploadsItTwice) {
+  Random random(16);
+  constexpr Index vectors = 48;
+  const Vectors<Call> input = random_calls(random, vectors, 1100, 0.01);
+  const Selection selection{.thresholds = {0.6}};
+  for (const int way : {2, 3}) {
+    const Result expected = reference(input, Ccc(), selection, way);
+    for (const Grid& grid : all_grids()) {
+      SCOPED_TRACE(name_of(grid));
+      const CountedOutcome counted =
+          run_counted(input, Ccc(), selection, {.communicator = world(), .grid = grid},
+                      {.way = way, .as_on_card = random() % 2 == 0});
+      expect_same_here(counted.outcome, expected);
+      // Each of the rank's own vectors that any rank needed was read here.
+      EXPECT_EQ(counted.summarised, vectors - std::ranges::count(counted.times_read, 0));
+      EXPECT_LE(counted.summarised, detail::divide_up(vectors, grid.vectors));
+      EXPECT_THAT(counted.times_read, testing::Each(testing::Le(grid.vectors)));
+      EXPECT_LE(counted.uploaded, vectors);
+      // Whatever is read, for this rank or another, is uploaded there.
+      const Index read = std::accumulate(counted.times_read.begin(), counted.times_read.end(), Index{0});
+      EXPECT_EQ(world().ranks().reduced(read - counted.uploaded, detail::Reduction::sum), 0);
+    }
+  }
 }
 
 std::vector<Record> gather_records(const std::vector<Record>& own) {

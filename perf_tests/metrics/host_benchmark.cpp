@@ -1,0 +1,66 @@
+// What a run costs apart from its products: all of a job on a .bed file, with a kernel that does nothing.
+
+#include <cstdlib>
+#include <memory>
+
+#include <komet/core/error.hpp>
+#include <komet/io/input.hpp>
+#include <komet/metrics/driver/job.hpp>
+#include <komet/metrics/kernels/fused_kernel.hpp>
+
+#include "benchmarks.hpp"
+
+namespace komet::perf {
+namespace {
+
+/// It has a card's tiles, and says that it screens, so that no tile is stored or scanned.
+class IdleKernel final : public detail::FusedKernel {
+ public:
+  [[nodiscard]] detail::KernelShape shape() const override {
+    return {.rows = 16'384, .columns = 16'384, .depth = Index{1} << 19, .packed_bytes = 0};
+  }
+  void accumulate(const Operand& /*rows*/, const Operand& /*columns*/,
+                  const detail::Tile<Sum>& /*tile*/) override {
+    throw Error("the host benchmark needs calls of which at most one in 16 is missing");
+  }
+  void screen(const Operand& /*rows*/, const Operand& /*columns*/,
+              const detail::CandidateList& /*list*/) override {}
+};
+
+void run_host(benchmark::State& state, const std::string& path, bool prune) {
+  const detail::KernelEntry kernel{"idle",
+                                   "",
+                                   Layout::soa,
+                                   [](const detail::ExecutionSpace& /*space*/, Layout /*layout*/) {
+                                     return std::make_unique<IdleKernel>();
+                                   },
+                                   {}};
+  const Selection selection{.thresholds = {0.7}};
+  const Tuning tuning{.memory = Index{1} << 36, .prune = prune};
+  StageSeconds seconds;
+  while (state.KeepRunning()) {
+    const Input<CallWord> input = open_genotypes(path);
+    detail::Job job(detail::ExecutionSpace(), 2, *input.source, Ccc(), selection, tuning, kernel);
+    job.plan_as_on_card();
+    const Summary summary = job.run([](std::span<const Record> /*records*/) {});
+    seconds.read += summary.seconds.read;
+    seconds.select += summary.seconds.select + summary.seconds.multiply;
+  }
+  state.counters["blocks_s"] = {seconds.read, benchmark::Counter::kAvgIterations};
+  state.counters["tiles_s"] = {seconds.select, benchmark::Counter::kAvgIterations};
+}
+
+}  // namespace
+
+void register_host() {
+  const char* const variable = std::getenv("KOMET_BENCHMARK_BED");
+  // On a card, a kernel must first pass a check of its sums.
+  if (variable == nullptr || !detail::runs_on_host) return;
+  for (const bool prune : {false, true}) {
+    register_benchmark(
+        prune ? "host/pruned" : "host/unpruned", 3,
+        [path = std::string(variable), prune](benchmark::State& state) { run_host(state, path, prune); });
+  }
+}
+
+}  // namespace komet::perf
