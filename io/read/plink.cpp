@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <komet/core/detail/widest_vectors.hpp>
 #include <komet/core/error.hpp>
 #include <komet/io/detail/label_file.hpp>
 #include <komet/io/detail/labelling.hpp>
@@ -18,7 +19,9 @@ constexpr Index header_bytes = 3;
 /// PLINK's 00 (two of the .bim's column 5), 01 (missing), 10 (heterozygous) and 11 (two of column 6) are the
 /// complements of their calls.
 void recode(std::span<CallWord> words) {
-  for (CallWord& word : words) word = ~word;
+  with_widest_vectors([words] {
+    for (CallWord& word : words) word = ~word;
+  });
 }
 
 void check_header(const File& bed) {

@@ -81,15 +81,31 @@ struct BoundTiles {
     return (!has_sets || (one.sets | other.sets) == 3) && (!prunes || may_pass(one.envelope, other.envelope));
   }
 
+  /// How many groups at one end of `rows` a strip does not need. The search leaps, since on a card one thread
+  /// would otherwise try hundreds in turn.
+  [[nodiscard]] constexpr Index groups_spared(Range rows, bool at_end, const Group& strip) const {
+    constexpr Index step = Reach::strip_columns;
+    const Index groups = divide_up(rows.size(), step);
+    Index spared = 0;
+    for (Index leap = 1; leap > 0; leap = clamp_to(leap, groups - spared)) {
+      const Index begin = rows.begin + (at_end ? groups - spared - leap : spared) * step;
+      if (needs(row_tree.of(overlap_of({begin, begin + leap * step}, rows)), strip)) {
+        leap /= 2;
+      } else {
+        spared += leap;
+        leap *= 2;
+      }
+    }
+    return spared;
+  }
+
   /// Counted from the first of `rows`.
   [[nodiscard]] constexpr Range rows_needed(Range rows, const Group& strip) const {
     constexpr Index step = Reach::strip_columns;
-    Range groups{0, divide_up(rows.size(), step)};
-    while (groups.size() > 0 && !needs(row_tree.of(piece_of(rows, step, groups.begin)), strip))
-      ++groups.begin;
-    while (groups.size() > 1 && !needs(row_tree.of(piece_of(rows, step, groups.end - 1)), strip))
-      --groups.end;
-    return overlap_of({groups.begin * step, groups.end * step}, {0, rows.size()});
+    const Index begin = groups_spared(rows, false, strip) * step;
+    if (begin >= rows.size()) return {};
+    const Index end = round_up(rows.size(), step) - groups_spared(rows, true, strip) * step;
+    return overlap_of({begin, end}, {0, rows.size()});
   }
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {

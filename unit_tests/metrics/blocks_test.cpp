@@ -68,9 +68,9 @@ TYPED_TEST(Blocks, OfTriplesOnACardHaveTilesAtWholeStrips) {
 
 TEST(BlocksOfTriples, ThatFitAreLoadedOnce) {
   Random random(17);
-  // A ranking has them cut into four blocks, and then these into more by the memory for their pairs.
-  const CountedOutcome counted = run_counted(random_calls(random, 700, 30, 0), Ccc(),
-                                             {.thresholds = {2}, .top = 5}, {.memory = 1 << 22}, {3});
+  // The memory has room for all the vectors, and for the pairs of only a few.
+  const CountedOutcome counted =
+      run_counted(random_calls(random, 700, 30, 0), Ccc(), {.thresholds = {2}}, {.memory = 1 << 22}, {3});
   EXPECT_GT(counted.outcome.summary.blocks, 4);
   EXPECT_THAT(counted.times_read, testing::Each(1));
   EXPECT_EQ(counted.summarised, 700);
