@@ -59,7 +59,8 @@ class HeldBlocks final : public BlockLoader {
     const auto due = static_cast<Index>(share * static_cast<double>(ahead_.lacking.size()));
     const Index end =
         std::min(ahead_.lacking.begin + round_up(due + 1, vectors_in(least_piece_bytes)), held.vectors.end);
-    if (end <= held.loaded_end || !job_.exchange.has({held.loaded_end, end})) return;
+    const Range more{held.loaded_end, end};
+    if (more.size() <= 0 || !job_.exchange.has(more)) return;
     load_until(held, end);
     // Ranks that divide the samples finish a block together, and its vectors reach each in its own time.
     if (end == held.vectors.end && !job_.divides_samples()) finish(held);
