@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <string_view>
 
 #include <komet/core/cuda/architecture.hpp>
 #include <komet/core/cuda/handles.hpp>
@@ -99,12 +100,17 @@ void check_launches() { cuda::check(cudaGetLastError(), "starting a kernel"); }
 
 std::string card_name() { return current_card().name; }
 
-Index affordable_memory(Index budget) {
+Index card_identity() {
+  const cudaUUID_t uuid = current_card().uuid;
+  return static_cast<Index>(std::hash<std::string_view>()({uuid.bytes, sizeof uuid.bytes}));
+}
+
+Index affordable_memory(Index budget, Index sharers) {
   std::size_t available = 0;
   std::size_t total = 0;
   cuda::check(cudaMemGetInfo(&available, &total), "asking for its free memory");
   // The rest is for cuBLAS, the threads' stacks and the allocator's rounding.
-  return std::min(budget, static_cast<Index>(available / 8 * 7));
+  return std::min(budget, static_cast<Index>(available / 8 * 7) / sharers);
 }
 
 }  // namespace komet::detail

@@ -19,7 +19,10 @@ void check_launches();
 /// The card that Kokkos runs on; empty on a host backend.
 std::string card_name();
 
-/// The part of `budget` that the execution space's own memory has room for now.
-Index affordable_memory(Index budget);
+/// The same for all the processes that use this card, and for no others; 0 on a host backend.
+Index card_identity();
+
+/// The part of `budget` that the execution space's own memory has room for now, if so many ranks share it.
+Index affordable_memory(Index budget, Index sharers);
 
 }  // namespace komet::detail

@@ -13,6 +13,8 @@ void check_launches() {}
 
 std::string card_name() { return {}; }
 
-Index affordable_memory(Index budget) { return budget; }
+Index card_identity() { return 0; }
+
+Index affordable_memory(Index budget, Index /*sharers*/) { return budget; }
 
 }  // namespace komet::detail

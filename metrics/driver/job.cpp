@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <array>
 #include <deque>
+#include <vector>
 
 #include <komet/comm/detail/unit_queue.hpp>
 #include <komet/core/detail/hardware.hpp>
@@ -23,11 +25,21 @@ bool look_ahead(StepQueue& queue, std::deque<Step>& steps) {
   return !steps.empty();
 }
 
+/// Each would otherwise fill all of the card's free memory with blocks. Collective.
+Index ranks_on_same_card(Ranks& world) {
+  if (runs_on_host || world.size() == 1) return 1;
+  std::vector<Index> cards(world.size());
+  cards[world.rank()] = card_identity();
+  world.reduce(std::span(cards), Reduction::sum);
+  return std::count(cards.begin(), cards.end(), cards[world.rank()]);
+}
+
 }  // namespace
 
 MemoryPlan Job::agree_on_plan(const JobOutline& outline) {
-  MemoryPlan plan =
-      plan_memory(size(), outline, context_.selection, tuning_.memory, affordable_memory(tuning_.memory));
+  const Index sharers = ranks_on_same_card(grid_.world());
+  MemoryPlan plan = plan_memory(size(), outline, context_.selection, tuning_.memory,
+                                affordable_memory(tuning_.memory, sharers));
   // Another rank may ask for vectors before this one has heard the agreement.
   if (plan.keeps_summaries) exchange_.summaries().keep();
 

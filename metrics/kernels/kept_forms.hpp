@@ -27,6 +27,8 @@ class KeptForms {
   /// Whether a slice of `calls()` can be read from a form that is packed in groups of so many vectors and
   /// words.
   [[nodiscard]] bool can_serve(MatrixRef<const CallWord> slice, Index step_vectors, Index step_words) const {
+    // Kokkos cannot launch the packing of much longer vectors in one piece.
+    if (calls_.columns > Index{1} << 19) return false;
     const Index end = first_word(slice) + slice.columns;
     return first_vector(slice) % step_vectors == 0 && first_word(slice) % step_words == 0 &&
            (end % step_words == 0 || end == calls_.columns);

@@ -81,9 +81,16 @@ void require(bool agrees, const std::string& name) {
 }  // namespace
 
 void check_against_host(const ExecutionSpace& space, Kernel<CallProduct>& kernel, const std::string& name) {
-  const CallProblem problem(
-      space, [](std::uint64_t bits) { return bits; },
-      [](CallWord a, CallWord b) { return dot(read_plane(a, Plane::sign), read_plane(b, Plane::sign)); });
+  const auto problem_for = [&](Plane plane) {
+    CallProblem problem(
+        space, [](std::uint64_t bits) { return bits; },
+        [=](CallWord a, CallWord b) { return dot(read_plane(a, plane), read_plane(b, plane)); });
+    problem.rows.plane = problem.columns.plane = plane;
+    return problem;
+  };
+  // A plane without a -1 takes a shorter way through the 1-bit kernels.
+  require(problem_for(Plane::high).is_solved_by(space, kernel), name);
+  const CallProblem problem = problem_for(Plane::sign);
   auto* const fused = dynamic_cast<FusedKernel*>(&kernel);
   require(
       problem.is_solved_by(space, kernel) && (fused == nullptr || lists_every_pair(space, problem, *fused)),

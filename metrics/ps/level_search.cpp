@@ -15,10 +15,14 @@ namespace {
 constexpr int ladders = 5;
 constexpr int highest_level(int ladder) { return 2 << ladder; }
 
+/// A sample's codes and their packed form take half a byte for each level. Long vectors get no more than 8,
+/// so that those of a tile take no more memory than its values.
+constexpr int ladders_for(Index samples) { return samples <= 16'384 ? 5 : samples <= 32'768 ? 4 : 3; }
+
 /// With fewer samples, choosing the levels takes as long as the sums of minima. With more, the sums of bits
 /// would need a second pass.
 constexpr Index least_samples = 128;
-constexpr Index most_samples = (1 << 24) / highest_level(ladders - 1);
+constexpr Index most_samples = (1 << 24) / 8;
 
 /// Scoring a pair on its own costs as much as the sums of minima of about this many.
 constexpr double lone_overlap_cost = 128;
@@ -95,6 +99,9 @@ void encode_levels(const ExecutionSpace& space, MatrixRef<const Real> values, co
               codes(team.league_rank(), word) = code;
             },
             excesses);
+        // On a device, two reductions of a team use the same shared memory, and the first leaves it
+        // unguarded.
+        team.team_barrier();
         double sum = 0;
         Kokkos::parallel_reduce(
             Kokkos::TeamThreadRange(team, values.columns),
@@ -121,7 +128,9 @@ void list_stored(const ExecutionSpace& space, const TileShape& shape, MatrixRef<
 
 template <class Real>
 bool LevelSearch<Real>::suits(const JobContext& job) {
-  return job.kernel.bits_per_minimum > 0 && !job.divides_samples() && !job.selection.histogram &&
+  const Selection& selection = job.selection;
+  const bool selects = selection.top || (!selection.thresholds.empty() && selection.thresholds[0] > 0);
+  return job.kernel.bits_per_minimum > 0 && selects && !selection.histogram && !job.divides_samples() &&
          job.samples >= least_samples && job.samples <= most_samples;
 }
 
@@ -138,7 +147,7 @@ LevelSearch<Real>::LevelSearch(const JobContext& job)
 template <class Real>
 void LevelSearch<Real>::add_to(KernelOutline& outline) const {
   const KernelShape shape = kernel_->shape();
-  const Index words = code_words(job_.samples, highest_level(ladders - 1));
+  const Index words = code_words(job_.samples, highest_level(ladders_for(job_.samples) - 1));
   outline.tile_rows = shape.rows;
   outline.tile_columns = shape.columns;
   outline.bytes_per_sum += fused_ == nullptr ? sizeof(std::int32_t) + 1 : 1;
@@ -197,7 +206,7 @@ std::optional<Levels> LevelSearch<Real>::choose_levels(const TileShape& shape, V
   std::optional<Levels> best;
   // As a share of the cost of the sums of minima. The costs are rough, so a small gain is not taken.
   double best_cost = 0.75;
-  for (int ladder = 0; ladder < ladders; ++ladder) {
+  for (int ladder = 0; ladder < ladders_for(job_.samples); ++ladder) {
     const double product_cost = highest_level(ladder) / job_.kernel.bits_per_minimum;
     if (product_cost >= best_cost) break;
     const auto own = overlaps.subspan(Index{ladder} * trial_steps, trial_steps);

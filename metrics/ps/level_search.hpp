@@ -18,7 +18,7 @@ class LevelSearch {
  public:
   using Values = MatrixRef<const Real>;
 
-  /// Whether the job's kernel has such a screen, and its vectors are of a length to gain by it.
+  /// Whether the job's kernel has such a screen, and the job could gain by it.
   static bool suits(const JobContext& job);
 
   explicit LevelSearch(const JobContext& job);

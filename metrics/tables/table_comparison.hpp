@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <optional>
 
 #include <komet/metrics/driver/comparison.hpp>
 #include <komet/metrics/driver/held_blocks.hpp>
@@ -88,28 +87,34 @@ class TableComparison : public Comparison {
                    NeedsRecount<SignJudge>{judge, worker.collector().counts_values()});
   }
 
-  /// Whether the kernel can screen a tile's signs as it multiplies them, and that is likely to pay.
-  [[nodiscard]] bool may_fuse(const Worker& worker, double floor) const {
+  /// Whether the kernel can screen a tile's signs as it multiplies them, and that is likely to pay. It is
+  /// asked once for each tile.
+  bool may_fuse(const Worker& worker, double floor) {
+    if (tiles_to_store_ > 0) {
+      --tiles_to_store_;
+      return false;
+    }
     return fused_ != nullptr && job_.length <= fused_->shape().depth && !job_.divides_samples() &&
            all_blocks(&CallBlock::is_mostly_weighted) && !worker.collector().counts_values() &&
-           !screen(floor).passes_all() && overflowed_at_ != floor;
+           !screen(floor).passes_all();
   }
 
   /// Collects a tile through the kernel's screen of the operands, which may stop short of the vectors' end.
   /// False if too much passed, and the tile is still to be done.
   template <class Scorer, class Screen>
-  bool collect_fused(Worker& worker, const TileShape& shape, double floor, const Scorer& scorer,
-                     const Screen& screen, const CallProduct::Operand& rows,
-                     const CallProduct::Operand& columns) {
+  bool collect_fused(Worker& worker, const TileShape& shape, const Scorer& scorer, const Screen& screen,
+                     const CallProduct::Operand& rows, const CallProduct::Operand& columns) {
     worker.multiply([&] { fused_->screen(rows, columns, candidates_.restart(shape, screen)); });
     const Index counted = rows.vectors.columns;
     const auto found = candidates_.finish();
     if (found) {
       collect_candidates(worker.collector(), scorer, *found, counted,
                          counted < job_.length || !all_blocks(&CallBlock::is_all_weighted));
+      next_pause_ = first_pause;
     } else if (counted == job_.length && shape.lead + shape.rows <= 0) {
       // Neighbours are alike, so a tile on the diagonal says little of the others.
-      overflowed_at_ = floor;
+      tiles_to_store_ = next_pause_;
+      next_pause_ *= 2;
     }
     return found.has_value();
   }
@@ -159,8 +164,10 @@ class TableComparison : public Comparison {
  private:
   FusedKernel* fused_;  ///< The multiplier's kernel, or null.
   Candidates candidates_;
-  /// Other tiles would overflow a fused kernel's list as well, until the floor rises.
-  std::optional<double> overflowed_at_;
+  /// After an overflow, the next tiles are likely to have one too. The pause doubles while they do.
+  static constexpr Index first_pause = 4;
+  Index next_pause_ = first_pause;
+  Index tiles_to_store_ = 0;
   Workspace<std::int32_t> constants_{"komet::tables::constants"};
 };
 

@@ -93,7 +93,7 @@ class TablePairs final : public TableComparison<2> {
   std::optional<Index> compare_fused(Worker& worker, const PairTile& tile, const PairScorer& pairs) {
     const SignScreen signs = sign_screen(pairs, tile.floor);
     const auto succeeds = [&](const auto& screen, Index words) {
-      return collect_fused(worker, tile.shape, tile.floor, pairs, screen,
+      return collect_fused(worker, tile.shape, pairs, screen,
                            some_elements(pairs.places.strips[0].operand(Plane::sign), {0, words}),
                            some_elements(pairs.places.strips[1].operand(Plane::sign), {0, words}));
     };

@@ -50,7 +50,7 @@ class TableTriples final : public TableComparison<3> {
     };
     const TripleScorer triples = scorer(tile.places);
     if (may_fuse(worker, tile.floor) &&
-        collect_fused(worker, tile.shape, tile.floor, triples, sign_screen(tile.places, tile.floor),
+        collect_fused(worker, tile.shape, triples, sign_screen(tile.places, tile.floor),
                       fold(Plane::sign, Plane::sign), strips[2].operand(Plane::sign))) {
       return;
     }

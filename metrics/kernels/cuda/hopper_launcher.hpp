@@ -61,8 +61,8 @@ struct HopperThread : CardThread {
     return done != 0;
   }
 
-  __device__ std::uint64_t nanoseconds() const {
-    std::uint64_t now = 0;
+  __device__ std::int64_t nanoseconds() const {
+    std::int64_t now = 0;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
     return now;
   }

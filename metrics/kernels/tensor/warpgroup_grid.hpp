@@ -44,7 +44,7 @@ struct WarpgroupGrid {
   using Blocks = BlockGrid<consumers * Panel::vectors, column_panels * Panel::vectors>;
 
   /// Far longer than any stage takes, even under a sanitizer or on a card that is shared.
-  static constexpr std::uint64_t patience_nanoseconds = 30'000'000'000;
+  static constexpr std::int64_t patience_nanoseconds = 30'000'000'000;
 
   struct Stage {
     std::array<Panel, consumers> rows;
@@ -115,7 +115,7 @@ struct WarpgroupGrid {
   template <class Thread>
   KOKKOS_FORCEINLINE_FUNCTION static void await(Thread& thread, std::uint64_t& barrier, int parity) {
     if (thread.try_wait(barrier, parity)) return;
-    const std::uint64_t start = thread.nanoseconds();
+    const std::int64_t start = thread.nanoseconds();
     while (!thread.try_wait(barrier, parity)) {
       if (thread.nanoseconds() - start > patience_nanoseconds) thread.trap();
     }

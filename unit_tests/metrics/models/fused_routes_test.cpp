@@ -131,11 +131,14 @@ TYPED_TEST(FusedScreen, SkipsWhatTheBoundsRuleOut) {
   EXPECT_LT(route.fused, 3);
 }
 
-TYPED_TEST(FusedScreen, AnOverflowLosesNothingAndIsNotRepeated) {
+TYPED_TEST(FusedScreen, AnOverflowLosesNothingAndIsSeldomRepeated) {
   const Route route =
       expect_run<TypeParam>(random_calls(this->random, 96, 100, 0), {.thresholds = {0.3}}, {.tile = 32});
   // The first tile, which is on the diagonal, and the first that is not.
   EXPECT_EQ(route.launches(), std::pair(2, 6));
+  // Of 21 tiles, it tries again after 4, on the diagonal and beside it, and then after 8.
+  const Vectors<Call> more = random_calls(this->random, 192, 40, 0);
+  EXPECT_EQ(expect_run<TypeParam>(more, {.thresholds = {0.3}}, {.tile = 32}).launches(), std::pair(5, 21));
 }
 
 TYPED_TEST(FusedScreen, IsNotTriedWhereMuchIsMissing) {

@@ -18,7 +18,7 @@ namespace {
 constexpr std::uint32_t shared_start = 1024;
 constexpr std::size_t most_shared_bytes = std::size_t{227} * 1024;
 constexpr int register_file = 65'536;
-constexpr std::uint64_t second = 1'000'000'000;
+constexpr std::int64_t second = 1'000'000'000;
 
 constexpr std::uint64_t field(std::uint64_t word, int high, int low) {
   return word >> low & ((std::uint64_t{1} << (high - low + 1)) - 1);
@@ -100,7 +100,7 @@ class HopperBlock {
   std::map<const void*, Barrier> barriers;
   Meeting whole;
   std::vector<Meeting> warps;
-  std::uint64_t now = 0;
+  std::int64_t now = 0;
   std::string fault;
   Fibers fibers;
 };
@@ -161,7 +161,7 @@ bool HopperModelThread::try_wait(std::uint64_t& barrier, int parity) {
   return own.phase % 2 != parity;
 }
 
-std::uint64_t HopperModelThread::nanoseconds() const { return block_.now; }
+std::int64_t HopperModelThread::nanoseconds() const { return block_.now; }
 
 void HopperModelThread::copy_bytes(void* shared, const void* global, int bytes, std::uint64_t& barrier) {
   require((shared_address(shared) | std::bit_cast<std::uintptr_t>(global) | bytes) % 16 == 0,

@@ -66,7 +66,7 @@ class HopperModelThread {
   void arrive(std::uint64_t& barrier) { arrive_expecting(barrier, 0); }
   void arrive_expecting(std::uint64_t& barrier, int bytes);
   bool try_wait(std::uint64_t& barrier, int parity);
-  [[nodiscard]] std::uint64_t nanoseconds() const;
+  [[nodiscard]] std::int64_t nanoseconds() const;
   void trap() { require(false, "the kernel trapped"); }
 
   template <class T>
