@@ -79,7 +79,7 @@ TEST(BlocksOfTriples, ThatFitAreLoadedOnce) {
 
 TEST(BlocksOfAUnitList, AreReadLessOftenTheMoreOfThemFit) {
   Random random(18);
-  const Vectors<float> input = random_values<float>(random, 64 * 16, 250, false);
+  const Vectors<float> input = random_values<float>(random, 1024, 250, false);
   const std::vector<Range> units{{0, detail::Schedule(2, std::ssize(input), 16).unit_count()}};
   const detail::UnitList list{16, units, [](Index /*unit*/, const detail::UnitCounts& /*counts*/) {}};
   const auto uploaded = [&](Index memory) {
