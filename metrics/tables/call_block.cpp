@@ -15,20 +15,22 @@ struct BitCounts {
   Index lower = 0;
   Index upper = 0;
   Index both = 0;
-
-  void add(std::span<const CallWord> words) {
-    // The like bits of two words fill one.
-    const auto add_two = [&](CallWord one, CallWord other) {
-      const CallWord lowers = (one & call_bits) | (other << 1 & ~call_bits);
-      const CallWord uppers = (one >> 1 & call_bits) | (other & ~call_bits);
-      lower += std::popcount(lowers);
-      upper += std::popcount(uppers);
-      both += std::popcount(lowers & uppers);
-    };
-    for (std::size_t word = 1; word < words.size(); word += 2) add_two(words[word - 1], words[word]);
-    if (words.size() % 2 != 0) add_two(words.back(), 0);
-  }
 };
+
+BitCounts count_bits(std::span<const CallWord> words) {
+  BitCounts counts;
+  // The like bits of two words fill one.
+  const auto add_two = [&](CallWord one, CallWord other) {
+    const CallWord lowers = (one & call_bits) | (other << 1 & ~call_bits);
+    const CallWord uppers = (one >> 1 & call_bits) | (other & ~call_bits);
+    counts.lower += std::popcount(lowers);
+    counts.upper += std::popcount(uppers);
+    counts.both += std::popcount(lowers & uppers);
+  };
+  for (std::size_t word = 1; word < words.size(); word += 2) add_two(words[word - 1], words[word]);
+  if (words.size() % 2 != 0) add_two(words.back(), 0);
+  return counts;
+}
 
 constexpr Index term_count(const Checkpoints& checkpoints) { return ScreenTerms::along(checkpoints.count); }
 
@@ -60,16 +62,18 @@ Index CallBlock::bytes_per_vector(const JobContext& job) {
 Summaries::Rule CallBlock::summary_rule(const JobContext& job) {
   const Checkpoints stops = checkpoints(job);
   const auto count_calls = [stops](const CallWord* words, std::int32_t* counts) {
-    BitCounts bits;
-    for (int stop = stops.count; stop > 0; --stop) {
+    // The words are read in rising order, which the CPU fetches ahead of.
+    for (int stop = 1; stop <= stops.count; ++stop) {
       const Range part = stops.before(stop);
-      bits.add({words + part.begin, words + part.end});
-      const Index calls = (stops.length - part.begin) * calls_per_word;
+      const BitCounts bits = count_bits({words + part.begin, words + part.end});
+      const Index calls = part.size() * calls_per_word;
       std::int32_t* const own = counts + Index{stop - 1} * kinds;
       own[lows] = static_cast<std::int32_t>(calls - bits.lower - bits.upper + bits.both);
       own[highs] = static_cast<std::int32_t>(bits.both);
       own[present] = static_cast<std::int32_t>(calls - bits.upper + bits.both);
     }
+    for (int place = (stops.count - 1) * kinds - 1; place >= 0; --place)
+      counts[place] += counts[place + kinds];
   };
   return {.bytes = Index{sizeof(std::int32_t)} * kinds * stops.count,
           .make = [count_calls](Index /*vector*/, const std::byte* calls, std::byte* summary) {
