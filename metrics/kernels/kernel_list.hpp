@@ -44,6 +44,7 @@ KernelEntry portable_kernel();
 KernelEntry blas_kernel();
 
 /// Every kernel that can run here, the default first. Host and CUDA builds each have their own list.
+/// It is called before Kokkos starts, and must not touch a card.
 std::vector<KernelEntry> kernel_list();
 
 /// The kernel of this name, or the default for an empty name. Throws `UsageError` if it cannot run `Product`.

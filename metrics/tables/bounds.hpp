@@ -41,13 +41,10 @@ struct CallEnvelope {
     for (int cell = 0; cell < 4; ++cell) {
       Allele& own = kinds[cell / 2][cell % 2];
       const Allele& more = other.kinds[cell / 2][cell % 2];
-      own = {larger(own.twos, more.twos), larger(own.ones, more.ones), larger(own.factor, more.factor)};
+      own = {greater(own.twos, more.twos), greater(own.ones, more.ones), greater(own.factor, more.factor)};
     }
     if (other.least_present < least_present) least_present = other.least_present;
   }
-
- private:
-  static constexpr double larger(double a, double b) { return a < b ? b : a; }
 };
 
 /// By the rearrangement inequality, a count is largest when the two vectors' heaviest calls line up. Its
@@ -77,10 +74,7 @@ struct PairBound {
 
   [[nodiscard]] constexpr double bound(const CallEnvelope::Allele& x, const CallEnvelope::Allele& y,
                                        double shared) const {
-    const auto lined_up = [shared](double a, double b) {
-      const double fewer = a < b ? a : b;
-      return fewer < shared ? fewer : shared;
-    };
+    const auto lined_up = [shared](double a, double b) { return lesser(lesser(a, b), shared); };
     const double count = lined_up(x.twos, y.twos) + lined_up(x.twos, y.ones) + lined_up(x.ones, y.twos) +
                          lined_up(x.ones, y.ones);
     // The smallest normal float covers the rounding of those below it.
