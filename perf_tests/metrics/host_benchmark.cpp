@@ -1,5 +1,6 @@
 // What a run costs apart from its products: all of a job on a .bed file, with a kernel that does nothing.
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
@@ -7,6 +8,7 @@
 #include <komet/io/input.hpp>
 #include <komet/metrics/driver/job.hpp>
 #include <komet/metrics/kernels/fused_kernel.hpp>
+#include <komet/metrics/selection/tile_sample.hpp>
 
 #include "benchmarks.hpp"
 
@@ -19,9 +21,12 @@ class IdleKernel final : public detail::FusedKernel {
   [[nodiscard]] detail::KernelShape shape() const override {
     return {.rows = 16'384, .columns = 16'384, .depth = Index{1} << 19, .packed_bytes = 0};
   }
+  /// Only the sample that finds a tile's stop is stored. Its sums are taken to be 0.
   void accumulate(const Operand& /*rows*/, const Operand& /*columns*/,
-                  const detail::Tile<Sum>& /*tile*/) override {
-    throw Error("the host benchmark needs calls of which at most one in 16 is missing");
+                  const detail::Tile<Sum>& tile) override {
+    if (tile.sums.rows > detail::TileSample::longest_side)
+      throw Error("the host benchmark needs calls of which at most one in 16 is missing");
+    for (Index row = 0; row < tile.sums.rows; ++row) std::fill_n(tile.sums.row(row), tile.sums.columns, 0);
   }
   void screen(const Operand& /*rows*/, const Operand& /*columns*/,
               const detail::AnyCandidateList& /*list*/) override {}
