@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <numbers>
 
 #include <komet/core/detail/split_mix.hpp>
 #include <komet/metrics/kernels/packing.hpp>
@@ -30,7 +30,7 @@ constexpr double lone_overlap_cost = 128;
 /// The steps that are tried are half an octave apart. Every other one is a power of two, which suits counts.
 constexpr int trial_steps = 24;
 constexpr double trial_step(double smallest, int number) {
-  return smallest * static_cast<double>(1 << number / 2) * (number % 2 == 0 ? 1 : 1.4142);
+  return smallest * static_cast<double>(1 << number / 2) * (number % 2 == 0 ? 1 : std::numbers::sqrt2);
 }
 
 constexpr Index code_words(Index samples, int highest) {
@@ -210,7 +210,7 @@ std::optional<Levels> LevelSearch<Real>::choose_levels(const TileShape& shape, V
     const double product_cost = highest_level(ladder) / job_.kernel.bits_per_minimum;
     if (product_cost >= best_cost) break;
     const auto own = overlaps.subspan(Index{ladder} * trial_steps, trial_steps);
-    const auto tightest = static_cast<int>(std::min_element(own.begin(), own.end()) - own.begin());
+    const auto tightest = static_cast<int>(std::ranges::min_element(own) - own.begin());
     const Levels levels{trial_step(smallest_step, tightest), highest_level(ladder)};
 
     const Encoded encoded = encode(levels, some_rows, some_columns, least);

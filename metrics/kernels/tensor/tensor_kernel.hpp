@@ -110,8 +110,8 @@ class TensorKernel final : public FusedKernel {
     };
     if (KeptForms* const kept = operand.kept;
         kept != nullptr && kept->can_serve(operand.vectors, 1, step_words)) {
-      Element* const form = kept->find<Element>(operand.plane, KeptForms::most_copies, size_of(kept->calls()),
-                                                [&](Element* memory) { fill(memory, kept->calls()); });
+      auto* const form = kept->find<Element>(operand.plane, KeptForms::most_copies, size_of(kept->calls()),
+                                             [&](Element* memory) { fill(memory, kept->calls()); });
       if (form != nullptr) {
         const PackedVectors<Element> whole = lay_out(form, kept->calls());
         return {whole.at(static_cast<int>(kept->first_vector(operand.vectors)),

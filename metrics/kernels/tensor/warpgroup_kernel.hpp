@@ -65,7 +65,7 @@ class WarpgroupKernel final : public FusedKernel {
       // A plane of bits is half the size of the calls, so there is room for all four.
       for (const Plane plane : planes) {
         const auto lay_out = [&](Panel* memory) { return Panels::lay_out(memory, kept->calls(), layout_); };
-        Panel* const form = kept->find<Panel>(
+        auto* const form = kept->find<Panel>(
             plane, 2 * KeptForms::most_copies, Panels::size_for(kept->calls()),
             [&](Panel* memory) { pack_panels(space_, kept->calls(), plane, lay_out(memory)); });
         packed.push_back(
