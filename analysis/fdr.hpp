@@ -19,6 +19,9 @@ struct Permutations {
   std::vector<int> groups{};
   /// The table goes down at least to where about this share of the edges is false.
   double reach = 0.5;
+  /// False is `--groups none`. Otherwise counts are shuffled among samples of like depth, within any
+  /// `groups`, and genotypes without `groups` among samples of like ancestry.
+  bool stratify = true;
 };
 
 struct FdrRow {
@@ -28,6 +31,21 @@ struct FdrRow {
   /// `(expected_false + 1 / rounds) / real`, at most 1; NaN if `real` is 0. Without the one record added to
   /// the rounds' total, pure noise would pass whenever its largest value beat theirs.
   double fdr = 0;
+};
+
+/// How far apart the two nearest vectors of a pair or triple are.
+enum class Distance : std::uint8_t {
+  any,      ///< The input has no positions.
+  near,     ///< Within 1 Mb.
+  far,      ///< Further, on one chromosome.
+  between,  ///< On different chromosomes.
+};
+
+/// The rates of the records at one distance.
+struct FdrClass {
+  Distance distance = Distance::any;
+  std::vector<FdrRow> rows{};    ///< By rising threshold.
+  std::optional<FdrRow> used{};  ///< That of the run's threshold. Unset if the class keeps nothing.
 };
 
 /// The false discovery rate of pairs (a `way` of 2) or triples (3) at rising thresholds, 0.001 apart for the

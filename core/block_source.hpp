@@ -30,6 +30,17 @@ constexpr Index vector_length(Index samples) {
   return std::same_as<Element, CallWord> ? detail::divide_up(samples, calls_per_word) : samples;
 }
 
+/// What a reader knows of its calls, and CCC and DUO heed.
+struct CallTraits {
+  /// The default of `Selection::least_shared`.
+  Index least_shared = 1;
+  /// DUO: the share of a vector that was made low, and high, if its middle is neutral. Otherwise 0.
+  double outer_share = 0;
+  /// DUO: empty, or for each vector whether over a quarter of its cells are zeros. Shared absence is no link,
+  /// so a cell in which two such vectors are low has no value.
+  std::vector<bool> often_absent{};
+};
+
 /// A set of equally long vectors, numbered from 0, that can be read a block at a time, in any order and
 /// more than once.
 template <VectorElement Element>
@@ -59,6 +70,12 @@ class BlockSource {
       }
     }
   }
+
+  [[nodiscard]] virtual CallTraits traits() const { return {}; }
+
+  /// Empty, or each sample's sequencing depth in any unit. Shuffles stay among samples of like depth. It may
+  /// read the whole input.
+  [[nodiscard]] virtual std::vector<double> depths() const { return {}; }
 };
 
 using CallSource = BlockSource<CallWord>;

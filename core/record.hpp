@@ -18,6 +18,8 @@ struct Record {
   std::uint8_t allele_i = 0;  ///< 0 or 1; always 0 for PS.
   std::uint8_t allele_j = 0;
   std::uint8_t allele_k = 0;
+  float score = 0;  ///< Against the pair's own chance level; 0 unless the selection goes by it.
+  float q = 0;      ///< The lowest false discovery rate that would keep it; 0 unless one was asked for.
 
   friend constexpr bool operator==(const Record&, const Record&) = default;
 };

@@ -15,6 +15,7 @@ komet_add_library(io
   detail/tped_lines.cpp
   detail/unique_ids.cpp
   prepare/allele_counts.cpp
+  prepare/depths.cpp
   prepare/filtering.cpp
   prepare/name_list.cpp
   prepare/places.cpp

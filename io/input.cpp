@@ -12,6 +12,7 @@
 #include <komet/io/detail/plink_text.hpp>
 #include <komet/io/input.hpp>
 #include <komet/io/prepare/allele_counts.hpp>
+#include <komet/io/prepare/described_source.hpp>
 #include <komet/io/prepare/filtering.hpp>
 #include <komet/io/prepare/neutral_middle.hpp>
 #include <komet/io/prepare/proportions.hpp>
@@ -83,6 +84,8 @@ Input<CallWord> open_genotypes(const fs::path& path, const InputOptions& options
   const Format format = checked_format(path, options, Meaning::allele_count);
   Input<CallWord> input = detail::apply_filters(read_genotypes(path, format, options), path, format, options);
   input.labels.alleles.resize(input.labels.ids.size(), {"0", "1"});
+  const CallTraits traits{.least_shared = detail::half_of(input.source->sample_count())};
+  input.source = std::make_unique<detail::DescribedSource<CallWord>>(std::move(input.source), traits);
   return input;
 }
 
@@ -94,9 +97,7 @@ Input<CallWord> open_ranked(const fs::path& path, const InputOptions& options, c
   }
   const Format format = checked_format(path, options, Meaning::rank);
   if (format != Format::tped && format != Format::comet) {
-    Input<double> values = detail::open_numbers<double>(path, options);
-    return detail::with_source(values,
-                               detail::call_quantiles(std::move(values.source), quantiles, options.memory));
+    return detail::call_quantiles(detail::open_numbers<double>(path, options), quantiles, options.memory);
   }
 
   if (options.filters.prevalence || options.filters.sample_prevalence ||

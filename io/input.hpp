@@ -60,6 +60,9 @@ struct InputOptions {
   bool proportions = false;        ///< `--proportions`: PS divides each vector by its sum, after the filters.
   std::optional<Index> vectors{};  ///< `--vectors`: in a `comet` file, which has no header.
   std::optional<Index> samples{};  ///< `--samples`: likewise.
+  /// False is `--normalize none`: DUO does not scale a table of counts for its samples' depths, and shuffles
+  /// take no account of them.
+  bool normalize = true;
 };
 
 /// Something that a reader skipped or decided, and that the user should hear of.
@@ -83,12 +86,16 @@ struct Input {
 };
 
 /// What DUO makes of a cell that is neither low nor high.
-enum class Middle : std::uint8_t { missing, neutral };
+enum class Middle : std::uint8_t {
+  missing,
+  neutral,
+  by_format,  ///< Neutral, except in a .tped or CoMet's binary input, which are taken as coded.
+};
 
 /// How a vector of real values is cut into low and high.
 struct Quantiles {
   double share = 0.25;  ///< Of the present cells, at most this share is low, and as many high. In (0, 0.5].
-  Middle middle = Middle::missing;
+  Middle middle = Middle::by_format;
 };
 
 // In all three, the path `-` is standard input. A .npy array's cells are checked as the source reads them.
@@ -96,7 +103,8 @@ struct Quantiles {
 /// For CCC: genotypes, or a table or array of 0, 1 and 2 copies of allele 1.
 Input<CallWord> open_genotypes(const std::filesystem::path& path, const InputOptions& options = {});
 
-/// For DUO: a table or array, with each vector cut into low and high. `labels.alleles` is empty.
+/// For DUO: a table or array, with each vector cut into low and high. It reads all the cells, to find the
+/// zeros and the depths. `labels.alleles` is empty.
 Input<CallWord> open_ranked(const std::filesystem::path& path, const InputOptions& options = {},
                             const Quantiles& quantiles = {});
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -18,6 +19,20 @@ enum class Undefined : std::uint8_t {
   as_comet,  ///< CoMet's way: cells of 0 for CCC and DUO; NaN, which passes no threshold, for PS.
 };
 
+/// A threshold for each class of distance, which `Calibration::select` sets. A pair or triple is as far apart
+/// as its two nearest vectors.
+struct Cuts {
+  /// For near, far and between chromosomes: a record's value, or its score, must be above its class's.
+  std::array<double, 3> thresholds{};
+  /// Where each vector lies on a line. If it is empty, everything is near.
+  std::vector<Index> places{};
+  /// The least distances that are far, and between chromosomes.
+  std::array<Index, 2> edges{};
+  /// Empty to go by value. Pairs of CCC and DUO go by their score if it has each sample's stratum, numbered
+  /// from 0.
+  std::vector<int> strata{};
+};
+
 /// Which values become records.
 struct Selection {
   /// Empty or negative: all values. One number: the values above it. CCC and DUO also take one for each
@@ -29,8 +44,10 @@ struct Selection {
   bool histogram = false;
   Undefined undefined = Undefined::skip;
 
-  /// CCC and DUO: with fewer shared samples than this, a pair or triple is undefined.
-  Index least_shared = 1;
+  /// CCC and DUO: with fewer shared samples than this, a pair or triple is undefined. With 0 the source
+  /// decides: half of its samples for what `open_genotypes` reads, and `open_ranked` with a neutral middle;
+  /// else 1.
+  Index least_shared = 0;
 
   // What the rest rule out has no record, and no count in the histogram or among the undefined.
 
@@ -40,6 +57,9 @@ struct Selection {
   Index least_distance = 0;
   /// Empty, or which of two sets each vector is in. A pair or triple must draw on both.
   std::vector<bool> in_second_set{};
+
+  /// Like `thresholds`, it leaves the histogram alone, and `top` ranks what it keeps.
+  std::optional<Cuts> cuts{};
 };
 
 /// How a run is carried out. Nothing here changes a record.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include <fmt/core.h>
@@ -10,6 +11,8 @@
 #include <komet/io/detail/labelling.hpp>
 #include <komet/io/detail/notes.hpp>
 #include <komet/io/detail/unique_ids.hpp>
+#include <komet/io/prepare/depths.hpp>
+#include <komet/io/prepare/described_source.hpp>
 #include <komet/io/prepare/filtering.hpp>
 #include <komet/io/prepare/genotype_counts.hpp>
 #include <komet/io/prepare/sieve.hpp>
@@ -53,6 +56,18 @@ void add(Cells& sum, const Cells& cells) {
 }
 
 template <VectorElement Element>
+using SharedSource = std::shared_ptr<const BlockSource<Element>>;
+
+/// `source`, with the depths of its samples in `all`.
+template <std::floating_point Real>
+std::unique_ptr<BlockSource<Real>> with_depths(SharedSource<Real> source, SharedSource<Real> all,
+                                               Index memory) {
+  return std::make_unique<DescribedSource<Real>>(
+      std::move(source), CallTraits(),
+      [all = std::move(all), memory] { return measure_depths(*all, memory); });
+}
+
+template <VectorElement Element>
 class Filtering {
  public:
   Filtering(Input<Element>& input, std::string file, Format format, const InputOptions& options)
@@ -80,6 +95,10 @@ class Filtering {
     vectors_.cut(labels.alleles);
     for (auto* names : {&input_.samples, &input_.families, &input_.pedigrees}) samples_.cut(*names);
     input_.source = subset();
+    if constexpr (std::floating_point<Element>) {
+      if (options_.normalize)
+        input_.source = with_depths<Element>(std::move(input_.source), all_vectors(), options_.memory);
+    }
   }
 
  private:
@@ -90,6 +109,12 @@ class Filtering {
 
   [[nodiscard]] std::unique_ptr<BlockSource<Element>> subset() const {
     return std::make_unique<SubsetSource<Element>>(whole_, vectors_.left(), samples_.left(), options_.memory);
+  }
+
+  [[nodiscard]] SharedSource<Element> all_vectors() const {
+    std::vector<Index> all(whole_->vector_count());
+    std::iota(all.begin(), all.end(), 0);
+    return std::make_shared<SubsetSource<Element>>(whole_, all, samples_.left(), options_.memory);
   }
 
   template <class Visit>
@@ -175,7 +200,7 @@ class Filtering {
   std::string file_;
   const InputOptions& options_;
   const Filters& filters_;
-  std::shared_ptr<const BlockSource<Element>> whole_;
+  SharedSource<Element> whole_;
   Sieve vectors_;
   Sieve samples_;
 };
@@ -213,8 +238,14 @@ Input<Element> apply_filters(Input<Element> input, const std::filesystem::path& 
                              const InputOptions& options) {
   if (options.filters != Filters()) {
     Filtering<Element>(input, path == "-" ? "standard input" : path.native(), format, options).run();
-  } else if (options.with_labels) {
-    complete_labels(input.source->vector_count(), input.labels, input.notes);
+  } else {
+    if (options.with_labels) complete_labels(input.source->vector_count(), input.labels, input.notes);
+    if constexpr (std::floating_point<Element>) {
+      if (options.normalize) {
+        const SharedSource<Element> all = std::move(input.source);
+        input.source = with_depths<Element>(all, all, options.memory);
+      }
+    }
   }
   if (!options.with_labels) return {std::move(input.source), {}, std::move(input.notes)};
 

@@ -11,7 +11,8 @@ namespace komet::detail {
 void check_filters(const Filters& filters, Meaning meaning);
 
 /// What a reader gave, filtered and with its labels complete. The data is read here only for the filters that
-/// go by it: once for those on samples, and once for those on vectors.
+/// go by it: once for those on samples, and once for those on vectors. A source of numbers gets its `depths`,
+/// which go by all the vectors, kept or not.
 template <VectorElement Element>
 Input<Element> apply_filters(Input<Element> input, const std::filesystem::path& path, Format format,
                              const InputOptions& options);

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include <komet/core/block_source.hpp>
 #include <komet/io/detail/pieces.hpp>
@@ -29,6 +30,8 @@ class ProportionSource final : public BlockSource<Real> {
         scale(block.subspan(vector * samples, samples));
     });
   }
+
+  [[nodiscard]] std::vector<double> depths() const override { return amounts_->depths(); }
 
  private:
   static void scale(std::span<Real> cells) {

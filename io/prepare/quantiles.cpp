@@ -1,10 +1,16 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
+#include <limits>
 #include <utility>
+#include <vector>
 
+#include <komet/io/detail/labelling.hpp>
+#include <komet/io/detail/notes.hpp>
 #include <komet/io/detail/packed_calls.hpp>
 #include <komet/io/prepare/calling_source.hpp>
+#include <komet/io/prepare/described_source.hpp>
 #include <komet/io/prepare/quantiles.hpp>
 #include <komet/io/prepare/rank_finder.hpp>
 
@@ -19,22 +25,42 @@ Index share_of(double share, Index count) {
   return static_cast<Index>(nearest / whole <= share ? nearest : nearest - 1);
 }
 
+/// The share of a vector's present cells that are 0, if it holds amounts; otherwise 0.
+double absent_share(std::span<const double> values) {
+  const auto count = [&](const auto& test) {
+    return static_cast<double>(std::ranges::count_if(values, test));
+  };
+  const double zeros = count([](double value) { return value == 0; });
+  if (zeros == 0 || count([](double value) { return value < 0; }) > 0) return 0;
+  const double others = count([](double value) { return value > 0; });
+  return others == 0 ? 0 : zeros / (zeros + others);
+}
+
+bool is_constant(std::span<const double> values) {
+  const auto first = std::ranges::find_if_not(values, [](double value) { return std::isnan(value); });
+  return std::none_of(first, values.end(), [&](double value) { return value < *first || value > *first; });
+}
+
 class QuantileCaller {
  public:
-  explicit QuantileCaller(const Quantiles& quantiles) : quantiles_(quantiles) {}
+  QuantileCaller(const Quantiles& quantiles, std::vector<double> depths)
+      : quantiles_(quantiles), depths_(std::move(depths)) {}
 
   void operator()(std::span<const double> values, std::span<CallWord> words) {
     std::ranges::fill(words, missing_word);
+    // Scaled, all constant vectors would be alike.
+    if (!depths_.empty() && !is_constant(values)) values = scaled(values);
     const Index present = ranks_.assign(values);
     if (present == 0) return;
 
     const Index rank = share_of(quantiles_.share, present);
-    const double low = ranks_.value_at(rank);
+    double low = ranks_.value_at(rank);
+    if (low == 0 && absent_share(values) > 0) low = std::numeric_limits<double>::denorm_min();
     const double high = ranks_.value_at(present - 1 - rank);
     if (std::ranges::none_of(values, [&](double value) { return value < low || value > high; })) return;
 
     // A table, since a branch on the class of a cell cannot be predicted.
-    const Call middle = quantiles_.middle == Middle::neutral ? Call::middle : Call::missing;
+    const Call middle = quantiles_.middle == Middle::missing ? Call::missing : Call::middle;
     const std::array<Call, 4> calls{middle, Call::low, Call::high, Call::missing};
     pack_calls(std::ssize(values), words, [&](Index sample) {
       const double value = values[sample];
@@ -43,16 +69,49 @@ class QuantileCaller {
   }
 
  private:
+  std::span<const double> scaled(std::span<const double> counts) {
+    scaled_.resize(counts.size());
+    std::ranges::transform(counts, depths_, scaled_.begin(),
+                           [](double count, double depth) { return count / (depth > 0 ? depth : 1); });
+    return scaled_;
+  }
+
   Quantiles quantiles_;
+  std::vector<double> depths_;
+  std::vector<double> scaled_;
   RankFinder ranks_;
 };
 
+/// Empty if there is no such vector.
+std::vector<bool> find_often_absent(const BlockSource<double>& values, Index memory) {
+  std::vector<std::uint8_t> flags(values.vector_count());
+  for_each_vector(values, {0, values.vector_count()}, memory,
+                  [&](Index vector, std::span<const double> cells, int /*worker*/) {
+                    flags[vector] = absent_share(cells) > 0.25 ? 1 : 0;
+                  });
+  if (std::ranges::count(flags, 1) == 0) return {};
+  return {flags.begin(), flags.end()};
+}
+
 }  // namespace
 
-std::unique_ptr<CallSource> call_quantiles(std::unique_ptr<BlockSource<double>> values,
-                                           const Quantiles& quantiles, Index memory) {
-  return std::make_unique<CallingSource<double, QuantileCaller>>(std::move(values), QuantileCaller(quantiles),
-                                                                 memory);
+Input<CallWord> call_quantiles(Input<double> values, const Quantiles& quantiles, Index memory) {
+  const std::vector<double> depths = values.source->depths();
+  CallTraits traits{.often_absent = find_often_absent(*values.source, memory)};
+  // With the middle missing, even unrelated vectors share only a quarter of the samples.
+  if (quantiles.middle != Middle::missing) {
+    traits.least_shared = half_of(values.source->sample_count());
+    traits.outer_share = quantiles.share;
+  }
+  add_note(values.notes, "scaled_for_depth", std::ssize(depths), "sample",
+           "of counts scaled for depth before ranking (see --normalize)");
+  add_note(values.notes, "often_absent", std::ranges::count(traits.often_absent, true), "vector",
+           "with over a quarter zeros: zeros are low, and two such give no low-low row");
+
+  auto calls = std::make_unique<CallingSource<double, QuantileCaller>>(
+      std::move(values.source), QuantileCaller(quantiles, depths), memory);
+  return with_source<CallWord>(values, std::make_unique<DescribedSource<CallWord>>(
+                                           std::move(calls), std::move(traits), [depths] { return depths; }));
 }
 
 }  // namespace komet::detail

@@ -15,9 +15,11 @@ inline constexpr Index ample_memory = Index{16} << 20;
 /// The part of a reader's `memory` that one pass over a source may hold. Little enough to stay in cache.
 constexpr Index batch_bytes(Index memory) { return std::min(memory, ample_memory) / 4; }
 
-/// Reads `vectors` in order, and gives them to `visit(batch, elements)` on the calling thread.
+/// Reads `vectors` in order, and gives them to `visit(batch, elements)` on the calling thread, for as long as
+/// that returns true.
 template <VectorElement Element, class Visit>
-void for_each_batch(const BlockSource<Element>& source, Range vectors, Index memory, const Visit& visit) {
+void for_each_batch_while(const BlockSource<Element>& source, Range vectors, Index memory,
+                          const Visit& visit) {
   const Index length = vector_length<Element>(source.sample_count());
   const Index step = vectors_within(batch_bytes(memory), length * Index{sizeof(Element)});
   std::vector<Element> elements;
@@ -25,8 +27,17 @@ void for_each_batch(const BlockSource<Element>& source, Range vectors, Index mem
     const Range batch = piece_of(vectors, step, number);
     elements.resize(batch.size() * length);
     source.read(batch, elements);
-    visit(batch, std::span(elements));
+    if (!visit(batch, std::span(elements))) return;
   }
+}
+
+/// The same to the end.
+template <VectorElement Element, class Visit>
+void for_each_batch(const BlockSource<Element>& source, Range vectors, Index memory, const Visit& visit) {
+  for_each_batch_while(source, vectors, memory, [&](Range batch, std::span<Element> elements) {
+    visit(batch, elements);
+    return true;
+  });
 }
 
 /// Reads `vectors`, and gives each to `visit(vector, elements, worker)` on the host's threads.

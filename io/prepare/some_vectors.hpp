@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include <komet/core/block_source.hpp>
 
@@ -51,6 +52,14 @@ class PickedVectors final : public BlockSource<Element> {
       const Index pick = picks_[vectors.begin + vector];
       all_.read({pick, pick + 1}, block.subspan(vector * length, length));
     }
+  }
+
+  [[nodiscard]] CallTraits traits() const override {
+    CallTraits traits = all_.traits();
+    if (const std::vector<bool> all = std::exchange(traits.often_absent, {}); !all.empty()) {
+      for (const Index pick : picks_) traits.often_absent.push_back(all[pick]);
+    }
+    return traits;
   }
 
  private:
