@@ -3,12 +3,18 @@ komet_add_library(analysis
   fdr.cpp
   network.cpp
   statistics.cpp
+  strata.cpp
+  detail/ancestry.cpp
   detail/bloc_text.cpp
   detail/carrier_table.cpp
+  detail/distances.cpp
   detail/exports.cpp
   detail/fdr_text.cpp
   detail/markup.cpp
+  detail/partition.cpp
+  detail/rate_tables.cpp
   detail/run_network.cpp
+  detail/tally.cpp
   report/bloc_drawings.cpp
   report/charts.cpp
   report/genome_map.cpp

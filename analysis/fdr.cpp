@@ -1,180 +1,154 @@
 #include <algorithm>
 #include <cmath>
 #include <concepts>
-#include <functional>
 #include <limits>
-#include <numeric>
+#include <utility>
 
 #include <fmt/core.h>
 
+#include <komet/analysis/detail/distances.hpp>
+#include <komet/analysis/detail/rate_tables.hpp>
 #include <komet/analysis/detail/shuffled_source.hpp>
 #include <komet/analysis/fdr.hpp>
-#include <komet/comm/detail/ranks.hpp>
+#include <komet/analysis/strata.hpp>
 #include <komet/core/error.hpp>
 #include <komet/metrics/check_settings.hpp>
-#include <komet/metrics/search.hpp>
+#include <komet/metrics/selection/cut_rule.hpp>
 
 namespace komet {
 namespace {
 
-/// Runs the search on a round of shuffled data, or on the real data for `real_data`.
-using Search = std::function<void(Index round, const Selection&, const ResultSink&, const Tuning&)>;
-constexpr Index real_data = -1;
+using detail::ByDistance;
 
-/// So many shuffled values lie above the first floor: enough for a steady rate, and few enough to rank.
-constexpr Index first_tail = 20'000;
+/// No value or score is above it.
+constexpr double never = std::numeric_limits<float>::max();
 
-/// Round numbers from 0 to above `largest`, and those of `extra`.
-std::vector<double> thresholds_up_to(double largest, const std::vector<double>& extra) {
-  constexpr int steps = 10'000;
-  const double steps_per_unit = std::pow(10, 3 - std::floor(std::log10(largest > 0 ? largest : 1)));
-  std::vector<double> thresholds(steps + 1);
-  for (int step = 0; step <= steps; ++step) thresholds[step] = step / steps_per_unit;
-  for (const double threshold : extra) {
-    const auto place = std::ranges::lower_bound(thresholds, threshold);
-    if (threshold > 0 && (place == thresholds.end() || *place != threshold))
-      thresholds.insert(place, threshold);
-  }
-  return thresholds;
-}
+int number_of(Distance distance) { return std::max(static_cast<int>(distance) - 1, 0); }
 
-/// Counts records above a floor, where a histogram would have to score every pair.
-class Counter {
- public:
-  Counter(const Search& search, const std::vector<double>& thresholds, const Selection& selection,
-          const Tuning& tuning, Index expected_runs)
-      : search_(search),
-        thresholds_(thresholds),
-        selection_(selection),
-        tuning_(tuning),
-        runs_(expected_runs) {}
-
-  /// For each threshold from number `floor` on, the records above it.
-  std::vector<Index> count(Index round, Index floor, std::optional<Index> top = {}) {
-    selection_.thresholds = {thresholds_[floor]};
-    selection_.top = top;
-    selection_.histogram = false;
-    Tuning tuning = tuning_;
-    if (tuning.progress) {
-      tuning.progress = [&](Index done, Index total) {
-        // The runs' triples together may not fit an Index.
-        const double share = static_cast<double>(done) / static_cast<double>(std::max<Index>(total, 1));
-        const double all = (static_cast<double>(runs_done_) + share) / static_cast<double>(runs_);
-        tuning_.progress(static_cast<Index>(all * static_cast<double>(total)), total);
-      };
-    }
-
-    std::vector<Index> counts(thresholds_.size());
-    const ResultSink sink = [&](std::span<const Record> records) {
-      for (const Record& record : records) {
-        ++counts[std::lower_bound(thresholds_.begin() + floor + 1, thresholds_.end(), record.value) -
-                 thresholds_.begin() - 1];
-      }
-    };
-    search_(round, selection_, sink, tuning);
-    ++runs_done_;
-    detail::Ranks& ranks = tuning_.communicator.ranks();
-    ranks.together([&] { ranks.reduce(std::span(counts), detail::Reduction::sum); });
-    std::partial_sum(counts.rbegin(), counts.rend(), counts.rbegin());
-    return counts;
-  }
-
-  void expect_more_runs(Index runs) { runs_ += runs; }
-
- private:
-  const Search& search_;
-  const std::vector<double>& thresholds_;
-  Selection selection_;
-  const Tuning& tuning_;
-  Index runs_;
-  Index runs_done_ = 0;
-};
-
-FdrRow row_of(double threshold, Index real, Index shuffled, Index rounds) {
-  const double fdr =
-      static_cast<double>(shuffled + 1) / (static_cast<double>(rounds) * static_cast<double>(real));
-  return {threshold, real, static_cast<double>(shuffled) / static_cast<double>(rounds),
-          real == 0 ? std::numeric_limits<double>::quiet_NaN() : std::min(fdr, 1.0)};
-}
-
-std::vector<FdrRow> tabulate(const Search& search, double largest, const Permutations& permutations,
-                             const Selection& selection, const Tuning& tuning) {
-  const std::vector<double> thresholds = thresholds_up_to(largest, selection.thresholds);
-  Counter counter(search, thresholds, selection, tuning, permutations.rounds + 2);
-
-  const std::vector<Index> tail = counter.count(0, 0, first_tail);
-  const auto thresholds_below = [&](Index values) {
-    return std::ranges::count_if(tail, [&](Index count) { return count >= values; });
-  };
-  Index floor = std::max<Index>(thresholds_below(first_tail) - 1, 0);
-  Index step = std::max<Index>(thresholds_below(first_tail / 4) - floor, 1);
-  Index last_own = 0;
-  if (!selection.thresholds.empty()) {
-    last_own = std::ranges::lower_bound(thresholds, selection.thresholds.front()) - thresholds.begin();
-    if (selection.thresholds.front() >= 0) floor = std::min(floor, last_own);
-  }
-
-  std::vector<Index> real;
-  std::vector<Index> shuffled;
-  for (;; floor = std::max<Index>(floor - step, 0), step += detail::divide_up(step, 2)) {
-    real = counter.count(real_data, floor);
-    shuffled = counter.count(0, floor);
-    if (floor == 0 ||
-        static_cast<double>(shuffled[floor]) > permutations.reach * static_cast<double>(real[floor])) {
-      break;
-    }
-    counter.expect_more_runs(2);
-  }
-  for (Index round = 1; round < permutations.rounds; ++round) {
-    std::ranges::transform(shuffled, counter.count(round, floor), shuffled.begin(), std::plus());
-  }
-
-  std::vector<FdrRow> table;
-  bool ended = false;
-  for (Index place = floor; place < std::ssize(thresholds); ++place) {
-    if (ended && place != last_own) continue;
-    table.push_back(row_of(thresholds[place], real[place], shuffled[place], permutations.rounds));
-    ended = real[place] == 0 && shuffled[place] == 0;
-  }
-  return table;
-}
-
-void check(const Permutations& permutations, const Selection& selection, Index samples) {
+template <VectorElement Element, class Metric>
+std::vector<int> checked_strata(int way, const BlockSource<Element>& source, const Metric& metric,
+                                const Permutations& permutations, const Selection& selection, const Tuning& tuning) {
   if (permutations.rounds < 1)
     throw UsageError(fmt::format("--permutations {}: give 1 or more", permutations.rounds));
-  if (!permutations.groups.empty() && std::ssize(permutations.groups) != samples) {
-    throw UsageError(fmt::format("{} groups were given for {} samples; give one for each",
-                                 permutations.groups.size(), samples));
-  }
-  if (selection.thresholds.size() > 1) {
+  if (selection.thresholds.size() > 1)
     throw UsageError("the false discovery rate is that of one threshold for all classes; give one number");
-  }
+  check_settings(metric, {.thresholds = selection.thresholds}, tuning, way);
+  return (permutations.stratify ? choose_strata(source, metric, permutations.groups, tuning)
+                                : strata_of_groups(permutations.groups, source.sample_count()))
+      .of_sample;
+}
+
+/// `selection` has cuts.
+template <VectorElement Element, class Metric>
+ByDistance<std::vector<FdrRow>> shuffle_and_count(int way, const BlockSource<Element>& source, const Metric& metric,
+                                                  const std::vector<int>& strata, const Permutations& permutations,
+                                                  const Selection& selection, const Tuning& tuning,
+                                                  const ByDistance<double>& tuples) {
+  double largest = 1;
+  if constexpr (!std::same_as<Metric, Ps>)
+    largest = metric.multiplier * std::pow(std::max(metric.param - 1, 1.0), way);
+  // Unless DUO's middle is neutral, its missing calls are mostly its middle values, which are data.
+  const bool missing_calls_stay = std::same_as<Metric, Ccc> || source.traits().outer_share > 0;
+
+  const detail::RoundSearch search = [&](Index round, const Selection& wanted, const ResultSink& sink,
+                                         const Tuning& how, const detail::UnitList* list) {
+    if (round == detail::real_data) {
+      detail::search(way, source, metric, wanted, sink, how, list);
+      return;
+    }
+    const detail::ShuffledSource<Element> shuffled(source, {permutations.seed, round, strata, missing_calls_stay});
+    detail::search(way, shuffled, metric, wanted, sink, how, list);
+  };
+  return detail::tabulate_rates({search, permutations, selection, tuning, tuples, largest});
+}
+
+/// The highest threshold that keeps the same records as the class's own, which lets the search skip the most.
+double tightest_threshold(const FdrClass& rates) {
+  if (!rates.used) return never;
+  const auto fewer = std::ranges::find_if(rates.rows, [&](const FdrRow& row) { return row.real < rates.used->real; });
+  return (fewer - 1)->threshold;
 }
 
 }  // namespace
 
 template <VectorElement Element, class Metric>
+Calibration calibrate(int way, const BlockSource<Element>& source, const Metric& metric, const Labels& labels,
+                      double fdr, const Permutations& permutations, const Selection& selection, const Tuning& tuning) {
+  if (std::isnan(fdr) || fdr <= 0 || fdr >= 1) throw UsageError(fmt::format("--fdr {}: give a share above 0 and below 1", fdr));
+  if (!selection.thresholds.empty()) throw UsageError("--fdr picks the threshold, so leave out --threshold");
+  const std::vector<int> strata = checked_strata(way, source, metric, permutations, selection, tuning);
+
+  Selection counted = selection;
+  Cuts& cuts = counted.cuts.emplace(detail::cuts_by_distance(labels, source.vector_count(), tuning.communicator.ranks()));
+  if (way == 2 && !std::same_as<Metric, Ps>) cuts.strata = strata;
+  Permutations far_enough = permutations;
+  far_enough.reach = std::max(permutations.reach, fdr);
+  ByDistance<std::vector<FdrRow>> tables =
+      shuffle_and_count(way, source, metric, strata, far_enough, counted, tuning,
+                        detail::count_by_distance(way, source.vector_count(), cuts, selection));
+
+  Calibration calibration{.cuts = std::move(cuts)};
+  calibration.cuts.thresholds.fill(never);
+  for (int kind = 0; kind < detail::class_count; ++kind) {
+    if (tables[kind].empty()) continue;
+    FdrClass rates{calibration.cuts.places.empty() ? Distance::any : static_cast<Distance>(kind + 1),
+                   std::move(tables[kind])};
+    rates.used = choose_threshold(rates.rows, fdr);
+    calibration.cuts.thresholds[kind] = tightest_threshold(rates);
+    calibration.classes.push_back(std::move(rates));
+  }
+  return calibration;
+}
+
+Selection Calibration::select(Selection selection) const {
+  selection.cuts = cuts;
+  // The screens and the pruning of values go by this.
+  if (!on_score()) selection.thresholds = {std::ranges::min(cuts.thresholds)};
+  return selection;
+}
+
+ResultSink Calibration::with_q(ResultSink sink) const {
+  // Each row takes the lowest rate of the thresholds up to its own, all of which keep what it keeps.
+  ByDistance<std::vector<FdrRow>> lowest;
+  for (const FdrClass& rates : classes) {
+    double least = 1;
+    for (FdrRow& row : lowest[number_of(rates.distance)] = rates.rows) row.fdr = least = std::fmin(least, row.fdr);
+  }
+  return [rule = detail::CutRule(cuts, cuts.places.data()), lowest = std::move(lowest), sink = std::move(sink),
+          batch = std::vector<Record>()](std::span<const Record> records) mutable {
+    batch.assign(records.begin(), records.end());
+    for (Record& record : batch) {
+      const std::vector<FdrRow>& rows = lowest[rule.class_of(record)];
+      const auto above = std::ranges::lower_bound(rows, rule.measure_of(record), {}, &FdrRow::threshold);
+      record.q = above == rows.begin() ? 1 : static_cast<float>((above - 1)->fdr);
+    }
+    sink(batch);
+  };
+}
+
+template <VectorElement Element, class Metric>
 std::vector<FdrRow> estimate_fdr(int way, const BlockSource<Element>& source, const Metric& metric,
                                  const Permutations& permutations, const Selection& selection,
                                  const Tuning& tuning) {
-  check(permutations, selection, source.sample_count());
-  check_settings(metric, {.thresholds = selection.thresholds}, tuning, way);
-  double largest = 1;
-  if constexpr (!std::same_as<Metric, Ps>)
-    largest = metric.multiplier * std::pow(std::max(metric.param - 1, 1.0), way);
-
-  const Search search = [&](Index round, const Selection& wanted, const ResultSink& sink, const Tuning& how) {
-    if (round == real_data) {
-      detail::search(way, source, metric, wanted, sink, how);
-      return;
-    }
-    // DUO's missing calls are mostly its middle values, which are data.
-    const detail::ShuffledSource<Element> shuffled(
-        source, {permutations.seed, round, permutations.groups, std::same_as<Metric, Ccc>});
-    detail::search(way, shuffled, metric, wanted, sink, how);
-  };
-  return tabulate(search, largest, permutations, selection, tuning);
+  const std::vector<int> strata = checked_strata(way, source, metric, permutations, selection, tuning);
+  Selection counted = selection;
+  counted.cuts = Cuts();
+  return shuffle_and_count(way, source, metric, strata, permutations, counted, tuning, {1, 0, 0})[0];
 }
+
+std::optional<FdrRow> choose_threshold(std::span<const FdrRow> table, double fdr) {
+  const auto found = std::ranges::find_if(table, [&](const FdrRow& row) { return row.fdr <= fdr; });
+  return found == table.end() ? std::nullopt : std::optional(*found);
+}
+
+template Calibration calibrate(int, const CallSource&, const Ccc&, const Labels&, double, const Permutations&,
+                               const Selection&, const Tuning&);
+template Calibration calibrate(int, const CallSource&, const Duo&, const Labels&, double, const Permutations&,
+                               const Selection&, const Tuning&);
+template Calibration calibrate(int, const BlockSource<float>&, const Ps&, const Labels&, double, const Permutations&,
+                               const Selection&, const Tuning&);
+template Calibration calibrate(int, const BlockSource<double>&, const Ps&, const Labels&, double, const Permutations&,
+                               const Selection&, const Tuning&);
 
 template std::vector<FdrRow> estimate_fdr(int, const CallSource&, const Ccc&, const Permutations&,
                                           const Selection&, const Tuning&);
@@ -184,10 +158,5 @@ template std::vector<FdrRow> estimate_fdr(int, const BlockSource<float>&, const 
                                           const Selection&, const Tuning&);
 template std::vector<FdrRow> estimate_fdr(int, const BlockSource<double>&, const Ps&, const Permutations&,
                                           const Selection&, const Tuning&);
-
-std::optional<FdrRow> choose_threshold(std::span<const FdrRow> table, double fdr) {
-  const auto found = std::ranges::find_if(table, [&](const FdrRow& row) { return row.fdr <= fdr; });
-  return found == table.end() ? std::nullopt : std::optional(*found);
-}
 
 }  // namespace komet

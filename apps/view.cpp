@@ -56,7 +56,7 @@ void view(const ViewRequest& request) {
   if (!request.histogram.empty()) {
     write_text(outputs.add(request.histogram), detail::histogram_text(store.histogram()));
   }
-  const detail::RowFormat format(store.labels(), manifest.row_kind(), manifest.way);
+  const detail::RowFormat format(store.labels(), manifest.row_kind(), manifest.way, manifest.rate_columns());
   detail::ResultWriter writer(format, results.file(),
                               {.sort = !manifest.top,
                                .compression = compression,

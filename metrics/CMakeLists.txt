@@ -1,4 +1,5 @@
 komet_add_library(metrics
+  check_reach.cpp
   check_settings.cpp
   cost_model.cpp
   driver/block_order.cpp
@@ -14,6 +15,8 @@ komet_add_library(metrics
   ps/ps_pairs.cpp
   ps/ps_triples.cpp
   ps/value_block.cpp
+  scores/scored_pairs.cpp
+  scores/stratum_terms.cpp
   search.cpp
   selection/collector.cpp
   selection/ranking.cpp

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 
 #include <fmt/format.h>
 
@@ -25,6 +26,14 @@ void check_run(const Selection& selection, const Tuning& tuning, int way) {
   }
   if (selection.top && *selection.top < 1) {
     throw UsageError(fmt::format("--top {}: give 1 or more", *selection.top));
+  }
+  if (const std::optional<Cuts>& cuts = selection.cuts; cuts && !cuts->strata.empty()) {
+    if (way != 2 || std::same_as<Product, detail::MinimumProduct>)
+      throw UsageError("only pairs of CCC and DUO have a score; leave the strata of the cuts empty");
+    if (std::ranges::min(cuts->strata) < 0 || std::ranges::max(cuts->strata) >= std::ssize(cuts->strata) ||
+        !std::ranges::all_of(cuts->thresholds, [](double threshold) { return threshold >= 0; })) {
+      throw UsageError("number the strata of the cuts from 0, and give thresholds on the score of 0 or more");
+    }
   }
   if (tuning.memory < 1) throw UsageError(fmt::format("--memory {}: give 1 byte or more", tuning.memory));
   if (tuning.grid) detail::check_grid(*tuning.grid, tuning.communicator.size());

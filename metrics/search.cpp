@@ -23,6 +23,14 @@ Summary check_and_run(const detail::ExecutionSpace& space, int way, const BlockS
   return summary;
 }
 
+/// Thresholds that suit a missing middle are mostly beyond a neutral one, and would give no record and no sign.
+Summary run_within_reach(const detail::ExecutionSpace& space, int way, const CallSource& source, const Duo& metric,
+                         const Selection& selection, const ResultSink& sink, const Tuning& tuning) {
+  if (source.traits().outer_share > 0)
+    tuning.communicator.ranks().together([&] { check_reach(way, source, metric, selection); });
+  return check_and_run(space, way, source, metric, selection, sink, tuning);
+}
+
 }  // namespace
 
 Summary find_pairs(const Kokkos::DefaultExecutionSpace& space, const CallSource& source, const Ccc& metric,
@@ -32,7 +40,7 @@ Summary find_pairs(const Kokkos::DefaultExecutionSpace& space, const CallSource&
 
 Summary find_pairs(const Kokkos::DefaultExecutionSpace& space, const CallSource& source, const Duo& metric,
                    const Selection& selection, const ResultSink& sink, const Tuning& tuning) {
-  return check_and_run(space, 2, source, metric, selection, sink, tuning);
+  return run_within_reach(space, 2, source, metric, selection, sink, tuning);
 }
 
 Summary find_pairs(const Kokkos::DefaultExecutionSpace& space, const BlockSource<float>& source,
@@ -54,7 +62,7 @@ Summary find_triples(const Kokkos::DefaultExecutionSpace& space, const CallSourc
 
 Summary find_triples(const Kokkos::DefaultExecutionSpace& space, const CallSource& source, const Duo& metric,
                      const Selection& selection, const ResultSink& sink, const Tuning& tuning) {
-  return check_and_run(space, 3, source, metric, selection, sink, tuning);
+  return run_within_reach(space, 3, source, metric, selection, sink, tuning);
 }
 
 Summary find_triples(const Kokkos::DefaultExecutionSpace& space, const BlockSource<float>& source,

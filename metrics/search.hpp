@@ -26,9 +26,10 @@ struct UnitCounts {
 /// called there. Of the ranks that divide the samples, only the first reports. With `Selection::top` K, a
 /// unit gives at least its part of the whole job's first K + 1 records, and at most K + 1.
 struct UnitList {
-  Index blocks = 1;          ///< The list is that of `Schedule(way, vectors, blocks)`.
-  std::vector<Range> units;  ///< Rising, and the same on every rank.
-  std::function<void(Index unit, const UnitCounts&)> finish;
+  /// The list is that of `Schedule(way, vectors, blocks)`. With 0, the run chooses one and does all of it.
+  Index blocks = 0;
+  std::vector<Range> units{};  ///< Rising, and the same on every rank.
+  std::function<void(Index unit, const UnitCounts&)> finish{};  ///< May be empty.
 };
 
 /// `find_pairs` for a `way` of 2, and `find_triples` for 3. The summary is that of the units done.

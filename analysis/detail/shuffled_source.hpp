@@ -48,6 +48,8 @@ class ShuffledSource final : public BlockSource<Element> {
     });
   }
 
+  [[nodiscard]] CallTraits traits() const override { return source_.traits(); }
+
  private:
   /// Fisher and Yates's. `std::shuffle` differs between standard libraries.
   template <class Cell>

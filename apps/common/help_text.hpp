@@ -9,12 +9,13 @@ inline constexpr const char* komet = R"(Examples:
   komet ccc data/example.bed --threshold 0.7       linked pairs of alleles
   komet duo expression.tsv --top 1000 -o duo.tsv   the 1,000 strongest high/low patterns
   komet ps plots.csv -o similar.tsv                1 minus Bray-Curtis, for all pairs of rows
-  komet ccc cohort.bed --fdr 0.05 -o edges.tsv     with a threshold from shuffled data
+  komet ccc cohort.bed --fdr 0.05 -o edges.tsv     what chance and ancestry do not explain
   komet report edges.tsv -o report.html            its blocs, drawn
 
 komet COMMAND --help lists a command's options.)";
 
 inline constexpr const char* ccc = R"(Examples:
+  komet ccc cohort.bed --fdr 0.05 -o edges.tsv
   komet ccc cohort.bed --threshold 0.7 -o edges.tsv
   komet ccc chr22.vcf.gz --top 100 --histogram values.tsv
   komet ccc cohort.bed --threshold 0.7,0.9,0.7,1.4 -o edges.tsv.gz --report run.json
@@ -22,8 +23,9 @@ inline constexpr const char* ccc = R"(Examples:
   mpiexec -n 64 komet ccc cohort.bed --threshold 0.7 -o run.komet --resume)";
 
 inline constexpr const char* duo = R"(Examples:
-  komet duo expression.tsv --threshold 0.7 -o edges.tsv
-  komet duo expression.npy --quantile 1/3 --middle neutral --top 1000)";
+  komet duo counts.tsv --fdr 0.05 -o edges.tsv
+  komet duo expression.npy --quantile 1/3 --top 1000
+  komet duo expression.tsv --middle missing --threshold 0.7 -o edges.tsv)";
 
 inline constexpr const char* ps = R"(Examples:
   komet ps plots.csv -o similar.tsv

@@ -4,6 +4,7 @@ target_sources(komet_apps PRIVATE
   command.cpp
   dataset.cpp
   fdr.cpp
+  fdr_summary.cpp
   json_report.cpp
   look_ahead.cpp
   matrix_run.cpp

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <komet/apps/similarity/fdr_summary.hpp>
 #include <komet/apps/similarity/outcome.hpp>
-#include <komet/apps/similarity/threshold_reach.hpp>
 #include <komet/io/output/quantities.hpp>
 
 namespace komet::app {
@@ -40,7 +40,7 @@ std::string why_no_rows(const SimilarityRequest& request, const Outcome& outcome
   }
   if (outcome.summary.compared == 0) return fmt::format("the filters rule out every {}", tuple_name(request));
   if (outcome.summary.undefined == outcome.summary.compared && request.selection.least_shared > 1) {
-    return fmt::format("no {} shares as many samples as --min-shared asks", tuple_name(request));
+    return fmt::format("no {} shares as many samples as --min-shared asks, which is {}", tuple_name(request), request.selection.least_shared);
   }
   if (outcome.summary.undefined == outcome.summary.compared) {
     return fmt::format("no {} has a defined value: the vectors share no sample, or are all zeros",
@@ -126,19 +126,18 @@ std::string closing_summary(const SimilarityRequest& request, const Outcome& out
     line("note",
          "every rank parsed the whole input; komet convert makes a file of which each reads its own part");
   }
+  const Index least_shared = request.selection.least_shared;
   const double pruned_percent = std::floor(1000 * outcome.pruned_share()) / 10;
   line(fmt::format("{}s", tuple_name(request)),
        fmt::format(
            "{} compared, {} undefined{}{}", detail::count_text(summary.compared),
            detail::count_text(summary.undefined),
-           request.selection.least_shared > 1 ? " or below --min-shared" : "",
+           summary.undefined > 0 && least_shared > 1
+               ? fmt::format(" (they share fewer than {}; see --min-shared)", counted(least_shared, "sample"))
+               : "",
            pruned_percent > 0 ? fmt::format("; pruning saved {:.1f}% of the product", pruned_percent) : ""));
   if (outcome.fdr) describe_fdr(request.fdr, *outcome.fdr, line);
   (outcome.store ? describe_store : describe_text)(request, outcome, line);
-  if (const auto reach = reach_of(request); reach && is_beyond(*reach, request.selection.thresholds)) {
-    line("note", fmt::format("--threshold is at or above {:.4g}, the most that a {} can reach{}",
-                             reach->value, tuple_name(request), reach->condition));
-  }
   const bool did_all = !outcome.store || outcome.store->done_now == outcome.store->units;
   if (summary.records == 0 && did_all && !request.fdr.target) line("hint", why_no_rows(request, outcome));
   line("time", fmt::format("{:.2f} s, {:.2e} comparisons/s", outcome.total_seconds,

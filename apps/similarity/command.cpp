@@ -59,6 +59,8 @@ void open_input(SimilarityRun& run) {
   outcome.vectors = run.data->vectors;
   outcome.samples = run.data->samples;
   outcome.notes = run.data->notes;
+  Index& least_shared = run.request.selection.least_shared;
+  if (least_shared == 0) least_shared = run.data->traits.least_shared;
   apply_pair_filters(run);
 }
 
@@ -75,7 +77,8 @@ void SimilarityRun::search(const ResultSink& sink, const detail::UnitList* list)
   ProgressBar bar(!request.quiet, "comparing", "comparisons", data->samples);
   Tuning tuning = request.tuning;
   tuning.progress = [&](Index done, Index total) { bar.update(done, total); };
-  outcome.summary = data->search(request.way, request.selection, sink, tuning, list);
+  const ResultSink rated = request.fdr.target ? outcome.fdr->calibration.with_q(sink) : sink;
+  outcome.summary = data->search(request.way, request.selection, rated, tuning, list);
 }
 
 void run(const SimilarityRequest& asked, const detail::Launch& launch) {
@@ -92,6 +95,7 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   if (request.quantiles.middle == Middle::neutral && !has_two_axes(outcome.format)) {
     throw UsageError("--middle is for tables and arrays, which Komet cuts into low and high; leave it out");
   }
+  if (!has_two_axes(outcome.format)) request.quantiles.middle = Middle::missing;
   outcome.threads = detail::host_worker_count();
   outcome.memory = run.memory.total;
 
@@ -108,7 +112,7 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   }
   std::vector<fs::path> inputs = detail::files_read(request.input, request.reading);
   if (!request.pair_filters.between.empty()) inputs.push_back(request.pair_filters.between);
-  if (!request.fdr.sheet.path.empty()) inputs.push_back(request.fdr.sheet.path);
+  if (request.fdr.has_sheet()) inputs.push_back(request.fdr.sheet.path);
   detail::OutputFiles outputs(inputs);
   const auto open = [&](const fs::path& name) {
     return world.rank() > 0 || name.empty() ? nullptr : &outputs.add(name);
@@ -120,13 +124,18 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   if (results != nullptr) request.reading.scratch_folder = scratch_folder_for(*results);
 
   open_input(run);
-  estimate_false_edges(run, fdr_table);
+  // A store that has been begun is judged by its own settings.
+  if (!store || !store->is_begun()) run.data->check_reach(request.way, request.selection);
+  plan_shuffles(run);
   if (store) {
-    search_to_store(run, *store);
-  } else if (request.matrix && results != nullptr) {
-    search_to_matrix(run, *results, outputs);
+    search_to_store(run, *store, fdr_table);
   } else {
-    search_to_text(run, results);
+    estimate_false_edges(run, fdr_table, {});
+    if (request.matrix && results != nullptr) {
+      search_to_matrix(run, *results, outputs);
+    } else {
+      search_to_text(run, results);
+    }
   }
 
   if (histogram != nullptr && outcome.lacks_histogram()) {

@@ -5,6 +5,7 @@
 #include <komet/io/output/defined_pairs.hpp>
 #include <komet/io/prepare/some_vectors.hpp>
 #include <komet/io/store/fingerprint.hpp>
+#include <komet/metrics/check_settings.hpp>
 
 namespace komet::app {
 namespace {
@@ -17,6 +18,7 @@ class DatasetOf final : public Dataset {
   DatasetOf(Input<Element> input, const Measure& metric) : source_(std::move(input.source)), metric_(metric) {
     vectors = source_->vector_count();
     samples = source_->sample_count();
+    traits = source_->traits();
     labels = std::move(input.labels);
     sample_names = std::move(input.samples);
     notes = std::move(input.notes);
@@ -33,6 +35,19 @@ class DatasetOf final : public Dataset {
     return detail::search<Element>(way, picked, metric_, selection, sink, tuning);
   }
 
+  void check_reach(int way, const Selection& selection) const override {
+    komet::check_reach(way, *source_, metric_, selection);
+  }
+
+  [[nodiscard]] Strata choose_strata(const std::vector<int>& groups, const Tuning& tuning) const override {
+    return komet::choose_strata(*source_, metric_, groups, tuning);
+  }
+
+  [[nodiscard]] Calibration calibrate(int way, double fdr, const Permutations& permutations,
+                                      const Selection& selection, const Tuning& tuning) const override {
+    return komet::calibrate(way, *source_, metric_, labels, fdr, permutations, selection, tuning);
+  }
+
   [[nodiscard]] std::vector<FdrRow> estimate_fdr(int way, const Permutations& permutations,
                                                  const Selection& selection,
                                                  const Tuning& tuning) const override {
@@ -43,8 +58,8 @@ class DatasetOf final : public Dataset {
     return detail::fingerprint_of(*source_, part);
   }
 
-  [[nodiscard]] bool surely_has_defined(int way, const std::function<bool(double)>& enough) const override {
-    return detail::surely_has_defined_pairs(*source_, enough, way);
+  [[nodiscard]] bool surely_has_defined(int way, Index least_shared, const std::function<bool(double)>& enough) const override {
+    return detail::surely_has_defined_pairs(*source_, enough, way, least_shared);
   }
 
  private:

@@ -25,16 +25,24 @@ class Dataset {
                                              const Selection& selection, const ResultSink& sink,
                                              const Tuning& tuning) const = 0;
 
+  virtual void check_reach(int way, const Selection& selection) const = 0;
+
+  [[nodiscard]] virtual Strata choose_strata(const std::vector<int>& groups, const Tuning& tuning) const = 0;
+
+  [[nodiscard]] virtual Calibration calibrate(int way, double fdr, const Permutations& permutations,
+                                              const Selection& selection, const Tuning& tuning) const = 0;
+
   [[nodiscard]] virtual std::vector<FdrRow> estimate_fdr(int way, const Permutations& permutations,
                                                          const Selection& selection,
                                                          const Tuning& tuning) const = 0;
 
   [[nodiscard]] virtual std::uint64_t fingerprint(Range part) const = 0;
-  [[nodiscard]] virtual bool surely_has_defined(int way, const std::function<bool(double)>& enough) const = 0;
+  [[nodiscard]] virtual bool surely_has_defined(int way, Index least_shared, const std::function<bool(double)>& enough) const = 0;
 
   Index vectors = 0;
   Index samples = 0;
   detail::RowKind kind{};
+  CallTraits traits;
   Labels labels;                          ///< On rank 0 only, and only until the output has taken them.
   std::vector<std::string> sample_names;  ///< On rank 0 only.
   std::vector<InputNote> notes;

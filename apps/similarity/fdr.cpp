@@ -1,16 +1,16 @@
 #include <algorithm>
-#include <cmath>
 #include <cstdio>
 #include <span>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include <komet/analysis/detail/fdr_text.hpp>
-#include <komet/analysis/detail/number_text.hpp>
 #include <komet/apps/common/group_options.hpp>
 #include <komet/apps/common/progress_bar.hpp>
 #include <komet/apps/program/option_values.hpp>
 #include <komet/apps/similarity/fdr.hpp>
+#include <komet/apps/similarity/fdr_summary.hpp>
 #include <komet/apps/similarity/run.hpp>
 
 namespace komet::app {
@@ -30,33 +30,10 @@ void share_groups(SimilarityRun& run, FdrOutcome& outcome) {
   run.ranks.reduce(std::span(groups), detail::Reduction::sum);
 }
 
-std::optional<FdrRow> best_row(const std::vector<FdrRow>& rows) {
-  std::optional<FdrRow> best;
-  for (const FdrRow& row : rows) {
-    if (row.real > 0 && (!best || row.fdr < best->fdr)) best = row;
-  }
-  return best;
-}
-
-std::string row_text(const FdrRow& row) {
-  return fmt::format("{} above {}, and {} in shuffled data: a false discovery rate of {}",
-                     detail::counted(row.real, "row"), row.threshold, detail::mean_text(row.expected_false),
-                     detail::statistic_text(row.fdr, 2));
-}
-
-std::string no_threshold_text(const FdrRequest& request, const FdrOutcome& outcome) {
-  std::string text = fmt::format("no threshold reaches --fdr {}, so no row is kept", *request.target);
-  if (outcome.best && outcome.best->fdr < 1) {
-    text += "; at best, " + row_text(*outcome.best);
-    if (outcome.best->expected_false == 0) text += ", which more --permutations may lower";
-  }
-  return text;
-}
-
 }  // namespace
 
 void add_fdr_options(const Section& add, FdrRequest& request) {
-  add.value("--fdr", "Q", "Use the lowest threshold at which at most this share of the rows is false",
+  add.value("--fdr", "Q", "Keep the rows that chance does not explain; at most this share is false",
             [&](Text text) {
               request.target = parse_number(text);
               if (*request.target <= 0 || *request.target >= 1) {
@@ -69,15 +46,15 @@ void add_fdr_options(const Section& add, FdrRequest& request) {
             [&](Text text) { request.rounds = parse_count(text, 1, 1'000'000); });
   add.value("--seed", "S", fmt::format("Gives other shuffles. Default: {}", Permutations().seed),
             [&](Text text) { request.seed = parse_count(text, 0); });
-  add_group_options(add, "Shuffle only within the groups of this sample sheet", request.sheet);
+  add_group_options(add, "Shuffle within this sheet's groups; none for all together. Default: by ancestry or depth", request.sheet);
 }
 
 void check_fdr_request(const SimilarityRequest& request) {
   const FdrRequest& fdr = request.fdr;
-  if (fdr.sheet.path.empty() && !(fdr.sheet.group_column.empty() && fdr.sheet.sample_column.empty())) {
+  if (!fdr.has_sheet() && !(fdr.sheet.group_column.empty() && fdr.sheet.sample_column.empty())) {
     throw UsageError("--group-column and --sample-column need --groups SHEET");
   }
-  if (!fdr.is_wanted() && (fdr.seed || !fdr.sheet.path.empty())) {
+  if (!fdr.is_wanted() && (fdr.seed || fdr.has_sheet())) {
     throw UsageError("--seed and --groups say how to shuffle; give --fdr, --fdr-table or --permutations too");
   }
   if (fdr.target && !request.selection.thresholds.empty()) {
@@ -91,54 +68,47 @@ void check_fdr_request(const SimilarityRequest& request) {
   }
 }
 
-void estimate_false_edges(SimilarityRun& run, detail::OutputFile* table) {
-  SimilarityRequest& request = run.request;
-  const FdrRequest& fdr = request.fdr;
+void plan_shuffles(SimilarityRun& run) {
+  const FdrRequest& fdr = run.request.fdr;
   if (!fdr.is_wanted()) return;
   FdrOutcome& outcome = run.outcome.fdr.emplace(FdrOutcome{});
   Permutations& permutations = outcome.permutations;
   permutations.rounds = fdr.rounds.value_or(permutations.rounds);
   permutations.seed = fdr.seed.value_or(permutations.seed);
-  if (fdr.target) permutations.reach = std::max(permutations.reach, *fdr.target);
-  if (!fdr.sheet.path.empty()) share_groups(run, outcome);
+  if (fdr.has_sheet()) share_groups(run, outcome);
 
-  ProgressBar bar(!request.quiet, "shuffling", "comparisons", run.data->samples * (permutations.rounds + 2));
-  Tuning tuning = request.tuning;
-  tuning.progress = [&](Index done, Index total) { bar.update(done, total); };
-  const std::vector<FdrRow> rows =
-      run.data->estimate_fdr(request.way, permutations, request.selection, tuning);
-
-  std::vector<double>& thresholds = request.selection.thresholds;
-  outcome.best = best_row(rows);
-  if (fdr.target) {
-    outcome.used = choose_threshold(rows, *fdr.target);
-    // Nothing passes the last, and the run still writes all that was asked for.
-    thresholds = {outcome.used.value_or(rows.back()).threshold};
-  } else if (!thresholds.empty()) {
-    const auto own = std::ranges::find(rows, thresholds.front(), &FdrRow::threshold);
-    if (own != rows.end()) outcome.used = *own;
-  }
-  if (table != nullptr) write_fdr_table({rows, outcome.used}, detail::TextOutput(*table));
-  // This is the answer, and an empty file does not give it.
-  if (fdr.target && !outcome.used && request.quiet && run.ranks.rank() == 0) {
-    std::fprintf(stderr, "komet: %s\n", no_threshold_text(fdr, outcome).c_str());
-  }
+  const ProgressBar bar(!run.request.quiet, "stratifying");
+  outcome.strata = fdr.is_unstratified() ? strata_of_groups({}, run.data->samples)
+                                         : run.data->choose_strata(permutations.groups, run.request.tuning);
+  permutations.groups = outcome.strata.of_sample;
+  permutations.stratify = false;
 }
 
-void describe_fdr(const FdrRequest& request, const FdrOutcome& outcome,
-                  const std::function<void(std::string_view name, std::string_view value)>& line) {
-  line("shuffled",
-       fmt::format("{} with seed {}, {}", detail::counted(outcome.permutations.rounds, "time"),
-                   outcome.permutations.seed,
-                   outcome.groups.empty() ? "across all samples" : "within the groups in " + outcome.groups));
-  if (!outcome.ungrouped.empty()) line("note", outcome.ungrouped + "; they were shuffled among themselves");
-  if (outcome.used) {
-    line("fdr", row_text(*outcome.used));
-  } else if (request.target) {
-    line("fdr", no_threshold_text(request, outcome));
-  } else if (outcome.best) {
-    line("fdr", "at best, " + row_text(*outcome.best));
+void estimate_false_edges(SimilarityRun& run, detail::OutputFile* table, const RoundLog& log) {
+  if (!run.outcome.fdr) return;
+  SimilarityRequest& request = run.request;
+  Permutations permutations = run.outcome.fdr->permutations;
+  permutations.log = log;
+  ProgressBar bar(!request.quiet, "shuffling", "comparisons", run.data->samples * (permutations.rounds + 1));
+  Tuning tuning = request.tuning;
+  tuning.progress = [&](Index done, Index total) { bar.update(done, total); };
+
+  Calibration& calibration = run.outcome.fdr->calibration;
+  if (const std::optional<double> target = request.fdr.target) {
+    calibration = run.data->calibrate(request.way, *target, permutations, request.selection, tuning);
+    request.selection = calibration.select(std::move(request.selection));
+    // This is the answer, and an empty file does not give it.
+    const std::string why = why_no_findings(*target, calibration);
+    if (!why.empty() && request.quiet && run.ranks.rank() == 0) std::fprintf(stderr, "komet: %s\n", why.c_str());
+  } else {
+    FdrClass rates{.rows = run.data->estimate_fdr(request.way, permutations, request.selection, tuning)};
+    for (const double own : request.selection.thresholds) {
+      const auto row = std::ranges::find(rates.rows, own, &FdrRow::threshold);
+      if (row != rates.rows.end()) rates.used = *row;
+    }
+    calibration.classes = {std::move(rates)};
   }
+  if (table != nullptr) write_fdr_table({calibration.classes, calibration.on_score()}, detail::TextOutput(*table));
 }
 
 }  // namespace komet::app

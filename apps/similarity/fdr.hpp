@@ -3,12 +3,11 @@
 // The permutation null of `komet ccc`, `komet duo` and `komet ps`.
 
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include <komet/analysis/fdr.hpp>
+#include <komet/analysis/strata.hpp>
 #include <komet/io/read/sample_sheet.hpp>
 
 namespace komet::detail {
@@ -29,25 +28,27 @@ struct FdrRequest {
   std::filesystem::path table{};  ///< Empty for none.
 
   [[nodiscard]] bool is_wanted() const { return target || rounds || !table.empty(); }
+  /// `--groups none`. A sheet of that name is `./none`.
+  [[nodiscard]] bool is_unstratified() const { return sheet.path == "none"; }
+  [[nodiscard]] bool has_sheet() const { return !sheet.path.empty() && !is_unstratified(); }
 };
 
 struct FdrOutcome {
   Permutations permutations;
-  std::string groups{};          ///< In words; empty without a sample sheet.
-  std::string ungrouped{};       ///< Likewise.
-  std::optional<FdrRow> used{};  ///< The row of the run's threshold. Unset if none reaches the target.
-  std::optional<FdrRow> best{};  ///< That of the lowest rate.
+  Strata strata{};
+  std::string groups{};     ///< In words; empty without a sample sheet.
+  std::string ungrouped{};  ///< Likewise.
+  Calibration calibration{};  ///< Without a target, only its one class, whose `used` is the run's own threshold.
 };
 
 void add_fdr_options(const Section& add, FdrRequest& request);
 
 void check_fdr_request(const SimilarityRequest& request);
 
-/// Collective. Does the permutations, if any are wanted, and sets the run's threshold if that is wanted too.
-void estimate_false_edges(SimilarityRun& run, detail::OutputFile* table);
+/// Collective. Settles how to shuffle, if the run is to.
+void plan_shuffles(SimilarityRun& run);
 
-/// Gives the closing summary its lines.
-void describe_fdr(const FdrRequest& request, const FdrOutcome& outcome,
-                  const std::function<void(std::string_view name, std::string_view value)>& line);
+/// Collective. Does the permutations, if any are wanted, and narrows the run's selection if that is wanted too.
+void estimate_false_edges(SimilarityRun& run, detail::OutputFile* table, const RoundLog& log);
 
 }  // namespace komet::app

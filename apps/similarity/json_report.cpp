@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <variant>
 
 #include <nlohmann/json.hpp>
 
+#include <komet/analysis/detail/fdr_text.hpp>
 #include <komet/apps/similarity/outcome.hpp>
 #include <komet/core/detail/runtime.hpp>
 
@@ -17,10 +19,19 @@ Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
 
+/// With --fdr, the threshold that it chose, if that is one on the value for all rows.
+std::vector<double> thresholds_of(const SimilarityRequest& request, const Outcome& outcome) {
+  if (!request.fdr.target) return request.selection.thresholds;
+  const Calibration& calibration = outcome.fdr->calibration;
+  if (calibration.on_score() || calibration.classes.size() != 1) return {};
+  const FdrClass& rates = calibration.classes.front();
+  return {rates.used.value_or(rates.rows.back()).threshold};
+}
+
 Json settings_of(const SimilarityRequest& request, const Outcome& outcome) {
   Json settings{{"metric", name_of(request.metric)},
                 {"way", request.way},
-                {"threshold", request.selection.thresholds},
+                {"threshold", thresholds_of(request, outcome)},
                 {"top", or_null(request.selection.top)},
                 {"precision", request.double_precision ? "double" : "single"}};
   std::visit(
@@ -34,6 +45,7 @@ Json settings_of(const SimilarityRequest& request, const Outcome& outcome) {
   if (std::holds_alternative<Duo>(request.metric)) {
     settings["quantile"] = request.quantiles.share;
     settings["middle"] = name_of(request.quantiles.middle);
+    settings["normalize"] = outcome.is_scaled() ? "depth" : "none";
   }
   settings["prune"] = request.tuning.prune;
   settings["overlap"] = request.tuning.overlap;
@@ -92,15 +104,39 @@ Json input_of(const SimilarityRequest& request, const Outcome& outcome) {
           {"filters", filters_of(request)}};
 }
 
+/// The rate of all the rows that are kept, and that of each class of distance.
 Json fdr_of(const SimilarityRequest& request, const Outcome& outcome) {
   if (!outcome.fdr) return {};
-  const std::optional<FdrRow>& used = outcome.fdr->used;
+  const FdrOutcome& fdr = *outcome.fdr;
+  Json classes = Json::array();
+  std::optional<FdrRow> all;
+  double false_rows = 0;
+  for (const FdrClass& rates : fdr.calibration.classes) {
+    const std::optional<FdrRow>& used = rates.used;
+    classes.push_back({{"class", detail::name_of(rates.distance)},
+                       {"threshold", used ? Json(used->threshold) : Json()},
+                       {"rows", used ? used->real : 0},
+                       {"expected_false", used ? Json(used->expected_false) : Json()},
+                       {"false_discovery_rate", used ? Json(used->fdr) : Json()}});
+    if (!used) continue;
+    false_rows += used->fdr * static_cast<double>(used->real);
+    all = !all ? *used
+               : FdrRow{0, all->real + used->real, all->expected_false + used->expected_false,
+                        false_rows / static_cast<double>(all->real + used->real)};
+  }
+  constexpr std::array bases{"none", "groups", "depth", "groups and depth", "ancestry"};
   return {{"target", or_null(request.fdr.target)},
-          {"permutations", outcome.fdr->permutations.rounds},
-          {"seed", outcome.fdr->permutations.seed},
-          {"groups", outcome.fdr->groups.empty() ? Json() : Json(outcome.fdr->groups)},
-          {"expected_false", used ? Json(used->expected_false) : Json()},
-          {"false_discovery_rate", used ? Json(used->fdr) : Json()}};
+          {"permutations", fdr.permutations.rounds},
+          {"seed", fdr.permutations.seed},
+          {"groups", fdr.groups.empty() ? Json() : Json(fdr.groups)},
+          {"strata",
+           {{"basis", bases[static_cast<int>(fdr.strata.basis)]},
+            {"count", fdr.strata.count},
+            {"components", fdr.strata.components}}},
+          {"measure", fdr.calibration.on_score() ? "score" : "value"},
+          {"expected_false", all ? Json(all->expected_false) : Json()},
+          {"false_discovery_rate", all ? Json(all->fdr) : Json()},
+          {"classes", classes}};
 }
 
 Json store_of(const SimilarityRequest& request, const Outcome& outcome) {

@@ -34,7 +34,7 @@ double rows_among(const SimilarityRequest& request, double tuples) {
 
 /// Where nothing selects, the number of rows is known before any pair is compared.
 bool keeps_all(const Selection& selection) {
-  return (selection.thresholds.empty() || selection.thresholds.front() < 0) && selection.least_shared <= 1 &&
+  return (selection.thresholds.empty() || selection.thresholds.front() < 0) && !selection.cuts &&
          selection.places.empty() && selection.in_second_set.empty();
 }
 
@@ -53,6 +53,7 @@ Selection selection_among(std::span<const Index> picks, Selection selection, dou
   };
   keep_picked(selection.places);
   keep_picked(selection.in_second_set);
+  if (selection.cuts) keep_picked(selection.cuts->places);
   // The cut then falls near the value where the whole job's will, and prunes as much.
   if (selection.top) selection.top = std::llround(static_cast<double>(*selection.top) / scale + 0.5);
   return selection;
@@ -122,7 +123,7 @@ void look_ahead(const SimilarityRun& run, const Prospect& prospect) {
   const auto too_many = [&](double tuples) { return !prospect.limit.allows(footprint_of(tuples)); };
   const double tuples = tuples_among(run.data->vectors, request.way);
   if (keeps_all(request.selection) && too_many(tuples) &&
-      run.data->surely_has_defined(request.way, too_many)) {
+      run.data->surely_has_defined(request.way, request.selection.least_shared, too_many)) {
     prospect.limit.check(footprint_of(tuples));
   }
 

@@ -52,13 +52,19 @@ void add_metric_options(const Section& add, SimilarityRequest& request) {
         throw UsageError(fmt::format("'{}' is not above 0 and at most 0.5", text));
       }
     });
-    add.either<Middle, Middle>("--middle", "What the other cells count as. Default: missing",
+    add.either<Middle, Middle>("--middle", "What the other cells count as. Default: neutral",
                                request.quantiles.middle, {"missing", Middle::missing},
                                {"neutral", Middle::neutral});
   } else {
     add.either<bool, bool>("--precision", "Of the input and the values. Default: single",
                            request.double_precision, {"single", false}, {"double", true});
   }
+  if (std::holds_alternative<Ccc>(request.metric)) return;
+  add.either<bool, bool>("--normalize",
+                         std::holds_alternative<Duo>(request.metric)
+                             ? "Scale a table of counts for each sample's depth. Default: depth"
+                             : "Shuffle counts among samples of like depth. Default: depth",
+                         request.reading.normalize, {"depth", true}, {"none", false});
 }
 
 void add_tuning_options(const Section& add, SimilarityRequest& request) {
@@ -97,7 +103,7 @@ void add_similarity(Program& program, const Metric& metric, Text description, Te
       [request] { return kernel_needs(Place::card_if_any, request->tuning.kernel); });
   add.section("Input").path("INPUT", "", inputs + "; - is standard input", request->input);
   add_result_options(add.section("Results"), *request);
-  add_fdr_options(add.section("A threshold from shuffled data"), request->fdr);
+  add_fdr_options(add.section("Findings, against shuffled data"), request->fdr);
   add_metric_options(add.section("Metric"), *request);
   add_input_options(add.section("Reading"), request->metric, request->reading);
   add_pair_filter_options(add.section("Filters on pairs and triples"), *request);

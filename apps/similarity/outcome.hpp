@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <komet/apps/similarity/requests.hpp>
 #include <komet/io/input.hpp>
+#include <komet/io/output/row_format.hpp>
 #include <komet/metrics/summary.hpp>
 
 namespace komet::app {
@@ -45,6 +47,12 @@ struct Outcome {
     return summary.multiplied < comparisons() ? 1 - summary.multiplied / comparisons() : 0;
   }
   [[nodiscard]] Index ranks() const { return std::ssize(peak_memories); }
+  /// Whether DUO scaled counts for their depth.
+  [[nodiscard]] bool is_scaled() const { return std::ranges::count(notes, "scaled_for_depth", &InputNote::key) > 0; }
+  [[nodiscard]] detail::RateColumns rate_columns(const SimilarityRequest& request) const {
+    if (!request.fdr.target) return detail::RateColumns::none;
+    return fdr->calibration.on_score() ? detail::RateColumns::score_and_q : detail::RateColumns::q;
+  }
   /// A store has none to give before all its units are in one folder.
   [[nodiscard]] bool lacks_histogram() const { return store && summary.histogram.columns.empty(); }
 };

@@ -81,7 +81,7 @@ void note_ruled_out(SimilarityRun& run) {
 void add_pair_filter_options(const Section& add, SimilarityRequest& request) {
   PairFilters& filters = request.pair_filters;
   if (!std::holds_alternative<Ps>(request.metric)) {
-    add.value("--min-shared", "N", "With fewer samples in common, a value is undefined",
+    add.value("--min-shared", "N", "With fewer samples in common, a value is undefined. Default: half",
               [&](Text text) { request.selection.least_shared = parse_count(text, 1); });
   }
   add.value("--min-distance", "BP", "Drop vectors that are nearer on one chromosome",

@@ -25,6 +25,7 @@ inline std::string_view name_of(const Metric& metric) {
   return std::array{"ccc", "duo", "ps"}[metric.index()];
 }
 
+/// Once a run has settled `Middle::by_format`.
 inline std::string_view name_of(Middle middle) { return middle == Middle::missing ? "missing" : "neutral"; }
 
 /// With no more than this, the number of work units is far from overflow.

@@ -40,7 +40,7 @@ void look_ahead(const SimilarityRun& run, const Prospect& prospect);
 /// Collective. Only rank 0 has `results`.
 void search_to_text(SimilarityRun& run, detail::OutputFile* results);
 
-/// Collective.
-void search_to_store(SimilarityRun& run, SharedStore& store);
+/// Collective. It does the permutations too, since a store keeps those that are done.
+void search_to_store(SimilarityRun& run, SharedStore& store, detail::OutputFile* fdr_table);
 
 }  // namespace komet::app

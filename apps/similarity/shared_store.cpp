@@ -58,10 +58,10 @@ SharedStore::SharedStore(std::filesystem::path folder, bool may_continue, detail
   sharers_ = std::accumulate(sees.begin(), sees.end(), 0);
   if (sees[ranks.rank()] == 1) sharer_ = std::accumulate(sees.begin(), sees.begin() + ranks.rank(), 0);
 
-  if (!keeps_own_folder()) return;
-  detail::make_store_folder(folder_);
-  const std::optional<detail::Manifest> manifest = detail::read_manifest(folder_);
+  if (keeps_own_folder()) detail::make_store_folder(folder_);
+  const std::optional<detail::Manifest> manifest = keeps_own_folder() ? detail::read_manifest(folder_) : std::nullopt;
   if (ranks.rank() == 0) earlier_ = manifest;
+  is_begun_ = ranks.reduced(earlier_ ? 1 : 0, detail::Reduction::sum) > 0;
   if (manifest && !may_continue) {
     throw Error(
         fmt::format("{} already holds a run; add --resume to finish it, remove it, or give -o a new name",

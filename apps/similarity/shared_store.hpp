@@ -28,6 +28,9 @@ class SharedStore {
   /// What an earlier run left in rank 0's folder. Only rank 0 has it.
   [[nodiscard]] const std::optional<detail::Manifest>& earlier() const { return earlier_; }
 
+  /// The same on every rank.
+  [[nodiscard]] bool is_begun() const { return is_begun_; }
+
   /// Those of `wanted` that no rank's folder holds, for the job of rank 0's `manifest`. Throws if a folder is
   /// another job's.
   std::vector<Range> missing_units(const detail::Manifest& manifest, Range wanted);
@@ -44,6 +47,7 @@ class SharedStore {
   int sharers_ = 0;  ///< The ranks that see rank 0's folder.
   int sharer_ = -1;  ///< This rank's number among them, if it is one.
   std::optional<detail::Manifest> earlier_;
+  bool is_begun_ = false;
 };
 
 }  // namespace komet::app

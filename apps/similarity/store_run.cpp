@@ -24,9 +24,10 @@ std::uint32_t checksum_of_list(const List& list) {
   return detail::checksum_of(bytes);
 }
 
-/// An option that is added later must be left out while it has its default, or older stores would not resume.
-/// Those of reading and filtering need no place: they show in the fingerprint and the labels.
-std::map<std::string, std::string> settings_of(const SimilarityRequest& request) {
+/// A setting must be left out where it changes nothing, or older stores would not resume. Most of those of reading
+/// and filtering need no place: they show in the fingerprint and the labels.
+std::map<std::string, std::string> settings_of(const SimilarityRun& run) {
+  const SimilarityRequest& request = run.request;
   std::map<std::string, std::string> settings;
   std::visit(
       [&](const auto& metric) {
@@ -39,6 +40,15 @@ std::map<std::string, std::string> settings_of(const SimilarityRequest& request)
   if (std::holds_alternative<Duo>(request.metric)) {
     settings["quantile"] = fmt::to_string(request.quantiles.share);
     settings["middle"] = name_of(request.quantiles.middle);
+    if (run.outcome.is_scaled()) settings["normalize"] = "depth";
+    if (!run.data->traits.often_absent.empty()) settings["zeros"] = "low";
+  }
+  if (request.fdr.target) {
+    const FdrOutcome& fdr = *run.outcome.fdr;
+    settings["fdr"] = fmt::to_string(*request.fdr.target);
+    settings["permutations"] = fmt::to_string(fdr.permutations.rounds);
+    settings["seed"] = fmt::to_string(fdr.permutations.seed);
+    settings["groups"] = fdr.strata.count == 1 ? "none" : fmt::format("{} strata ({:08x})", fdr.strata.count, checksum_of_list(fdr.strata.of_sample));
   }
   const Selection& selection = request.selection;
   if (!selection.thresholds.empty())
@@ -68,13 +78,13 @@ Manifest establish_job(SimilarityRun& run, SharedStore& store) {
   const Index vectors = run.data->vectors;
   const Index usual = store.earlier() ? store.earlier()->blocks : detail::store_blocks(request.way, vectors);
   const detail::Schedule schedule(request.way, vectors, request.blocks.value_or(usual));
-  const std::string labels = detail::encode_labels(std::exchange(run.data->labels, {}));
+  const std::string labels = detail::encode_labels(run.data->labels);
   return store.establish({.metric = std::string(name_of(request.metric)),
                           .way = request.way,
                           .double_precision = request.double_precision,
                           .top = request.selection.top,
                           .histogram = request.selection.histogram,
-                          .settings = settings_of(request),
+                          .settings = settings_of(run),
                           .vectors = vectors,
                           .samples = run.data->samples,
                           .fingerprint = fingerprint_across_ranks(run),
@@ -89,7 +99,7 @@ void look_ahead_to_store(const SimilarityRun& run, const SharedStore& store, dou
   const SimilarityRequest& request = run.request;
   detail::OutputLimit limit(request.max_output, store.folder(), store.disks(), 1);
   limit.add_file_size_limit(run.ranks.size());
-  const auto least = static_cast<double>(detail::least_record_bytes(request.way, request.double_precision));
+  const auto least = static_cast<double>(detail::least_record_bytes(request.way, request.double_precision, run.outcome.rate_columns(request)));
   look_ahead(run,
              {.limit = limit,
               .least_footprint = [&](double rows) -> detail::Footprint { return {rows, true, rows * least}; },
@@ -158,15 +168,23 @@ void total_histogram(SimilarityRun& run, const SharedStore& store, const Manifes
 
 }  // namespace
 
-void search_to_store(SimilarityRun& run, SharedStore& store) {
+void search_to_store(SimilarityRun& run, SharedStore& store, detail::OutputFile* fdr_table) {
   const Phase phase = run.request.phase.value_or(Phase());
-  // A run that is refused leaves no store, so a new one looks ahead before it has a manifest.
-  if (!store.earlier()) look_ahead_to_store(run, store, 1 / static_cast<double>(phase.count));
+  // A run that is refused leaves no store, so a new one looks ahead before it has a manifest. With --fdr it cannot
+  // before the rounds, which are worth keeping.
+  const bool looks_first = !store.earlier() && !run.request.fdr.target;
+  if (looks_first) look_ahead_to_store(run, store, 1 / static_cast<double>(phase.count));
   const Manifest manifest = establish_job(run, store);
+  const RoundLog log{
+      [&](Index search) { return detail::read_round(store.folder(), manifest, search); },
+      [&](Index search, const std::string& bytes) { detail::write_round(store.folder(), manifest, search, bytes); }};
+  estimate_false_edges(run, fdr_table, run.request.fdr.target ? log : RoundLog());
+  run.data->labels = {};
+
   const Range wanted = detail::share_of({0, manifest.units}, phase.count, phase.number - 1);
   std::vector<Range> missing = store.missing_units(manifest, wanted);
   const Index left = detail::size_of(missing);
-  if (store.earlier()) {
+  if (!looks_first) {
     look_ahead_to_store(run, store, static_cast<double>(left) / static_cast<double>(manifest.units));
   }
 

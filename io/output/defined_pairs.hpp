@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <concepts>
 #include <functional>
 #include <span>
@@ -20,18 +21,19 @@ constexpr double tuples_among(Index vectors, int way) {
   return tuples;
 }
 
-/// Whether the source is sure to have `enough` pairs or triples with a defined value, and so with rows. It
-/// reads only until it is. Vectors that are all called in one sample have a CCC and a DUO with each other,
-/// and a vector that is not all zeros has a PS with every other.
+/// Whether the source is sure to have `enough` pairs or triples with a value in every cell, and so with all
+/// their rows. It reads only until it is. Vectors have a CCC and a DUO with each other if they lack few samples or,
+/// where one shared sample will do, are all called in the same. A vector that is not all zeros has a PS with every other.
 template <VectorElement Element>
 bool surely_has_defined_pairs(const BlockSource<Element>& source, const std::function<bool(double)>& enough,
-                              int way = 2) {
+                              int way = 2, Index least_shared = 1) {
   constexpr Index block_bytes = Index{1} << 22;
   const Range all{0, source.vector_count()};
   const Index length = vector_length<Element>(source.sample_count());
   if (length == 0) return false;
   const Index step = divide_up(block_bytes, length * Index{sizeof(Element)});
 
+  const std::vector<bool> often_absent = source.traits().often_absent;
   std::vector<Element> block;
   std::array<Index, calls_per_word> present{};
   for (Index piece = 0; piece < divide_up(all.size(), step); ++piece) {
@@ -41,6 +43,13 @@ bool surely_has_defined_pairs(const BlockSource<Element>& source, const std::fun
     for (Index vector = 0; vector < vectors.size(); ++vector) {
       const auto elements = std::span(block).subspan(vector * length, length);
       if constexpr (std::same_as<Element, CallWord>) {
+        if (!often_absent.empty() && often_absent[vectors.begin + vector]) continue;
+        if (least_shared > 1) {
+          Index missing = source.sample_count() - length * calls_per_word;
+          for (const CallWord word : elements) missing += std::popcount(word >> 1 & ~word & call_bits);
+          present[0] += way * missing <= source.sample_count() - least_shared;
+          continue;
+        }
         for (Index sample = 0; sample < calls_per_word; ++sample) {
           present[sample] += get_call(elements.data(), sample) != Call::missing;
         }

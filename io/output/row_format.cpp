@@ -40,7 +40,7 @@ inline char* RowFormat::Cells::copy(Index number, char* out) const {
   return out + length;
 }
 
-RowFormat::RowFormat(const Labels& labels, RowKind kind, int way) : kind_(kind), way_(way) {
+RowFormat::RowFormat(const Labels& labels, RowKind kind, int way, RateColumns rates) : kind_(kind), way_(way), rates_(rates) {
   if (!labels.chromosomes.empty()) place_columns_.emplace_back("chrom");
   if (!labels.positions.empty()) place_columns_.emplace_back("pos");
   for (Index vector = 0; vector < std::ssize(labels.ids); ++vector) {
@@ -63,10 +63,11 @@ RowFormat::RowFormat(const Labels& labels, RowKind kind, int way) : kind_(kind),
   }
 
   // A number takes at least a digit and a separator.
-  const Index numbers = has_alleles() ? 2 : 1;
+  const Index numbers = (has_alleles() ? 2 : 1) + static_cast<Index>(rates);
   shortest_row_ = 2 * numbers;
   longest_row_ = (number_width + 1) * numbers + copy_width;
   usual_row_ = kind == RowKind::double_value ? 19 : has_alleles() ? 16 : 11;
+  usual_row_ += 11 * static_cast<double>(rates);
   for (Cells* cells : {&numbers_, &ids_, &places_, &alleles_}) {
     shortest_row_ += way * cells->shortest;
     longest_row_ += way * cells->longest;
@@ -84,9 +85,10 @@ std::string RowFormat::header() const {
   for (const char vector : vectors) {
     for (const std::string_view column : place_columns_) header += fmt::format("{}_{}\t", column, vector);
   }
-  if (!has_alleles()) return header + "value\n";
-  for (const char vector : vectors) header += fmt::format("allele_{}\t", vector);
-  return header + "value\tn\n";
+  for (const char vector : has_alleles() ? vectors : "") header += fmt::format("allele_{}\t", vector);
+  header += has_alleles() ? "value\tn" : "value";
+  if (rates_ == RateColumns::score_and_q) header += "\tscore";
+  return header + (rates_ == RateColumns::none ? "\n" : "\tq\n");
 }
 
 inline char* RowFormat::write_row(const Record& record, char* out) const {
@@ -105,6 +107,14 @@ inline char* RowFormat::write_row(const Record& record, char* out) const {
   if (has_alleles()) {
     *out++ = '\t';
     out = write_number(record.shared, out);
+  }
+  if (rates_ == RateColumns::score_and_q) {
+    *out++ = '\t';
+    out = write_number(record.score, out);
+  }
+  if (rates_ != RateColumns::none) {
+    *out++ = '\t';
+    out = write_number(record.q, out);
   }
   *out++ = '\n';
   return out;

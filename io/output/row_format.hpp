@@ -20,10 +20,13 @@ enum class RowKind : std::uint8_t {
   double_value,  ///< PS: a double.
 };
 
+/// What `--fdr` adds at the end of a row. Its number is that of the columns.
+enum class RateColumns : std::uint8_t { none, q, score_and_q };
+
 /// Records as tab-separated text. A vector's labels are formatted once, and then only copied.
 class RowFormat {
  public:
-  RowFormat(const Labels& labels, RowKind kind, int way = 2);
+  RowFormat(const Labels& labels, RowKind kind, int way = 2, RateColumns rates = RateColumns::none);
 
   [[nodiscard]] std::string header() const;
 
@@ -53,6 +56,7 @@ class RowFormat {
 
   RowKind kind_;
   int way_;
+  RateColumns rates_;
   std::vector<std::string_view> place_columns_;
   Cells numbers_;
   Cells ids_;

@@ -98,7 +98,7 @@ Range read_start(Entry& start, const std::filesystem::path& file, const Manifest
   return {begin, bytes.number()};
 }
 
-Record decode_record(Decoder& bytes, const Manifest& manifest) {
+Record decode_record(Decoder& bytes, const Manifest& manifest, RateColumns rates) {
   Record record;
   record.i = bytes.number_below(manifest.vectors);
   record.j = record.i + bytes.number_below(manifest.vectors - record.i);
@@ -109,6 +109,8 @@ Record decode_record(Decoder& bytes, const Manifest& manifest) {
   record.allele_j = packed >> 1 & 1;
   record.allele_k = packed >> 2 & 1;
   record.value = manifest.double_precision ? bytes.fixed<double>() : bytes.fixed<float>();
+  if (rates == RateColumns::score_and_q) record.score = bytes.fixed<float>();
+  if (rates != RateColumns::none) record.q = bytes.fixed<float>();
   return record;
 }
 
@@ -143,6 +145,7 @@ void scan_chunk_file(const std::filesystem::path& file, const Manifest& manifest
 }
 
 void read_stretch(const StoreContents::Stretch& stretch, const Manifest& manifest, const ResultSink& sink) {
+  const RateColumns rates = manifest.rate_columns();
   std::vector<Record> records;
   for (Entries entries(stretch.file, stretch.bytes.begin); entries.offset() < stretch.bytes.end;) {
     std::optional<Entry> entry = entries.next();
@@ -151,7 +154,7 @@ void read_stretch(const StoreContents::Stretch& stretch, const Manifest& manifes
     }
     if (entry->kind != EntryKind::chunk) continue;
     records.resize(entry->body->length());
-    for (Record& record : records) record = decode_record(*entry->body, manifest);
+    for (Record& record : records) record = decode_record(*entry->body, manifest, rates);
     sink(records);
   }
 }

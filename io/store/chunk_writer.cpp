@@ -32,7 +32,7 @@ void put_histogram(std::string& bytes, const Histogram& histogram) {
 }  // namespace
 
 ChunkWriter::ChunkWriter(std::filesystem::path folder, const Manifest& manifest, Range units)
-    : folder_(std::move(folder)), way_(manifest.way), double_precision_(manifest.double_precision) {
+    : folder_(std::move(folder)), way_(manifest.way), double_precision_(manifest.double_precision), rates_(manifest.rate_columns()) {
   std::string body;
   put_fixed(body, manifest.checksum);
   put_number(body, units.begin);
@@ -52,6 +52,8 @@ void ChunkWriter::add(std::span<const Record> records) {
     } else {
       put_fixed(chunk_, static_cast<float>(record.value));
     }
+    if (rates_ == RateColumns::score_and_q) put_fixed(chunk_, record.score);
+    if (rates_ != RateColumns::none) put_fixed(chunk_, record.q);
     ++chunk_records_;
     if (chunk_.size() >= chunk_bytes) {
       end_chunk();

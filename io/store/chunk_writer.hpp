@@ -15,8 +15,8 @@
 namespace komet::detail {
 
 /// No record of this job takes fewer bytes in a chunk.
-constexpr Index least_record_bytes(int way, bool double_precision) {
-  return way + 1 + (double_precision ? 8 : 4);
+constexpr Index least_record_bytes(int way, bool double_precision, RateColumns rates) {
+  return way + 1 + (double_precision ? 8 : 4) + 4 * static_cast<Index>(rates);
 }
 
 /// Appends work units to a chunk file that is its alone, under a name that no other writer anywhere takes.
@@ -48,6 +48,7 @@ class ChunkWriter {
   std::filesystem::path folder_;
   int way_;
   bool double_precision_;
+  RateColumns rates_;
   std::optional<File> file_;
 
   std::string chunk_;

@@ -1,6 +1,8 @@
+#include <set>
 #include <stdexcept>
+#include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <komet/io/store/encoding.hpp>
@@ -12,7 +14,10 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr const char* format_name = "komet store";
-constexpr int format_version = 1;
+/// Version 2 adds the score and q to a record, and only a store that has them needs it.
+constexpr int newest_version = 2;
+
+int version_of(const Manifest& manifest) { return manifest.rate_columns() == RateColumns::none ? 1 : 2; }
 
 Manifest manifest_of(const Json& json) {
   const Json& input = json.at("input");
@@ -38,13 +43,64 @@ Manifest manifest_of(const Json& json) {
   return manifest;
 }
 
-std::map<std::string, std::string> options_of(const Manifest& manifest) {
-  std::map<std::string, std::string> options = manifest.settings;
+using Options = std::map<std::string, std::string>;
+
+Options options_of(const Manifest& manifest) {
+  Options options = manifest.settings;
   options["way"] = std::to_string(manifest.way);
   options["precision"] = manifest.double_precision ? "double" : "single";
   if (manifest.top) options["top"] = std::to_string(*manifest.top);
   if (manifest.histogram) options["histogram"] = "given";
+  // A manifest leaves these two out where they change nothing, but a command must spell that.
+  options.try_emplace("min-shared", "1");
+  options.try_emplace("normalize", "none");
+  options.erase("zeros");
   return options;
+}
+
+constexpr std::string_view repeat = "repeat the command that began it, or give -o a new name";
+
+/// Empty if the options are the same.
+std::string difference_of(const Options& before, const Options& after) {
+  std::set<std::string> names;
+  for (const Options* options : {&before, &after}) {
+    for (const auto& option : *options) names.insert(option.first);
+  }
+  std::vector<std::string> changes;
+  std::vector<std::string> to_give;
+  std::vector<std::string> to_leave_out;
+  bool can_be_spelled = true;
+  for (const std::string& name : names) {
+    const auto value = [&](const Options& of) { return of.contains(name) ? of.at(name) : "not given"; };
+    if (value(before) == value(after)) continue;
+    changes.push_back(fmt::format("--{} was {}, and is now {}", name, value(before), value(after)));
+    if (!before.contains(name)) {
+      to_leave_out.push_back(name == "min-distance" ? "--min-distance, --inter-chr" : "--" + name);
+    } else {
+      to_give.push_back(fmt::format("--{} {}", name, value(before)));
+      // The rest stand for a file.
+      can_be_spelled = can_be_spelled && name != "histogram" && value(before).find(' ') == std::string::npos;
+    }
+  }
+  if (changes.empty()) return {};
+  if (!can_be_spelled) return fmt::format("{}; {}", fmt::join(changes, "; "), repeat);
+  return fmt::format("{}; to finish it, {}{}{}", fmt::join(changes, "; "),
+                     to_give.empty() ? "" : fmt::format("give {}", fmt::join(to_give, " ")),
+                     to_give.empty() || to_leave_out.empty() ? "" : " and ",
+                     to_leave_out.empty() ? "" : fmt::format("leave out {}", fmt::join(to_leave_out, ", ")));
+}
+
+/// Of all but the options.
+std::string difference_of_input(const Manifest& stored, const Manifest& now) {
+  if (stored.vectors != now.vectors || stored.samples != now.samples) {
+    return fmt::format("its input had {} vectors of {} samples, and this one has {} of {}", stored.vectors,
+                       stored.samples, now.vectors, now.samples);
+  }
+  if (stored.fingerprint != now.fingerprint || stored.settings.contains("zeros") != now.settings.contains("zeros"))
+    return "the input's values have changed, or are read another way";
+  if (stored.labels_checksum != now.labels_checksum) return "the input's labels have changed";
+  if (stored.blocks != now.blocks) return fmt::format("--blocks was {}, and is now {}", stored.blocks, now.blocks);
+  return {};
 }
 
 }  // namespace
@@ -54,10 +110,15 @@ RowKind Manifest::row_kind() const {
   return metric == "duo" ? RowKind::low_high : RowKind::alleles;
 }
 
+RateColumns Manifest::rate_columns() const {
+  if (!settings.contains("fdr")) return RateColumns::none;
+  return way == 2 && metric != "ps" ? RateColumns::score_and_q : RateColumns::q;
+}
+
 // Chunks hold the checksum of this text, so for a given job it must stay the same to the byte.
 std::string manifest_text(const Manifest& manifest) {
   const Json json{{"format", format_name},
-                  {"version", format_version},
+                  {"version", version_of(manifest)},
                   {"metric", manifest.metric},
                   {"way", manifest.way},
                   {"precision", manifest.double_precision ? "double" : "single"},
@@ -78,11 +139,12 @@ Manifest parse_manifest(const std::string& text, const std::string& name) {
   try {
     const Json json = Json::parse(text);
     if (json.at("format") != format_name) throw std::invalid_argument("it names another format");
-    if (json.at("version") != format_version) {
-      throw Error(fmt::format("{}: the store has format version {}, and this komet reads {}; use a newer one",
-                              name, json.at("version").dump(), format_version));
+    if (json.at("version") != 1 && json.at("version") != newest_version) {
+      throw Error(fmt::format("{}: the store has format version {}, and this komet reads up to {}; use a newer one",
+                              name, json.at("version").dump(), newest_version));
     }
     Manifest manifest = manifest_of(json);
+    if (json.at("version") != version_of(manifest)) throw std::invalid_argument("its version is not that of its settings");
     manifest.checksum = checksum_of(text);
     return manifest;
   } catch (const Error&) {
@@ -94,28 +156,17 @@ Manifest parse_manifest(const std::string& text, const std::string& name) {
 }
 
 std::string first_difference(const Manifest& stored, const Manifest& now) {
-  if (stored.metric != now.metric) return fmt::format("its metric is {}, not {}", stored.metric, now.metric);
-  const auto before = options_of(stored);
-  const auto after = options_of(now);
-  for (const auto* options : {&before, &after}) {
-    for (const auto& option : *options) {
-      const std::string& name = option.first;
-      const auto value = [&](const auto& of) { return of.contains(name) ? of.at(name) : "not given"; };
-      if (value(before) == value(after)) continue;
-      return fmt::format("--{} was {}, and is now {}", name, value(before), value(after));
-    }
+  if (stored.metric != now.metric) return fmt::format("its metric is {}, not {}; {}", stored.metric, now.metric, repeat);
+  const bool is_same_input = stored.labels_checksum == now.labels_checksum && stored.samples == now.samples;
+  if (is_same_input && now.settings.contains("zeros") && !stored.settings.contains("zeros")) {
+    return "this input has vectors with many zeros, which are low, and it was begun without them as such; give -o a new name";
   }
-  if (stored.vectors != now.vectors || stored.samples != now.samples) {
-    return fmt::format("its input had {} vectors of {} samples, and this one has {} of {}", stored.vectors,
-                       stored.samples, now.vectors, now.samples);
+  // Another number of samples changes the default of --min-shared too, which is not the cause.
+  if (stored.samples == now.samples) {
+    if (std::string options = difference_of(options_of(stored), options_of(now)); !options.empty()) return options;
   }
-  if (stored.fingerprint != now.fingerprint)
-    return "the input's values have changed, or are read another way";
-  if (stored.labels_checksum != now.labels_checksum) return "the input's labels have changed";
-  if (stored.blocks != now.blocks) {
-    return fmt::format("--blocks was {}, and is now {}", stored.blocks, now.blocks);
-  }
-  return {};
+  const std::string input = difference_of_input(stored, now);
+  return input.empty() ? input : fmt::format("{}; {}", input, repeat);
 }
 
 }  // namespace komet::detail

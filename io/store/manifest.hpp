@@ -18,7 +18,7 @@ struct Manifest {
   bool double_precision = false;
   std::optional<Index> top{};
   bool histogram = false;
-  /// Whatever else changes a record, by the name of its option. Readers only compare these.
+  /// Whatever else changes a record, by the name of its option. Readers compare these, and look for `fdr`.
   std::map<std::string, std::string> settings{};
 
   Index vectors = 0;
@@ -33,6 +33,7 @@ struct Manifest {
   std::uint32_t checksum = 0;
 
   [[nodiscard]] RowKind row_kind() const;
+  [[nodiscard]] RateColumns rate_columns() const;
 };
 
 std::string manifest_text(const Manifest& manifest);
@@ -40,7 +41,8 @@ std::string manifest_text(const Manifest& manifest);
 /// `name` is that of the file, for messages.
 Manifest parse_manifest(const std::string& text, const std::string& name);
 
-/// In words, the first thing that keeps `now` from going on with `stored`. Empty if they are the same job.
+/// In words, the first thing that keeps `now` from going on with `stored`, and the way out. Empty if they are the
+/// same job.
 std::string first_difference(const Manifest& stored, const Manifest& now);
 
 }  // namespace komet::detail

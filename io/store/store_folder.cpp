@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
@@ -55,6 +56,15 @@ void publish(const fs::path& path, std::string_view bytes, Older older) {
   make_durable(path.parent_path());
 }
 
+fs::path round_path(const fs::path& folder, Index search) { return folder / fmt::format("{}{}", search, round_extension); }
+
+/// The two checksums that a round's file begins with.
+std::string round_header(const Manifest& manifest, std::string_view counts) {
+  std::string header;
+  put_fixed(header, std::array{manifest.checksum, checksum_of(counts)});
+  return header;
+}
+
 }  // namespace
 
 bool is_store_name(const fs::path& path) {
@@ -65,7 +75,7 @@ bool is_part_of_store(const fs::path& file, const fs::path& folder) {
   std::error_code unreadable;
   const fs::path target = fs::weakly_canonical(file, unreadable);
   const std::string name = target.filename();
-  return (name == manifest_name || name == labels_name || name.ends_with(chunks_extension)) &&
+  return (name == manifest_name || name == labels_name || name.ends_with(chunks_extension) || name.ends_with(round_extension)) &&
          fs::equivalent(target.has_parent_path() ? target.parent_path() : ".", folder, unreadable);
 }
 
@@ -80,7 +90,7 @@ void make_store_folder(const fs::path& folder) {
   const std::vector<std::string> names = names_in(folder);
   if (std::ranges::binary_search(names, std::string(manifest_name))) return;
   for (const std::string& name : names) {
-    if (name == labels_name || name.ends_with(chunks_extension)) continue;
+    if (name == labels_name || name.ends_with(chunks_extension) || name.ends_with(round_extension)) continue;
     throw Error(fmt::format("{} is no store, and holds other files, such as {}; give -o another name",
                             folder.native(), name));
   }
@@ -107,7 +117,7 @@ std::string establish_manifest(const fs::path& folder, const std::string& text) 
   std::string stored = read_if_present(path).value_or("");
   const std::string difference = first_difference(parse_manifest(stored, path), parse_manifest(text, path));
   if (difference.empty()) return stored;
-  throw Error(fmt::format("{} holds another job: {}; repeat the command that began it, or give -o a new name",
+  throw Error(fmt::format("{} holds another job: {}",
                           folder.native(), difference));
 }
 
@@ -124,6 +134,17 @@ Labels read_labels(const fs::path& folder, const Manifest& manifest) {
                     path, bytes ? "damaged: its checksum is not the manifest's" : "missing"));
   }
   return decode_labels(Decoder(*bytes, path), manifest.vectors);
+}
+
+void write_round(const fs::path& folder, const Manifest& manifest, Index search, const std::string& counts) {
+  publish(round_path(folder, search), round_header(manifest, counts) + counts, Older::replace);
+}
+
+std::optional<std::string> read_round(const fs::path& folder, const Manifest& manifest, Index search) {
+  const std::string bytes = read_if_present(round_path(folder, search)).value_or("");
+  std::string counts = bytes.substr(std::min(bytes.size(), 2 * sizeof(std::uint32_t)));
+  if (!bytes.starts_with(round_header(manifest, counts))) return std::nullopt;
+  return counts;
 }
 
 std::vector<std::string> chunk_file_names(const fs::path& folder) {

@@ -16,6 +16,7 @@ namespace komet::detail {
 inline constexpr const char* manifest_name = "manifest.json";
 inline constexpr const char* labels_name = "labels.bin";
 inline constexpr const char* chunks_extension = ".chunks";
+inline constexpr const char* round_extension = ".round";
 
 /// Whether the name ends in `.komet`, or `.komet/`.
 bool is_store_name(const std::filesystem::path& path);
@@ -37,6 +38,12 @@ std::string establish_manifest(const std::filesystem::path& folder, const std::s
 void establish_labels(const std::filesystem::path& folder, const std::string& bytes);
 
 Labels read_labels(const std::filesystem::path& folder, const Manifest& manifest);
+
+/// Keeps the counts of one of the searches that `--fdr` makes before its last.
+void write_round(const std::filesystem::path& folder, const Manifest& manifest, Index search, const std::string& counts);
+
+/// Unset if they are missing, damaged or another job's.
+std::optional<std::string> read_round(const std::filesystem::path& folder, const Manifest& manifest, Index search);
 
 /// Without the folder, and sorted.
 std::vector<std::string> chunk_file_names(const std::filesystem::path& folder);

@@ -27,6 +27,7 @@ struct TableMetric;
 // The context must outlive the comparison.
 
 std::unique_ptr<Comparison> compare_table_pairs(const JobContext& job, const TableMetric& metric);
+std::unique_ptr<Comparison> compare_scored_pairs(const JobContext& job, const TableMetric& metric);
 std::unique_ptr<Comparison> compare_table_triples(const JobContext& job, const TableMetric& metric);
 template <class Real>
 std::unique_ptr<Comparison> compare_ps_pairs(const JobContext& job);

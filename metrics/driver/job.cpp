@@ -58,10 +58,11 @@ Summary Job::run(const ResultSink& sink, const UnitList* list) {
   Ranks& world = grid_.world();
   const JobOutline outline = comparison_->outline();
   const MemoryPlan plan = agree_on_plan(outline);
+  const bool is_given = list != nullptr && list->blocks > 0;
   const Schedule schedule(context_.way, vectors_,
-                          list != nullptr ? list->blocks : choose_block_count(size(), plan));
+                          is_given ? list->blocks : choose_block_count(size(), plan));
   const std::vector<Range> units =
-      list != nullptr ? list->units : std::vector<Range>{{0, schedule.unit_count()}};
+      is_given ? list->units : std::vector<Range>{{0, schedule.unit_count()}};
   StepQueue queue(schedule, UnitShare(units, grid_.shape(), grid_.place()), plan.block_vectors,
                   plan.block_grain);
 

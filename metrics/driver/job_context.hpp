@@ -4,6 +4,7 @@
 
 #include <komet/comm/detail/exchange.hpp>
 #include <komet/comm/detail/process_grid.hpp>
+#include <komet/core/block_source.hpp>
 #include <komet/metrics/kernels/kernel_list.hpp>
 #include <komet/metrics/settings.hpp>
 
@@ -24,6 +25,9 @@ struct JobContext {
   Index samples;      ///< Of a whole vector.
   Range own_samples;  ///< This rank's part of them, which may be empty.
   Index length;       ///< The elements that hold that part; at least one.
+
+  CallTraits traits;    ///< The source's.
+  Index stratum_count;  ///< 0 unless pairs are kept by their score.
 
   [[nodiscard]] bool divides_samples() const { return grid.shape().fields > 1; }
   [[nodiscard]] bool sorts_blocks() const { return way == 2 && (prunes || !selection.in_second_set.empty()); }

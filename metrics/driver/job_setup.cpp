@@ -22,10 +22,14 @@ void check_size(int way, Index vectors, Index samples, const Selection& selectio
     throw Error(fmt::format("the input has {} vectors, and may have up to {}{}", vectors, max_vectors(way),
                             way == 2 ? "" : " for triples; filter it first"));
   }
-  for (const Index listed : {std::ssize(selection.places), std::ssize(selection.in_second_set)}) {
+  const Index cut_places = selection.cuts ? std::ssize(selection.cuts->places) : 0;
+  for (const Index listed : {std::ssize(selection.places), std::ssize(selection.in_second_set), cut_places}) {
     if (listed == 0 || listed == vectors) continue;
     throw UsageError(fmt::format("the selection gives places or sets for {} vectors, and the input has {}",
                                  listed, vectors));
+  }
+  if (const Index listed = selection.cuts ? std::ssize(selection.cuts->strata) : 0; listed != 0 && listed != samples) {
+    throw UsageError(fmt::format("the selection gives strata for {} samples, and the input has {}", listed, samples));
   }
 }
 
@@ -102,9 +106,13 @@ Exchange::Reader reader_of(const BlockSource<Element>& source, const ProcessGrid
   };
 }
 
+Index stratum_count(const Selection& selection) {
+  return selection.cuts && !selection.cuts->strata.empty() ? std::ranges::max(selection.cuts->strata) + 1 : 0;
+}
+
 bool can_prune(const Selection& selection) {
   const bool has_threshold = !selection.thresholds.empty() && selection.thresholds[0] >= 0;
-  return !selection.histogram && (has_threshold || selection.top);
+  return !selection.histogram && (has_threshold || selection.top || stratum_count(selection) > 0);
 }
 
 template <VectorElement Element, class Metric>
@@ -114,6 +122,7 @@ std::unique_ptr<Comparison> make_comparison(const JobContext& job, const Metric&
   } else {
     const TableMetric table{std::same_as<Metric, Ccc> ? Plane::present : Plane::extreme, metric.multiplier,
                             metric.param};
+    if (job.stratum_count > 0) return compare_scored_pairs(job, table);
     return job.way == 2 ? compare_table_pairs(job, table) : compare_table_triples(job, table);
   }
 }
@@ -138,7 +147,9 @@ Job::Job(const ExecutionSpace& space, int way, const BlockSource<Element>& sourc
                .exchange = exchange_,
                .samples = source.sample_count(),
                .own_samples = own_samples(source, grid_),
-               .length = own_length(source, grid_)},
+               .length = own_length(source, grid_),
+               .traits = source.traits(),
+               .stratum_count = stratum_count(selection)},
       comparison_(make_comparison<Element>(context_, metric)) {}
 
 template Job::Job(const ExecutionSpace&, int, const CallSource&, const Ccc&, const Selection&, const Tuning&,

@@ -67,7 +67,7 @@ void Results::finish_unit(Index number, const WorkUnit& unit) {
   add_counts(summary_, counts);
   if (list_ == nullptr) return;
   emit(collector_.leaders([&](const Record& record) { return lies_in(record, unit); }));
-  clock_.time(summary_.seconds.sink, [&] { list_->finish(number, counts); });
+  if (list_->finish) clock_.time(summary_.seconds.sink, [&] { list_->finish(number, counts); });
 }
 
 void Results::finish() {

@@ -41,6 +41,10 @@ Collector::Collector(const ExecutionSpace& space, const Selection& selection,
   outlet_.places = selection.places.empty() ? nullptr : places_.data();
   outlet_.least_distance = selection.least_distance;
   outlet_.sets = selection.in_second_set.empty() ? nullptr : sets_.data();
+  if (selection.cuts) {
+    cut_places_ = copy_to_space<Index>("komet::collector::cut_places", selection.cuts->places);
+    outlet_.cuts = CutRule(*selection.cuts, cut_places_.data());
+  }
   outlet_.ranked = selection.top.has_value();
 }
 

@@ -32,6 +32,9 @@ class Collector {
   /// No value below this can be kept any more. It rises as a ranking fills.
   [[nodiscard]] double floor() const;
 
+  /// In the execution space's memory.
+  [[nodiscard]] const CutRule& cuts() const { return outlet_.cuts; }
+
   /// Whether there is a histogram, which needs every pair scored.
   [[nodiscard]] bool counts_values() const { return outlet_.buckets > 0; }
 
@@ -69,6 +72,7 @@ class Collector {
   Kokkos::View<AtomicCount*, Kokkos::LayoutRight, ExecutionSpace> totals_;
   DeviceArray<Index> places_;
   DeviceArray<std::uint8_t> sets_;
+  DeviceArray<Index> cut_places_;
   Outlet outlet_;
   Index batch_rows_ = 1;  ///< Carried from tile to tile, whose density of records is usually alike.
 };

@@ -9,6 +9,7 @@
 #include <komet/core/detail/counter.hpp>
 #include <komet/core/histogram.hpp>
 #include <komet/core/record.hpp>
+#include <komet/metrics/selection/cut_rule.hpp>
 
 namespace komet::detail {
 
@@ -34,6 +35,7 @@ struct Outlet {
   const Index* places = nullptr;  ///< As in `Selection`, or null.
   Index least_distance = 0;
   const std::uint8_t* sets = nullptr;
+  CutRule cuts;
 
   bool admits_undefined = false;
   bool ranked = false;
@@ -79,6 +81,7 @@ class Findings {
   }
 
   KOKKOS_FUNCTION void add(const Record& record) {
+    if (!outlet_.cuts.keeps(record)) return;
     const bool has_rank = !std::isnan(record.value);
     if (outlet_.ranked && !(outlet_.has_runner_up ? in_rank_order(record, outlet_.runner_up) : has_rank))
       return;

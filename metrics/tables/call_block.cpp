@@ -34,6 +34,10 @@ BitCounts count_bits(std::span<const CallWord> words) {
 
 constexpr Index term_count(const Checkpoints& checkpoints) { return ScreenTerms::along(checkpoints.count); }
 
+Index stratum_term_count(const JobContext& job, const TableMetric& metric) {
+  return job.stratum_count == 0 ? 0 : StratumTerms{job.stratum_count, weight_count(metric)}.count();
+}
+
 }  // namespace
 
 CallBlock::CallBlock(const JobContext& job, Range vectors, const TableMetric& metric)
@@ -41,19 +45,21 @@ CallBlock::CallBlock(const JobContext& job, Range vectors, const TableMetric& me
       vectors_(vectors),
       metric_(metric),
       checkpoints_(checkpoints(job)),
+      summary_length_(summary_length(job)),
       order_(job, vectors),
       envelopes_(job, vectors.size()),
-      counts_(std::make_unique_for_overwrite<std::int32_t[]>(vectors.size() * checkpoints_.count * kinds)),
+      counts_(std::make_unique_for_overwrite<std::int32_t[]>(vectors.size() * summary_length_)),
       calls_(allocate<CallWord>("komet::block::calls", vectors.size() * job.length)),
       sums_(allocate<VectorSums>("komet::block::sums", vectors.size())),
       terms_(allocate<float>("komet::block::terms", vectors.size() * term_count(checkpoints_))),
+      stratum_terms_(allocate<float>("komet::block::strata", round_up(vectors.size(), StratumTerms::panel) * stratum_term_count(job, metric))),
       kept_(std::make_unique<KeptForms>(
           MatrixRef<const CallWord>{calls_.data(), vectors.size(), job.length, job.length})) {}
 
-Index CallBlock::bytes_per_vector(const JobContext& job) {
+Index CallBlock::bytes_per_vector(const JobContext& job, const TableMetric& metric) {
   const Checkpoints stops = checkpoints(job);
   return static_cast<Index>(job.length * sizeof(CallWord) + sizeof(VectorSums) +
-                            term_count(stops) * sizeof(float) + sizeof(std::int32_t) * kinds * stops.count +
+                            (term_count(stops) + stratum_term_count(job, metric)) * sizeof(float) + sizeof(std::int32_t) * summary_length(job) +
                             BlockOrder::bytes_per_vector +
                             BlockEnvelopes<CallEnvelope>::bytes_per_vector(job) +
                             KeptForms::bytes_per_vector(job.length, job.kernel.step_words));
@@ -61,7 +67,10 @@ Index CallBlock::bytes_per_vector(const JobContext& job) {
 
 Summaries::Rule CallBlock::summary_rule(const JobContext& job) {
   const Checkpoints stops = checkpoints(job);
-  const auto count_calls = [stops](const CallWord* words, std::int32_t* counts) {
+  const std::span<const int> strata =
+      job.stratum_count == 0 ? std::span<const int>() : std::span(job.selection.cuts->strata).subspan(std::min(job.own_samples.begin, job.samples), job.own_samples.size());
+  const Index length = summary_length(job);
+  const auto count_calls = [stops, strata, length](const CallWord* words, std::int32_t* counts) {
     // The words are read in rising order, which the CPU fetches ahead of.
     for (int stop = 1; stop <= stops.count; ++stop) {
       const Range part = stops.before(stop);
@@ -74,8 +83,9 @@ Summaries::Rule CallBlock::summary_rule(const JobContext& job) {
     }
     for (int place = (stops.count - 1) * kinds - 1; place >= 0; --place)
       counts[place] += counts[place + kinds];
+    count_by_stratum(words, strata, std::span(counts, length).subspan(Index{stops.count} * kinds));
   };
-  return {.bytes = Index{sizeof(std::int32_t)} * kinds * stops.count,
+  return {.bytes = Index{sizeof(std::int32_t)} * length,
           .make = [count_calls](Index /*vector*/, const std::byte* calls, std::byte* summary) {
             // A CPU with those vectors also counts bits in one instruction.
             with_widest_vectors([&] {
@@ -86,15 +96,14 @@ Summaries::Rule CallBlock::summary_rule(const JobContext& job) {
 
 void CallBlock::load(Range vectors, Uploader& uploader) {
   const Index offset = vectors.begin - vectors_.begin;
-  const Index each = Index{checkpoints_.count} * kinds;
   const std::span<CallWord> calls =
       uploader.stage(calls_.data() + offset * job_.length, vectors.size() * job_.length);
   job_.exchange.read(vectors, std::as_writable_bytes(calls),
-                     std::as_writable_bytes(std::span(&counts_[offset * each], vectors.size() * each)));
+                     std::as_writable_bytes(std::span(&counts_[offset * summary_length_], vectors.size() * summary_length_)));
 }
 
 void CallBlock::finish(Uploader& uploader) {
-  job_.grid.fields().reduce(std::span(counts_.get(), vectors_.size() * checkpoints_.count * kinds),
+  job_.grid.fields().reduce(std::span(counts_.get(), vectors_.size() * summary_length_),
                             Reduction::sum);
   order_.settle(
       [&](Index loaded) {
@@ -106,6 +115,7 @@ void CallBlock::finish(Uploader& uploader) {
       },
       uploader);
   stage_terms(uploader);
+  if (job_.stratum_count > 0) stage_strata(uploader);
   envelopes_.stage(order_, [&](Index position) { return envelope(position); }, uploader);
   uploader.send();
   uploader.hand_over();
@@ -113,7 +123,10 @@ void CallBlock::finish(Uploader& uploader) {
 }
 
 VectorSums CallBlock::sums_of(Index loaded) const {
-  return sum_vector(counts(loaded)[lows], counts(loaded)[highs], counts(loaded)[present], metric_);
+  VectorSums sums = sum_vector(counts(loaded)[lows], counts(loaded)[highs], counts(loaded)[present], metric_);
+  const std::vector<bool>& often_absent = job_.traits.often_absent;
+  sums.often_absent = metric_.weight_plane == Plane::extreme && !often_absent.empty() && often_absent[vectors_.begin + loaded];
+  return sums;
 }
 
 void CallBlock::stage_terms(Uploader& uploader) {
@@ -127,6 +140,7 @@ void CallBlock::stage_terms(Uploader& uploader) {
     terms(ScreenTerms::present, position) = static_cast<float>(own.present);
     terms(ScreenTerms::low_factor, position) = static_cast<float>(own.factor[0]);
     terms(ScreenTerms::high_factor, position) = static_cast<float>(own.factor[1]);
+    terms(ScreenTerms::often_absent, position) = own.often_absent ? 1 : 0;
 
     for (int stop = 1; stop < checkpoints_.count; ++stop) {
       const std::int32_t* const rest = counts(order_.loaded_at(position), stop);
@@ -158,6 +172,17 @@ void CallBlock::stage_terms(Uploader& uploader) {
   });
 }
 
+void CallBlock::stage_strata(Uploader& uploader) {
+  const StratumTerms layout{job_.stratum_count, weight_count(metric_)};
+  const std::span<float> terms = uploader.stage(stratum_terms_.data(), static_cast<Index>(stratum_terms_.size()));
+  // A screen multiplies whole panels.
+  std::ranges::fill(terms.last(std::min<std::size_t>(terms.size(), layout.count() * StratumTerms::panel)), 0);
+  for_each_on_host("komet::block::strata", vectors_.size(), [&](Index position) {
+    const Index loaded = order_.loaded_at(position);
+    write_stratum_terms(layout, sums_of(loaded), counts(loaded, checkpoints_.count), &terms[layout.offset(0, position)]);
+  });
+}
+
 CallStrip CallBlock::strip(Range positions) const {
   return {
       .numbers = order_.numbers() + positions.begin,
@@ -165,7 +190,8 @@ CallStrip CallBlock::strip(Range positions) const {
       .sums = sums_.data() + positions.begin,
       .terms = {{terms_.data() + positions.begin, term_count(checkpoints_), positions.size(),
                  vectors_.size()}},
-      .kept = kept_.get()};
+      .kept = kept_.get(),
+      .strata = {job_.stratum_count, weight_count(metric_), stratum_terms_.data(), positions.begin}};
 }
 
 CallEnvelope CallBlock::envelope(Index position) const {

@@ -7,6 +7,7 @@
 #include <komet/metrics/kernels/kept_forms.hpp>
 #include <komet/metrics/pairs/block_envelopes.hpp>
 #include <komet/metrics/pairs/checkpoints.hpp>
+#include <komet/metrics/scores/stratum_terms.hpp>
 #include <komet/metrics/tables/bounds.hpp>
 #include <komet/metrics/tables/screen.hpp>
 
@@ -19,6 +20,7 @@ struct CallStrip {
   const VectorSums* sums = nullptr;
   ScreenTerms terms;
   KeptForms* kept = nullptr;  ///< In the host's memory.
+  StratumTerms strata{};  ///< Only if pairs are kept by their score.
 
   [[nodiscard]] CallProduct::Operand operand(Plane plane) const { return {calls, plane, kept}; }
 };
@@ -33,7 +35,7 @@ class CallBlock {
     const Index grain = std::max<Index>(job.kernel.step_words, 3);
     return {job.length, grain, std::max<Index>(Checkpoints::most * grain, 32), job.may_stop_part_way()};
   }
-  static Index bytes_per_vector(const JobContext& job);
+  static Index bytes_per_vector(const JobContext& job, const TableMetric& metric);
   static Summaries::Rule summary_rule(const JobContext& job);
 
   void load(Range vectors, Uploader& uploader);
@@ -51,25 +53,32 @@ class CallBlock {
   [[nodiscard]] bool is_all_weighted() const { return weightless_ == 0; }
 
  private:
-  /// A vector's summary has a count of each kind for each checkpoint, from the one before it to the end.
+  /// A vector's summary has a count of each kind for each checkpoint, from the one before it to the end. The counts by stratum follow.
   enum Kind : std::uint8_t { lows, highs, present, kinds };
 
+  static Index summary_length(const JobContext& job) {
+    return Index{checkpoints(job).count} * kinds + job.stratum_count * counts_per_stratum;
+  }
+
   [[nodiscard]] const std::int32_t* counts(Index loaded, int after_stop = 0) const {
-    return &counts_[(loaded * checkpoints_.count + after_stop) * kinds];
+    return &counts_[loaded * summary_length_ + Index{after_stop} * kinds];
   }
   [[nodiscard]] VectorSums sums_of(Index loaded) const;
   void stage_terms(Uploader& uploader);
+  void stage_strata(Uploader& uploader);
 
   const JobContext& job_;
   Range vectors_;
   TableMetric metric_;
   Checkpoints checkpoints_;
+  Index summary_length_;
   BlockOrder order_;
   BlockEnvelopes<CallEnvelope> envelopes_;
   std::unique_ptr<std::int32_t[]> counts_;
   DeviceArray<CallWord> calls_;
   DeviceArray<VectorSums> sums_;
   DeviceArray<float> terms_;
+  DeviceArray<float> stratum_terms_;
   std::unique_ptr<KeptForms> kept_;
   Index most_missing_ = 0;
   Index weightless_ = 0;

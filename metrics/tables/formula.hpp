@@ -43,6 +43,7 @@ struct VectorSums {
   Index weight = 0;
   Index present = 0;
   Factors<double> factor{};
+  bool often_absent = false;  ///< As in `CallTraits`.
 };
 
 /// The sums over the samples of products of planes, one from each vector.

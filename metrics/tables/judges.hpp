@@ -81,7 +81,12 @@ struct FullJudge {
 
   [[nodiscard]] constexpr bool passes_all() const { return screen.passes_all(); }
   [[nodiscard]] constexpr bool passes(Index row, Index column) const {
-    return screen.passes(sums<float>(row, column), scorer.screen_factors(row, column));
+    float has_low = 1;
+    if constexpr (by_cells) {
+      has_low -= scorer.places.strips[0].terms.get(ScreenTerms::often_absent, row) *
+                 scorer.places.strips[1].terms.get(ScreenTerms::often_absent, column);
+    }
+    return screen.passes(sums<float>(row, column), scorer.screen_factors(row, column), has_low);
   }
 
   template <class Findings>

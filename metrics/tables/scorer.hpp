@@ -54,6 +54,8 @@ template <class Places>
 struct TableScorer {
   static constexpr int way = Places::way;
   static constexpr int most_records = cell_count<way>;
+  /// Stands for the count of a cell in which two vectors that are often absent are both low.
+  static constexpr Index no_value = -1;
 
   TableMetric metric;
   TableThresholds<way> thresholds;
@@ -131,33 +133,47 @@ struct TableScorer {
     return places.includes(row, column) && findings.admits(numbers_at(places, places.at(row, column)));
   }
 
+  /// `scores` are for the records, in the order of the vectors' numbers.
   template <class Findings>
   KOKKOS_FUNCTION void score(Index row, Index column, const TableSums<way, Index>& sums,
-                             Findings& findings) const {
+                             Findings& findings, const Table<way, float>& scores = {}) const {
     const bool is_defined = sums.shared >= least_shared;
     if (!is_defined && !findings.admit_undefined()) return;
 
     const std::array<Index, way> at = places.at(row, column);
     NumberedTable<way> table{numbers_at(places, at), {}, table_counts<way>(sums.products)};
+    int often_absent = 0;
     KOMET_UNROLL
-    for (int member = 0; member < way; ++member)
-      table.factors[member] = places.strips[member].sums[at[member]].factor;
+    for (int member = 0; member < way; ++member) {
+      const VectorSums& own = places.strips[member].sums[at[member]];
+      table.factors[member] = own.factor;
+      often_absent = often_absent << 1 | int{own.often_absent};
+    }
+    KOMET_UNROLL
+    for (int cell = 0; cell < most_records; ++cell) {
+      if (class_of(often_absent & ~cell) >= 2) table.counts[cell] = no_value;
+    }
     table.sort();
 
-    const Table<way, double> values =
+    Table<way, double> values =
         table_values<way>(table.counts, is_defined ? sums.shared : 0, table.factors, metric.multiplier);
     Table<way, float> rounded{};
     KOMET_UNROLL
-    for (int cell = 0; cell < most_records; ++cell) rounded[cell] = static_cast<float>(values[cell]);
+    for (int cell = 0; cell < most_records; ++cell) {
+      if (table.counts[cell] == no_value) values[cell] = 0;
+      rounded[cell] = static_cast<float>(values[cell]);
+    }
 
     if (findings.counts_values()) {
       KOMET_UNROLL
-      for (int cell = 0; cell < most_records; ++cell) findings.count_value(values[cell], class_of(cell));
+      for (int cell = 0; cell < most_records; ++cell) {
+        if (table.counts[cell] != no_value) findings.count_value(values[cell], class_of(cell));
+      }
       findings.count_value(values[0] + values[most_records - 1], sum_class<way>);
     }
     KOMET_UNROLL
     for (int cell = 0; cell < most_records; ++cell) {
-      if (!thresholds.keeps(rounded, cell)) continue;
+      if (table.counts[cell] == no_value || !thresholds.keeps(rounded, cell)) continue;
       findings.add(Record{.i = table.numbers[0],
                           .j = table.numbers[1],
                           .k = way == 3 ? table.numbers[way - 1] : -1,
@@ -165,7 +181,8 @@ struct TableScorer {
                           .shared = static_cast<std::int32_t>(sums.shared),
                           .allele_i = static_cast<std::uint8_t>(bit_of<way>(cell, 0)),
                           .allele_j = static_cast<std::uint8_t>(bit_of<way>(cell, 1)),
-                          .allele_k = static_cast<std::uint8_t>(way == 3 ? cell & 1 : 0)});
+                          .allele_k = static_cast<std::uint8_t>(way == 3 ? cell & 1 : 0),
+ .score = scores[cell]});
     }
   }
 };

@@ -12,7 +12,7 @@ namespace komet::detail {
 
 /// Some vectors' `VectorSums` in float, with a row for each term, so that a screen reads them by the vector.
 struct ScreenTerms {
-  enum Term : std::uint8_t { sign, present, low_factor, high_factor, count };
+  enum Term : std::uint8_t { sign, present, low_factor, high_factor, often_absent, count };
 
   MatrixRef<const float> rows;
 
@@ -48,11 +48,13 @@ class TableScreen {
   [[nodiscard]] constexpr bool passes_all() const { return passes_all_; }
   [[nodiscard]] constexpr float slack() const { return slack_; }
 
-  /// The sums may be bounds: `table_counts` of them from above, and `shared` from below.
+  /// The sums may be bounds: `table_counts` of them from above, and `shared` from below. `has_low` is 0
+  /// where the all-low cell is known to have no value.
   [[nodiscard]] constexpr bool passes(TableSums<way, float> sums,
-                                      const std::array<Factors<float>, way>& factors) const {
+                                      const std::array<Factors<float>, way>& factors, float has_low = 1) const {
     sums.products[0] += slack_;
     Table<way, float> cells = table_counts<way>(sums.products);
+    cells[0] *= has_low;
     const float shared = sums.shared - slack_;
     // No short-circuit, so that the loop around this vectorizes.
     int any = int{shared <= too_few_shared_};

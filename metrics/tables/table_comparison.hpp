@@ -31,7 +31,7 @@ class TableComparison : public Comparison {
       : job_(job),
         metric_(metric),
         thresholds_(job.selection.thresholds),
-        least_shared_(std::max<Index>(job.selection.least_shared, 1)),
+        least_shared_(job.selection.least_shared > 0 ? job.selection.least_shared : std::max<Index>(job.traits.least_shared, 1)),
         multiplier_(job, shared_slot + 1),
         blocks_(job, [&job, metric](Range vectors) { return CallBlock(job, vectors, metric); }),
         fused_(dynamic_cast<FusedKernel*>(&multiplier_.kernel())),
@@ -40,7 +40,7 @@ class TableComparison : public Comparison {
   [[nodiscard]] JobOutline outline() const override {
     using Names = std::vector<std::string>;
     const double buckets = std::floor(Histogram::buckets_per_unit * metric_.multiplier);
-    return {.bytes_per_vector = CallBlock::bytes_per_vector(job_),
+    return {.bytes_per_vector = CallBlock::bytes_per_vector(job_, metric_),
             .records_per_tuple = cell_count<way>,
             .histogram_columns =
                 way == 2 ? Names{"LL", "LH", "HH", "LL+HH"} : Names{"LLL", "LLH", "LHH", "HHH", "LLL+HHH"},
@@ -60,6 +60,12 @@ class TableComparison : public Comparison {
   using Multiply = std::function<TileSums(int slot, const Planes&)>;
 
   [[nodiscard]] TableScreen<way> screen(double floor) const {
+    return {thresholds_.least(floor), metric_.multiplier, job_.samples, least_shared_};
+  }
+
+  [[nodiscard]] PairBound pair_bound(double floor) const
+    requires(way == 2)
+  {
     return {thresholds_.least(floor), metric_.multiplier, job_.samples, least_shared_};
   }
 
@@ -126,19 +132,26 @@ class TableComparison : public Comparison {
     return planes;
   }
 
-  /// Collects a tile that has the product of the signs, by way of the others.
-  template <class Scorer>
-  void collect_by_planes(Worker& worker, const TileShape& shape, const Scorer& scorer, TileSums signs,
-                         const Multiply& multiply) {
+  /// All the products of a tile that has that of the signs.
+  [[nodiscard]] Table<way, TileSums> plane_products(TileSums signs, const Multiply& multiply) const {
     Table<way, TileSums> products{};
     for (int cell = 0; cell < signs_slot; ++cell)
       products[cell] = multiply(cell, planes_of(cell, metric_.weight_plane, Plane::sign));
     products[signs_slot] = signs;
-    collect_in_full<false>(worker, shape, scorer, products, multiply);
+    return products;
   }
 
+  /// DUO's counts themselves.
+  static Table<way, TileSums> cell_products(const Multiply& multiply) {
+    Table<way, TileSums> cells{};
+    for (int cell = 0; cell < cell_count<way>; ++cell)
+      cells[cell] = multiply(cell, planes_of(cell, Plane::low, Plane::high));
+    return cells;
+  }
+
+  /// Adds the product that counts the shared samples, where the others do not give them.
   template <bool by_cells, class Scorer>
-  void collect_in_full(Worker& worker, const TileShape& shape, const Scorer& scorer,
+  FullJudge<Scorer, by_cells> full_judge(const TileShape& shape, const Scorer& scorer,
                        const Table<way, TileSums>& products, const Multiply& multiply) {
     const bool weights_are_shared = all_blocks(std::not_fn(&CallBlock::has_neutral));
     const bool all_are_shared = all_blocks([](const CallBlock& block) { return block.most_missing() == 0; });
@@ -147,10 +160,17 @@ class TableComparison : public Comparison {
             ? constant_matrix(job_.space, constants_.matrix(1, shape.columns), shape.rows,
                               static_cast<std::int32_t>(weights_are_shared ? 0 : job_.samples))
             : multiply(shared_slot, planes_of(0, Plane::present, Plane::present));
+    return {scorer, screen(0), {products, shared}, weights_are_shared ? -1 : 0};
+  }
+
+  template <bool by_cells, class Scorer>
+  void collect_in_full(Worker& worker, const TileShape& shape, const Scorer& scorer,
+                       const Table<way, TileSums>& products, const Multiply& multiply) {
+    FullJudge<Scorer, by_cells> judge = full_judge<by_cells>(shape, scorer, products, multiply);
     if (!worker.scores()) return;
     collect_tile(worker.collector(), shape, [&](double floor) {
-      return FullJudge<Scorer, by_cells>{
-          scorer, screen(floor), {products, shared}, weights_are_shared ? -1 : 0};
+      judge.screen = screen(floor);
+      return judge;
     });
   }
 

@@ -15,9 +15,7 @@ class TablePairs final : public TableComparison<2> {
       : TableComparison(job, metric), checkpoints_(CallBlock::checkpoints(job)) {}
 
   void compare(const WorkUnit& /*step*/, Worker& worker) override {
-    const auto make_bound = [&](double floor) {
-      return PairBound{thresholds_.least(floor), metric_.multiplier, job_.samples, least_shared_};
-    };
+    const auto make_bound = [&](double floor) { return pair_bound(floor); };
     for_each_pair_tile(job_, worker, blocks_[0], blocks_[1], make_bound, [&](const PairTile& tile) {
       const PairScorer pairs =
           scorer(PairPlaces<CallStrip>{{blocks_[0].strip(tile.rows), blocks_[1].strip(tile.columns)}});
@@ -37,10 +35,7 @@ class TablePairs final : public TableComparison<2> {
     };
     // With much missing or neutral, as in DUO, the signs alone rule out next to nothing.
     if (!all_blocks(&CallBlock::is_mostly_weighted) && metric_.weight_plane == Plane::extreme) {
-      Table<2, TileSums> cells;
-      for (int cell = 0; cell < 4; ++cell)
-        cells[cell] = multiply(cell, planes_of(cell, Plane::low, Plane::high));
-      collect_in_full<true>(worker, tile.shape, pairs, cells, multiply);
+      collect_in_full<true>(worker, tile.shape, pairs, cell_products(multiply), multiply);
       return job_.length;
     }
     if (may_fuse(worker, tile.floor)) {
@@ -70,7 +65,7 @@ class TablePairs final : public TableComparison<2> {
       collect_tile(worker.collector(), tile.shape,
                    [&](double floor) { return judge<true>(pairs, signs, stop, floor); });
     } else if (!signs_suffice(worker, tile.shape, judge<false>(pairs, signs, stop, tile.floor))) {
-      collect_by_planes(worker, tile.shape, pairs, signs, multiply);
+      collect_in_full<false>(worker, tile.shape, pairs, plane_products(signs, multiply), multiply);
     } else if (worker.scores()) {
       collect_tile(worker.collector(), tile.shape,
                    [&](double floor) { return judge<false>(pairs, signs, stop, floor); });

@@ -64,7 +64,7 @@ class TableTriples final : public TableComparison<3> {
       return TripleSignJudge{triples, sign_screen(tile.places, floor), signs};
     };
     if (!signs_suffice(worker, tile.shape, judge(tile.floor))) {
-      collect_by_planes(worker, tile.shape, triples, signs, multiply);
+      collect_in_full<false>(worker, tile.shape, triples, plane_products(signs, multiply), multiply);
     } else if (worker.scores()) {
       collect_tile(worker.collector(), tile.shape, judge);
     }

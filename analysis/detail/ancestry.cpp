@@ -1,0 +1,234 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include <komet/analysis/detail/ancestry.hpp>
+#include <komet/core/detail/widest_vectors.hpp>
+#include <komet/io/prepare/genotype_counts.hpp>
+#include <komet/io/prepare/scan.hpp>
+#include <komet/io/prepare/some_vectors.hpp>
+#include <komet/io/synthetic/random.hpp>
+
+namespace komet::detail {
+namespace {
+
+constexpr Index most_variants = 8192;
+constexpr std::size_t components = 16;
+
+/// A number for each component.
+using Row = std::array<float, components>;
+/// A variant's standardized value of each `Call`.
+using Standard = std::array<float, 4>;
+
+void add_scaled(Row& sum, float factor, const Row& row) {
+  for (std::size_t component = 0; component < components; ++component) sum[component] += factor * row[component];
+}
+
+struct Variants {
+  std::vector<Index> numbers;
+  std::vector<Standard> standards;
+};
+
+/// From each of evenly spread stretches of the input, the first variant that is common and mostly called.
+Variants thin(const CallSource& genotypes) {
+  constexpr Index most_tries = 32;
+  const Index samples = genotypes.sample_count();
+  const Index stretches = std::min(genotypes.vector_count(), most_variants);
+  std::vector<CallWord> calls(vector_length<CallWord>(samples));
+  std::vector<CallWord> everyone(calls.size());
+  for (Index sample = 0; sample < samples; ++sample) set_call(everyone.data(), sample, Call::middle);
+
+  Variants variants;
+  for (Index stretch = 0; stretch < stretches; ++stretch) {
+    const Range tries = piece_of(share_of({0, genotypes.vector_count()}, stretches, stretch), most_tries, 0);
+    for (Index variant = tries.begin; variant < tries.end; ++variant) {
+      genotypes.read({variant, variant + 1}, calls);
+      const GenotypeCounts counts = count_genotypes(calls, everyone);
+      const auto lows = static_cast<double>(counts.low);
+      const auto highs = static_cast<double>(counts.high);
+      const auto called = static_cast<double>(counts.called());
+      if (2 * called < static_cast<double>(samples) || counts.minor_allele_frequency() < 0.02) continue;
+      const double mean = (highs - lows) / called;
+      const double squares = lows + highs - called * mean * mean;
+      if (squares < 0.25) continue;
+      const double scale = std::sqrt(static_cast<double>(samples) / squares);
+      const auto standard = [&](double sign) { return static_cast<float>((sign - mean) * scale); };
+      variants.numbers.push_back(variant);
+      variants.standards.push_back({standard(-1), standard(0), 0, standard(1)});
+      break;
+    }
+  }
+  return variants;
+}
+
+/// Subspace iteration on the samples' covariance, which is never formed.
+class Subspace {
+ public:
+  Subspace(const CallSource& genotypes, Variants variants)
+      : variants_(std::move(variants)),
+        picked_(genotypes, variants_.numbers),
+        samples_(genotypes.sample_count()),
+        basis_(samples_),
+        loadings_(variants_.numbers.size()),
+        used_(std::ssize(loadings_)) {
+    Random random(0, 0);
+    for (Row& row : basis_) std::ranges::generate(row, [&] { return static_cast<float>(random.uniform(-1, 1)); });
+    orthonormalize();
+  }
+
+  void iterate(int steps) {
+    for (int step = 0; step < steps; ++step) {
+      std::vector<Row> next(samples_);
+      for_each_batch(picked_, {0, picked_.vector_count()}, ample_memory,
+                     [&](Range batch, std::span<const CallWord> calls) {
+                       find_loadings(batch, calls);
+                       add_to_samples(batch, calls, next);
+                     });
+      basis_ = std::move(next);
+      orthonormalize();
+    }
+  }
+
+  /// Whether a component stands clear of the largest that unrelated variants give, which is Marchenko and Pastur's.
+  [[nodiscard]] bool is_clear(std::size_t component) const {
+    const double root = 1 + std::sqrt(static_cast<double>(samples_) / static_cast<double>(used_));
+    return variance(component) > 1.1 * root * root;
+  }
+
+  /// About how many variants make a component.
+  [[nodiscard]] double breadth(std::size_t component) const {
+    double squares = 0;
+    double fourths = 0;
+    for (const Row& row : loadings_) {
+      const double square = double{row[component]} * row[component];
+      squares += square;
+      fourths += square * square;
+    }
+    return fourths == 0 ? 0 : squares * squares / fourths;
+  }
+
+  /// A bloc of linked variants makes a component of its own, and strata by that would hide the very links. So this
+  /// leaves out the variants that narrow components mostly explain, unless they are the majority.
+  bool drop_blocs() {
+    std::vector<double> explained(loadings_.size());
+    for (std::size_t component = 0; component < components; ++component) {
+      if (!is_clear(component) || breadth(component) >= 100) continue;
+      for (std::size_t variant = 0; variant < loadings_.size(); ++variant)
+        explained[variant] += double{loadings_[variant][component]} * loadings_[variant][component];
+    }
+    const auto is_linked = [&](double squares) { return 2 * squares > static_cast<double>(samples_); };
+    const Index linked = std::ranges::count_if(explained, is_linked);
+    if (linked == 0 || 2 * linked > used_) return false;
+    for (std::size_t variant = 0; variant < loadings_.size(); ++variant) {
+      if (is_linked(explained[variant])) variants_.standards[variant] = {};
+    }
+    used_ -= linked;
+    return true;
+  }
+
+  [[nodiscard]] Points points(const std::vector<std::size_t>& wanted) const {
+    Points points{std::ssize(wanted)};
+    for (const Row& row : basis_) {
+      for (const std::size_t component : wanted)
+        points.coordinates.push_back(row[component] * std::sqrt(variance(component)));
+    }
+    return points;
+  }
+
+ private:
+  [[nodiscard]] double variance(std::size_t component) const {
+    return lengths_[component] / static_cast<double>(used_);
+  }
+
+  void find_loadings(Range batch, std::span<const CallWord> calls) {
+    const Index length = vector_length<CallWord>(samples_);
+    for_each_on_host("komet::ancestry::loadings", batch.size(), [&](Index number) {
+      loadings_[batch.begin + number] = with_widest_vectors([&] {
+        const Standard standard = variants_.standards[batch.begin + number];
+        const CallWord* const own = &calls[number * length];
+        const auto add = [&](Row& sum, Index sample) {
+          add_scaled(sum, standard[static_cast<int>(get_call(own, sample))], basis_[sample]);
+        };
+        // Two sums, so that neither waits for its last addition.
+        Row even{};
+        Row odd{};
+        for (Index sample = 1; sample < samples_; sample += 2) {
+          add(even, sample - 1);
+          add(odd, sample);
+        }
+        if (samples_ % 2 != 0) add(even, samples_ - 1);
+        add_scaled(even, 1, odd);
+        return even;
+      });
+    });
+  }
+
+  /// A sample meets the variants in order, whatever the threads.
+  void add_to_samples(Range batch, std::span<const CallWord> calls, std::vector<Row>& sums) const {
+    const Index length = vector_length<CallWord>(samples_);
+    constexpr Index words = 8;
+    run_host_tasks("komet::ancestry::samples", divide_up(length, words), [&](Index piece, int /*worker*/) {
+      const Range some = piece_of({0, samples_}, words * calls_per_word, piece);
+      with_widest_vectors([&] {
+        for (Index number = 0; number < batch.size(); ++number) {
+          const Standard standard = variants_.standards[batch.begin + number];
+          const Row loading = loadings_[batch.begin + number];
+          const CallWord* const own = &calls[number * length];
+          for (Index sample = some.begin; sample < some.end; ++sample)
+            add_scaled(sums[sample], standard[static_cast<int>(get_call(own, sample))], loading);
+        }
+      });
+    });
+  }
+
+  /// Gram and Schmidt's. The lengths that it divides by tend to the eigenvalues.
+  void orthonormalize() {
+    const auto dot = [&](std::size_t one, std::size_t other) {
+      double sum = 0;
+      for (const Row& row : basis_) sum += double{row[one]} * row[other];
+      return sum;
+    };
+    for (std::size_t component = 0; component < components; ++component) {
+      for (std::size_t earlier = 0; earlier < component; ++earlier) {
+        const auto overlap = static_cast<float>(dot(component, earlier));
+        for (Row& row : basis_) row[component] -= overlap * row[earlier];
+      }
+      const double length = lengths_[component] = std::sqrt(dot(component, component));
+      // With few samples or variants, the last components are nothing but rounding.
+      const auto scale = static_cast<float>(length > 1e-5 * lengths_[0] ? 1 / length : 0);
+      for (Row& row : basis_) row[component] *= scale;
+    }
+  }
+
+  Variants variants_;
+  PickedVectors<CallWord> picked_;
+  Index samples_;
+  std::vector<Row> basis_;     ///< By sample.
+  std::vector<Row> loadings_;  ///< By variant.
+  Index used_;                 ///< The variants that have not been dropped.
+  std::array<double, components> lengths_{};
+};
+
+}  // namespace
+
+Points find_ancestry(const CallSource& genotypes) {
+  // A component that matters is twice as strong as noise, and gains that factor at each step.
+  constexpr int steps = 8;
+  constexpr Index least_breadth = 20;
+  Variants variants = thin(genotypes);
+  if (std::ssize(variants.numbers) < least_breadth) return {};
+  Subspace subspace(genotypes, std::move(variants));
+  subspace.iterate(steps);
+  if (subspace.drop_blocs()) subspace.iterate(steps);
+
+  std::vector<std::size_t> wanted;
+  for (std::size_t component = 0; component < components; ++component) {
+    if (std::getenv("KOMET_KNOB_V")) std::fprintf(stderr, "pc %zu clear %d breadth %.0f\n", component, subspace.is_clear(component), subspace.breadth(component));
+    if (subspace.is_clear(component) && subspace.breadth(component) >= least_breadth) wanted.push_back(component);
+  }
+  return subspace.points(wanted);
+}
+
+}  // namespace komet::detail
