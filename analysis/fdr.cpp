@@ -27,7 +27,8 @@ int number_of(Distance distance) { return std::max(static_cast<int>(distance) - 
 
 template <VectorElement Element, class Metric>
 std::vector<int> checked_strata(int way, const BlockSource<Element>& source, const Metric& metric,
-                                const Permutations& permutations, const Selection& selection, const Tuning& tuning) {
+                                const Permutations& permutations, const Selection& selection,
+                                const Tuning& tuning) {
   if (permutations.rounds < 1)
     throw UsageError(fmt::format("--permutations {}: give 1 or more", permutations.rounds));
   if (selection.thresholds.size() > 1)
@@ -40,8 +41,9 @@ std::vector<int> checked_strata(int way, const BlockSource<Element>& source, con
 
 /// `selection` has cuts.
 template <VectorElement Element, class Metric>
-ByDistance<std::vector<FdrRow>> shuffle_and_count(int way, const BlockSource<Element>& source, const Metric& metric,
-                                                  const std::vector<int>& strata, const Permutations& permutations,
+ByDistance<std::vector<FdrRow>> shuffle_and_count(int way, const BlockSource<Element>& source,
+                                                  const Metric& metric, const std::vector<int>& strata,
+                                                  const Permutations& permutations,
                                                   const Selection& selection, const Tuning& tuning,
                                                   const ByDistance<double>& tuples) {
   double largest = 1;
@@ -56,7 +58,8 @@ ByDistance<std::vector<FdrRow>> shuffle_and_count(int way, const BlockSource<Ele
       detail::search(way, source, metric, wanted, sink, how, list);
       return;
     }
-    const detail::ShuffledSource<Element> shuffled(source, {permutations.seed, round, strata, missing_calls_stay});
+    const detail::ShuffledSource<Element> shuffled(source,
+                                                   {permutations.seed, round, strata, missing_calls_stay});
     detail::search(way, shuffled, metric, wanted, sink, how, list);
   };
   return detail::tabulate_rates({search, permutations, selection, tuning, tuples, largest});
@@ -65,7 +68,8 @@ ByDistance<std::vector<FdrRow>> shuffle_and_count(int way, const BlockSource<Ele
 /// The highest threshold that keeps the same records as the class's own, which lets the search skip the most.
 double tightest_threshold(const FdrClass& rates) {
   if (!rates.used) return never;
-  const auto fewer = std::ranges::find_if(rates.rows, [&](const FdrRow& row) { return row.real < rates.used->real; });
+  const auto fewer =
+      std::ranges::find_if(rates.rows, [&](const FdrRow& row) { return row.real < rates.used->real; });
   return (fewer - 1)->threshold;
 }
 
@@ -73,13 +77,16 @@ double tightest_threshold(const FdrClass& rates) {
 
 template <VectorElement Element, class Metric>
 Calibration calibrate(int way, const BlockSource<Element>& source, const Metric& metric, const Labels& labels,
-                      double fdr, const Permutations& permutations, const Selection& selection, const Tuning& tuning) {
-  if (std::isnan(fdr) || fdr <= 0 || fdr >= 1) throw UsageError(fmt::format("--fdr {}: give a share above 0 and below 1", fdr));
+                      double fdr, const Permutations& permutations, const Selection& selection,
+                      const Tuning& tuning) {
+  if (std::isnan(fdr) || fdr <= 0 || fdr >= 1)
+    throw UsageError(fmt::format("--fdr {}: give a share above 0 and below 1", fdr));
   if (!selection.thresholds.empty()) throw UsageError("--fdr picks the threshold, so leave out --threshold");
   const std::vector<int> strata = checked_strata(way, source, metric, permutations, selection, tuning);
 
   Selection counted = selection;
-  Cuts& cuts = counted.cuts.emplace(detail::cuts_by_distance(labels, source.vector_count(), tuning.communicator.ranks()));
+  Cuts& cuts = counted.cuts.emplace(
+      detail::cuts_by_distance(labels, source.vector_count(), tuning.communicator.ranks()));
   if (way == 2 && !std::same_as<Metric, Ps>) cuts.strata = strata;
   Permutations far_enough = permutations;
   far_enough.reach = std::max(permutations.reach, fdr);
@@ -112,10 +119,11 @@ ResultSink Calibration::with_q(ResultSink sink) const {
   ByDistance<std::vector<FdrRow>> lowest;
   for (const FdrClass& rates : classes) {
     double least = 1;
-    for (FdrRow& row : lowest[number_of(rates.distance)] = rates.rows) row.fdr = least = std::fmin(least, row.fdr);
+    for (FdrRow& row : lowest[number_of(rates.distance)] = rates.rows)
+      row.fdr = least = std::fmin(least, row.fdr);
   }
-  return [rule = detail::CutRule(cuts, cuts.places.data()), lowest = std::move(lowest), sink = std::move(sink),
-          batch = std::vector<Record>()](std::span<const Record> records) mutable {
+  return [rule = detail::CutRule(cuts, cuts.places.data()), lowest = std::move(lowest),
+          sink = std::move(sink), batch = std::vector<Record>()](std::span<const Record> records) mutable {
     batch.assign(records.begin(), records.end());
     for (Record& record : batch) {
       const std::vector<FdrRow>& rows = lowest[rule.class_of(record)];
@@ -145,10 +153,10 @@ template Calibration calibrate(int, const CallSource&, const Ccc&, const Labels&
                                const Selection&, const Tuning&);
 template Calibration calibrate(int, const CallSource&, const Duo&, const Labels&, double, const Permutations&,
                                const Selection&, const Tuning&);
-template Calibration calibrate(int, const BlockSource<float>&, const Ps&, const Labels&, double, const Permutations&,
-                               const Selection&, const Tuning&);
-template Calibration calibrate(int, const BlockSource<double>&, const Ps&, const Labels&, double, const Permutations&,
-                               const Selection&, const Tuning&);
+template Calibration calibrate(int, const BlockSource<float>&, const Ps&, const Labels&, double,
+                               const Permutations&, const Selection&, const Tuning&);
+template Calibration calibrate(int, const BlockSource<double>&, const Ps&, const Labels&, double,
+                               const Permutations&, const Selection&, const Tuning&);
 
 template std::vector<FdrRow> estimate_fdr(int, const CallSource&, const Ccc&, const Permutations&,
                                           const Selection&, const Tuning&);

@@ -15,8 +15,8 @@
 
 namespace komet {
 
-/// Keeps the counts of finished searches, numbered from 0, so that a run that is killed need not repeat them. Only
-/// rank 0's is called. It must belong to one input with one set of settings.
+/// Keeps the counts of finished searches, numbered from 0, so that a run that is killed need not repeat them.
+/// Only rank 0's is called. It must belong to one input with one set of settings.
 struct RoundLog {
   std::function<std::optional<std::string>(Index search)> recall{};
   std::function<void(Index search, const std::string& bytes)> keep{};
@@ -39,9 +39,9 @@ struct FdrRow {
   double threshold = 0;
   Index real = 0;             ///< The records with a value, or a score, above it.
   double expected_false = 0;  ///< The same in shuffled data: the mean of the rounds.
-  /// `(expected_false + a / rounds) / real`, at most 1; NaN if `real` is 0. Without `a` records added to the rounds'
-  /// total, pure noise would pass whenever its largest value beat theirs. By value, `a` is 1. By score it is 2, and
-  /// fades above the highest shuffled score.
+  /// `(expected_false + a / rounds) / real`, at most 1; NaN if `real` is 0. Without `a` records added to the
+  /// rounds' total, pure noise would pass whenever its largest value beat theirs. By value, `a` is 1. By
+  /// score it is 2, and fades above the highest shuffled score.
   double fdr = 0;
 };
 
@@ -75,19 +75,20 @@ struct Calibration {
   [[nodiscard]] ResultSink with_q(ResultSink sink) const;
 };
 
-/// What `--fdr` does: the lowest threshold, for each class of distance, at which at most the share `fdr` of the
-/// records of pairs (a `way` of 2) or triples (3) is false. Only rank 0's `labels` are read, for their positions.
+/// What `--fdr` does: the lowest threshold, for each class of distance, at which at most the share `fdr` of
+/// the records of pairs (a `way` of 2) or triples (3) is false. Only rank 0's `labels` are read, for their
+/// positions.
 ///
-/// It takes what `find_pairs` takes, but no threshold, runs on Kokkos's default execution space, and costs about
-/// `rounds + 1` runs. Every rank gets the result, which no `tuning` changes.
+/// It takes what `find_pairs` takes, but no threshold, runs on Kokkos's default execution space, and costs
+/// about `rounds + 1` runs. Every rank gets the result, which no `tuning` changes.
 template <VectorElement Element, class Metric>
 Calibration calibrate(int way, const BlockSource<Element>& source, const Metric& metric, const Labels& labels,
                       double fdr, const Permutations& permutations = {}, const Selection& selection = {},
                       const Tuning& tuning = {});
 
-/// The false discovery rate of one threshold on the value, for all distances together, at rising thresholds 0.001
-/// apart for the usual constants, up to one that nothing passes. A single threshold in `selection` gets a row too;
-/// its `top` and `histogram` are ignored. The rest is as for `calibrate`.
+/// The false discovery rate of one threshold on the value, for all distances together, at rising thresholds
+/// 0.001 apart for the usual constants, up to one that nothing passes. A single threshold in `selection` gets
+/// a row too; its `top` and `histogram` are ignored. The rest is as for `calibrate`.
 template <VectorElement Element, class Metric>
 std::vector<FdrRow> estimate_fdr(int way, const BlockSource<Element>& source, const Metric& metric,
                                  const Permutations& permutations = {}, const Selection& selection = {},

@@ -19,10 +19,9 @@ namespace {
 
 using detail::Points;
 
-/// What a stratum leaves of a nuisance must fall faster than the noise in a count does, and each stratum costs
-/// about one sample's worth of power.
+/// What a stratum leaves of a nuisance must fall faster than the noise in a count does, and each stratum
+/// costs about one sample's worth of power.
 Index strata_for(Index samples) {
-  if (const char* knob = std::getenv("KOMET_KNOB_S")) return std::atol(knob);
   return std::max<Index>(std::min(static_cast<Index>(2 * std::sqrt(samples)), samples / 5), 1);
 }
 
@@ -58,8 +57,8 @@ void refine_by_data(Strata& strata, const BlockSource<Element>& source) {
     strata.components = static_cast<int>(ancestry.dimensions);
   } else if (std::vector<double> depths = source.depths(); !depths.empty()) {
     if (std::ssize(depths) != source.sample_count()) {
-      throw UsageError(fmt::format("the source gives {} depths for {} samples; give one for each", depths.size(),
-                                   source.sample_count()));
+      throw UsageError(fmt::format("the source gives {} depths for {} samples; give one for each",
+                                   depths.size(), source.sample_count()));
     }
     refine(strata, log_depths(std::move(depths)));
     strata.basis = has_groups ? Strata::Basis::groups_and_depth : Strata::Basis::depth;
@@ -71,7 +70,8 @@ void refine_by_data(Strata& strata, const BlockSource<Element>& source) {
 Strata strata_of_groups(const std::vector<int>& groups, Index samples) {
   if (groups.empty()) return {.of_sample = std::vector<int>(samples)};
   if (std::ssize(groups) != samples) {
-    throw UsageError(fmt::format("{} groups were given for {} samples; give one for each", groups.size(), samples));
+    throw UsageError(
+        fmt::format("{} groups were given for {} samples; give one for each", groups.size(), samples));
   }
   std::map<int, int> numbers;
   for (const int group : groups) numbers[group] = 0;
@@ -82,8 +82,8 @@ Strata strata_of_groups(const std::vector<int>& groups, Index samples) {
 }
 
 template <VectorElement Element, class Metric>
-Strata choose_strata(const BlockSource<Element>& source, const Metric& /*metric*/, const std::vector<int>& groups,
-                     const Tuning& tuning) {
+Strata choose_strata(const BlockSource<Element>& source, const Metric& /*metric*/,
+                     const std::vector<int>& groups, const Tuning& tuning) {
   Strata strata = strata_of_groups(groups, source.sample_count());
   detail::Ranks& ranks = tuning.communicator.ranks();
   ranks.together([&] {

@@ -19,13 +19,13 @@ struct Strata {
   int components = 0;  ///< Of ancestry.
 };
 
-/// The strata of a default run. Counts go by depth, within any `groups`. Genotypes go by `groups` or, if that is
-/// empty, by the ancestry that they show. `groups` has any number for each sample.
+/// The strata of a default run. Counts go by depth, within any `groups`. Genotypes go by `groups` or, if that
+/// is empty, by the ancestry that they show. `groups` has any number for each sample.
 ///
 /// Every rank makes the call and gets the result, which no `tuning` changes.
 template <VectorElement Element, class Metric>
-Strata choose_strata(const BlockSource<Element>& source, const Metric& metric, const std::vector<int>& groups = {},
-                     const Tuning& tuning = {});
+Strata choose_strata(const BlockSource<Element>& source, const Metric& metric,
+                     const std::vector<int>& groups = {}, const Tuning& tuning = {});
 
 /// Just these groups, or one stratum if there are none.
 Strata strata_of_groups(const std::vector<int>& groups, Index samples);

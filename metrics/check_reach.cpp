@@ -28,9 +28,10 @@ bool wants_no_rows(const Selection& selection, double top_of_scale) {
 }
 
 [[noreturn]] void refuse(const Selection& selection, int way, double reach, const std::string& cause) {
-  throw UsageError(fmt::format("--threshold {}: no {} can be above {:.3f}{}; give a lower one, or let --fdr 0.05 "
-                               "choose",
-                               fmt::join(selection.thresholds, ","), way == 2 ? "pair" : "triple", reach, cause));
+  throw UsageError(
+      fmt::format("--threshold {}: no {} can be above {:.3f}{}; give a lower one, or let --fdr 0.05 "
+                  "choose",
+                  fmt::join(selection.thresholds, ","), way == 2 ? "pair" : "triple", reach, cause));
 }
 
 /// What bounds the values of the vectors that it has seen.
@@ -38,7 +39,11 @@ class TableReach {
  public:
   TableReach(double multiplier, double param, int way, const CallSource& source, const Selection& selection,
              bool is_duo)
-      : multiplier_(multiplier), param_(param), way_(way), samples_(source.sample_count()), traits_(source.traits()),
+      : multiplier_(multiplier),
+        param_(param),
+        way_(way),
+        samples_(source.sample_count()),
+        traits_(source.traits()),
         least_shared_(selection.least_shared > 0 ? selection.least_shared : traits_.least_shared),
         is_duo_(is_duo) {
     if (!is_duo) {
@@ -69,8 +74,8 @@ class TableReach {
     }
   }
 
-  /// With f the least frequency in a cell, its share of the shared samples is at most f x samples / shared, and
-  /// no factor is above that of f.
+  /// With f the least frequency in a cell, its share of the shared samples is at most f x samples / shared,
+  /// and no factor is above that of f.
   [[nodiscard]] double value() const {
     const Index shared = std::max(samples_ - way_ * most_missing_, least_shared_);
     const double gain = std::max(static_cast<double>(samples_) / static_cast<double>(shared), 1.0);
@@ -85,7 +90,8 @@ class TableReach {
     std::string cause = fmt::format(" with --multiplier {} and --param {:.3g}", multiplier_, param_);
     if (has_neutral_middle()) {
       cause += fmt::format(
-          ", since the middle is neutral and a class holds {:.3g}% of the samples. A threshold that was chosen "
+          ", since the middle is neutral and a class holds {:.3g}% of the samples. A threshold that was "
+          "chosen "
           "for a missing middle needs --middle missing",
           100 * most_frequency_);
     } else if (way_ == 3) {
@@ -140,7 +146,8 @@ void check_reach(int way, const CallSource& source, const Duo& metric, const Sel
 }
 
 template <std::floating_point Real>
-void check_reach(int way, const BlockSource<Real>& /*source*/, const Ps& /*metric*/, const Selection& selection) {
+void check_reach(int way, const BlockSource<Real>& /*source*/, const Ps& /*metric*/,
+                 const Selection& selection) {
   if (is_beyond(1, selection.thresholds) && !wants_no_rows(selection, 1))
     refuse(selection, way, 1, ", the PS of equal vectors");
 }

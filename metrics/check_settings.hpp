@@ -21,8 +21,8 @@ void check_settings(const Duo& metric, const Selection& selection, const Tuning&
 void check_settings(const Ps& metric, const Selection& selection, const Tuning& tuning);
 
 /// Throws `UsageError`, with the highest possible value and its cause, if no value can pass the threshold. It
-/// reads the source only if its missing calls or ties could decide that. `find_pairs` and `find_triples` make this
-/// check for what `open_ranked` has cut with a neutral middle.
+/// reads the source only if its missing calls or ties could decide that. `find_pairs` and `find_triples` make
+/// this check for what `open_ranked` has cut with a neutral middle.
 void check_reach(int way, const CallSource& source, const Ccc& metric, const Selection& selection);
 void check_reach(int way, const CallSource& source, const Duo& metric, const Selection& selection);
 template <std::floating_point Real>

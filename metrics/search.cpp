@@ -23,9 +23,11 @@ Summary check_and_run(const detail::ExecutionSpace& space, int way, const BlockS
   return summary;
 }
 
-/// Thresholds that suit a missing middle are mostly beyond a neutral one, and would give no record and no sign.
-Summary run_within_reach(const detail::ExecutionSpace& space, int way, const CallSource& source, const Duo& metric,
-                         const Selection& selection, const ResultSink& sink, const Tuning& tuning) {
+/// Thresholds that suit a missing middle are mostly beyond a neutral one, and would give no record and no
+/// sign.
+Summary run_within_reach(const detail::ExecutionSpace& space, int way, const CallSource& source,
+                         const Duo& metric, const Selection& selection, const ResultSink& sink,
+                         const Tuning& tuning) {
   if (source.traits().outer_share > 0)
     tuning.communicator.ranks().together([&] { check_reach(way, source, metric, selection); });
   return check_and_run(space, way, source, metric, selection, sink, tuning);

@@ -28,7 +28,7 @@ struct UnitCounts {
 struct UnitList {
   /// The list is that of `Schedule(way, vectors, blocks)`. With 0, the run chooses one and does all of it.
   Index blocks = 0;
-  std::vector<Range> units{};  ///< Rising, and the same on every rank.
+  std::vector<Range> units{};                                   ///< Rising, and the same on every rank.
   std::function<void(Index unit, const UnitCounts&)> finish{};  ///< May be empty.
 };
 

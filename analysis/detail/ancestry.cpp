@@ -23,7 +23,8 @@ using Row = std::array<float, components>;
 using Standard = std::array<float, 4>;
 
 void add_scaled(Row& sum, float factor, const Row& row) {
-  for (std::size_t component = 0; component < components; ++component) sum[component] += factor * row[component];
+  for (std::size_t component = 0; component < components; ++component)
+    sum[component] += factor * row[component];
 }
 
 struct Variants {
@@ -74,7 +75,8 @@ class Subspace {
         loadings_(variants_.numbers.size()),
         used_(std::ssize(loadings_)) {
     Random random(0, 0);
-    for (Row& row : basis_) std::ranges::generate(row, [&] { return static_cast<float>(random.uniform(-1, 1)); });
+    for (Row& row : basis_)
+      std::ranges::generate(row, [&] { return static_cast<float>(random.uniform(-1, 1)); });
     orthonormalize();
   }
 
@@ -91,7 +93,8 @@ class Subspace {
     }
   }
 
-  /// Whether a component stands clear of the largest that unrelated variants give, which is Marchenko and Pastur's.
+  /// Whether a component stands clear of the largest that unrelated variants give, which is Marchenko and
+  /// Pastur's.
   [[nodiscard]] bool is_clear(std::size_t component) const {
     const double root = 1 + std::sqrt(static_cast<double>(samples_) / static_cast<double>(used_));
     return variance(component) > 1.1 * root * root;
@@ -109,8 +112,8 @@ class Subspace {
     return fourths == 0 ? 0 : squares * squares / fourths;
   }
 
-  /// A bloc of linked variants makes a component of its own, and strata by that would hide the very links. So this
-  /// leaves out the variants that narrow components mostly explain, unless they are the majority.
+  /// A bloc of linked variants makes a component of its own, and strata by that would hide the very links. So
+  /// this leaves out the variants that narrow components mostly explain, unless they are the majority.
   bool drop_blocs() {
     std::vector<double> explained(loadings_.size());
     for (std::size_t component = 0; component < components; ++component) {
@@ -225,8 +228,8 @@ Points find_ancestry(const CallSource& genotypes) {
 
   std::vector<std::size_t> wanted;
   for (std::size_t component = 0; component < components; ++component) {
-    if (std::getenv("KOMET_KNOB_V")) std::fprintf(stderr, "pc %zu clear %d breadth %.0f\n", component, subspace.is_clear(component), subspace.breadth(component));
-    if (subspace.is_clear(component) && subspace.breadth(component) >= least_breadth) wanted.push_back(component);
+    if (subspace.is_clear(component) && subspace.breadth(component) >= least_breadth)
+      wanted.push_back(component);
   }
   return subspace.points(wanted);
 }

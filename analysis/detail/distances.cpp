@@ -39,7 +39,8 @@ ByDistance<double> count_by_distance(int way, Index vectors, const Cuts& cuts, c
   // A least distance takes the nearest first.
   const long double not_near = std::min(left, count_spaced(cuts.places, cuts.edges[0], way));
   const long double between = std::min(left, count_spaced(cuts.places, cuts.edges[1], way));
-  return {static_cast<double>(left - not_near), static_cast<double>(not_near - between), static_cast<double>(between)};
+  return {static_cast<double>(left - not_near), static_cast<double>(not_near - between),
+          static_cast<double>(between)};
 }
 
 }  // namespace komet::detail

@@ -78,7 +78,8 @@ struct Part {
 
 }  // namespace
 
-std::vector<std::vector<Index>> partition(const Points& points, std::vector<Index> samples, Index most_parts) {
+std::vector<std::vector<Index>> partition(const Points& points, std::vector<Index> samples,
+                                          Index most_parts) {
   std::vector<Part> parts{Part(points, std::move(samples))};
   while (std::ssize(parts) < most_parts) {
     Part& best = *std::ranges::max_element(parts, {}, &Part::gain);

@@ -17,9 +17,9 @@ struct Points {
   }
 };
 
-/// Divides some samples into at most so many parts whose points lie close together. It makes one cut after another,
-/// each the one that takes most from the squared distances within parts. Unlike a cut at the median, that falls into
-/// the gap between two populations, and sets outliers apart.
+/// Divides some samples into at most so many parts whose points lie close together. It makes one cut after
+/// another, each the one that takes most from the squared distances within parts. Unlike a cut at the median,
+/// that falls into the gap between two populations, and sets outliers apart.
 std::vector<std::vector<Index>> partition(const Points& points, std::vector<Index> samples, Index most_parts);
 
 }  // namespace komet::detail

@@ -9,7 +9,8 @@
 namespace komet::detail {
 namespace {
 
-/// About so many shuffled records lie above the first floor: enough for a steady rate, and few enough to rank.
+/// About so many shuffled records lie above the first floor: enough for a steady rate, and few enough to
+/// rank.
 constexpr Index first_tail = 20'000;
 /// With fewer above a floor, the rate there says little of the rate below it.
 constexpr Index telling_tail = 100;
@@ -47,7 +48,8 @@ class Tabulation {
   explicit Tabulation(const RateRequest& request)
       : request_(request),
         on_score_(!request.selection.cuts->strata.empty()),
-        thresholds_(on_score_ ? score_thresholds() : value_thresholds(request.largest_value, request.selection.thresholds)),
+        thresholds_(on_score_ ? score_thresholds()
+                              : value_thresholds(request.largest_value, request.selection.thresholds)),
         tallier_(request.search, thresholds_, request.selection, request.tuning, request.permutations.log,
                  request.permutations.rounds + (on_score_ ? 1 : 2)) {}
 
@@ -76,7 +78,8 @@ class Tabulation {
     // A score costs as much as some hundreds of pairs that the screen turns away.
     const double affordable = std::max<double>(first_tail, (tuples[0] + tuples[1] + tuples[2]) / 2000);
     for (int kind = 0; kind < class_count; ++kind)
-      floors_[kind] = tuples[kind] > affordable ? place_of(thresholds_, portable_log(tuples[kind] / affordable)) : 0;
+      floors_[kind] =
+          tuples[kind] > affordable ? place_of(thresholds_, portable_log(tuples[kind] / affordable)) : 0;
     return place_of(thresholds_, 2);
   }
 
@@ -112,11 +115,15 @@ class Tabulation {
     return are_low_enough;
   }
 
-  /// The records that are added to those of the rounds. By score they are one pair's two, whose chance falls by e
-  /// for each 4 above the highest shuffled score: a sample adds at most 4 to a count, so by Bennett's inequality the
-  /// tail falls at least that fast. Without the fall, a lone link could never be reported, however strong.
-  [[nodiscard]] double added(double threshold, double highest_shuffled) const {
-    return on_score_ ? 2 * portable_exp(-std::clamp((threshold - highest_shuffled) / 4, 0.0, 20.0)) : 1;
+  /// The records that are added to those of the rounds. By score, where a pair gives two, they are one pair
+  /// and one standard error, since the lowest threshold that passes is likely to be one where the count is
+  /// low by chance.
+  ///
+  /// That pair fades by e for each 4 above the highest shuffled score: a sample adds at most 4 to a count, so
+  /// Bennett's bound on the tail falls at least that fast. Otherwise no lone link could pass, however strong.
+  [[nodiscard]] double added(double shuffled, double above_highest) const {
+    return on_score_ ? 2 * portable_exp(-std::clamp(above_highest / 4, 0.0, 20.0)) + std::sqrt(2 * shuffled)
+                     : 1;
   }
 
   [[nodiscard]] std::vector<FdrRow> rows_of(int kind) const {
@@ -125,7 +132,8 @@ class Tabulation {
     const std::vector<Index>& shuffled = shuffled_[kind];
     const Index last = std::ssize(thresholds_) - 1;
     const double highest_shuffled =
-        thresholds_[std::find(shuffled.begin() + floors_[kind], shuffled.begin() + last, 0) - shuffled.begin()];
+        thresholds_[std::find(shuffled.begin() + floors_[kind], shuffled.begin() + last, 0) -
+                    shuffled.begin()];
     const auto rounds = static_cast<double>(request_.permutations.rounds);
 
     std::vector<FdrRow> rows;
@@ -133,7 +141,7 @@ class Tabulation {
     for (Index place = floors_[kind]; place <= last; ++place) {
       if (ended && place != own_place_) continue;
       const auto false_rows = static_cast<double>(shuffled[place]);
-      const double fdr = (false_rows + added(thresholds_[place], highest_shuffled)) /
+      const double fdr = (false_rows + added(false_rows, thresholds_[place] - highest_shuffled)) /
                          (rounds * static_cast<double>(real[place]));
       rows.push_back({thresholds_[place], real[place], false_rows / rounds,
                       real[place] == 0 ? std::numeric_limits<double>::quiet_NaN() : std::min(fdr, 1.0)});
@@ -154,6 +162,8 @@ class Tabulation {
 
 }  // namespace
 
-ByDistance<std::vector<FdrRow>> tabulate_rates(const RateRequest& request) { return Tabulation(request).run(); }
+ByDistance<std::vector<FdrRow>> tabulate_rates(const RateRequest& request) {
+  return Tabulation(request).run();
+}
 
 }  // namespace komet::detail

@@ -12,29 +12,38 @@ namespace komet::detail {
 
 Tallier::Tallier(const RoundSearch& search, const std::vector<double>& thresholds, Selection selection,
                  const Tuning& tuning, const RoundLog& log, Index expected_runs)
-    : search_(search), thresholds_(thresholds), selection_(std::move(selection)), tuning_(tuning), log_(log),
+    : search_(search),
+      thresholds_(thresholds),
+      selection_(std::move(selection)),
+      tuning_(tuning),
+      log_(log),
       runs_(expected_runs) {
   selection_.histogram = false;
 }
 
-Tally Tallier::count(Index round, const ByDistance<Index>& floors) { return recall_or_search(round, floors, {}); }
+Tally Tallier::count(Index round, const ByDistance<Index>& floors) {
+  return recall_or_search(round, floors, {});
+}
 
 std::vector<Index> Tallier::count_highest(Index top) {
   Tally tally = recall_or_search(0, {}, top);
-  for (const int other : {1, 2}) std::ranges::transform(tally[0], tally[other], tally[0].begin(), std::plus());
+  for (const int other : {1, 2})
+    std::ranges::transform(tally[0], tally[other], tally[0].begin(), std::plus());
   return tally[0];
 }
 
 Tally Tallier::recall_or_search(Index round, const ByDistance<Index>& floors, std::optional<Index> top) {
   // An entry of the log begins with what it is a count of.
   std::string entry;
-  for (const Index number : {round, floors[0], floors[1], floors[2], top.value_or(0)}) put_number(entry, number);
+  for (const Index number : {round, floors[0], floors[1], floors[2], top.value_or(0)})
+    put_number(entry, number);
 
   Ranks& ranks = tuning_.communicator.ranks();
   std::vector<Index> counts(class_count * thresholds_.size());
   bool is_known = false;
   ranks.together([&] {
-    const std::string known = ranks.broadcast(ranks.rank() == 0 && log_.recall ? log_.recall(runs_done_).value_or("") : "");
+    const std::string known =
+        ranks.broadcast(ranks.rank() == 0 && log_.recall ? log_.recall(runs_done_).value_or("") : "");
     is_known = known.starts_with(entry);
     if (!is_known) return;
     Decoder bytes(std::string_view(known).substr(entry.size()), "the counts of a round");
@@ -79,7 +88,8 @@ std::vector<Index> Tallier::search(Index round, const ByDistance<Index>& floors,
   std::vector<Index> counts(class_count * thresholds_.size());
   const ResultSink sink = [&](std::span<const Record> records) {
     for (const Record& record : records) {
-      const Index above = std::ranges::lower_bound(thresholds_, rule.measure_of(record)) - thresholds_.begin();
+      const Index above =
+          std::ranges::lower_bound(thresholds_, rule.measure_of(record)) - thresholds_.begin();
       ++counts[rule.class_of(record) * std::ssize(thresholds_) + above - 1];
     }
   };

@@ -23,8 +23,8 @@ using RoundSearch =
     std::function<void(Index round, const Selection&, const ResultSink&, const Tuning&, const UnitList*)>;
 inline constexpr Index real_data = -1;
 
-/// Each rank counts the records that it finds, and only the counts travel. Records below a floor are never made,
-/// where a histogram would have to score every pair. All of it is collective.
+/// Each rank counts the records that it finds, and only the counts travel. Records below a floor are never
+/// made, where a histogram would have to score every pair. All of it is collective.
 class Tallier {
  public:
   /// `selection` must have cuts, whose thresholds are ignored. The arguments must outlive this.

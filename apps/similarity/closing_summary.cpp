@@ -40,7 +40,8 @@ std::string why_no_rows(const SimilarityRequest& request, const Outcome& outcome
   }
   if (outcome.summary.compared == 0) return fmt::format("the filters rule out every {}", tuple_name(request));
   if (outcome.summary.undefined == outcome.summary.compared && request.selection.least_shared > 1) {
-    return fmt::format("no {} shares as many samples as --min-shared asks, which is {}", tuple_name(request), request.selection.least_shared);
+    return fmt::format("no {} shares as many samples as --min-shared asks, which is {}", tuple_name(request),
+                       request.selection.least_shared);
   }
   if (outcome.summary.undefined == outcome.summary.compared) {
     return fmt::format("no {} has a defined value: the vectors share no sample, or are all zeros",

@@ -58,7 +58,8 @@ class DatasetOf final : public Dataset {
     return detail::fingerprint_of(*source_, part);
   }
 
-  [[nodiscard]] bool surely_has_defined(int way, Index least_shared, const std::function<bool(double)>& enough) const override {
+  [[nodiscard]] bool surely_has_defined(int way, Index least_shared,
+                                        const std::function<bool(double)>& enough) const override {
     return detail::surely_has_defined_pairs(*source_, enough, way, least_shared);
   }
 

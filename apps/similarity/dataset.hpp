@@ -37,7 +37,8 @@ class Dataset {
                                                          const Tuning& tuning) const = 0;
 
   [[nodiscard]] virtual std::uint64_t fingerprint(Range part) const = 0;
-  [[nodiscard]] virtual bool surely_has_defined(int way, Index least_shared, const std::function<bool(double)>& enough) const = 0;
+  [[nodiscard]] virtual bool surely_has_defined(int way, Index least_shared,
+                                                const std::function<bool(double)>& enough) const = 0;
 
   Index vectors = 0;
   Index samples = 0;

@@ -46,7 +46,9 @@ void add_fdr_options(const Section& add, FdrRequest& request) {
             [&](Text text) { request.rounds = parse_count(text, 1, 1'000'000); });
   add.value("--seed", "S", fmt::format("Gives other shuffles. Default: {}", Permutations().seed),
             [&](Text text) { request.seed = parse_count(text, 0); });
-  add_group_options(add, "Shuffle within this sheet's groups; none for all together. Default: by ancestry or depth", request.sheet);
+  add_group_options(
+      add, "Shuffle within this sheet's groups; none for all together. Default: by ancestry or depth",
+      request.sheet);
 }
 
 void check_fdr_request(const SimilarityRequest& request) {
@@ -99,7 +101,8 @@ void estimate_false_edges(SimilarityRun& run, detail::OutputFile* table, const R
     request.selection = calibration.select(std::move(request.selection));
     // This is the answer, and an empty file does not give it.
     const std::string why = why_no_findings(*target, calibration);
-    if (!why.empty() && request.quiet && run.ranks.rank() == 0) std::fprintf(stderr, "komet: %s\n", why.c_str());
+    if (!why.empty() && request.quiet && run.ranks.rank() == 0)
+      std::fprintf(stderr, "komet: %s\n", why.c_str());
   } else {
     FdrClass rates{.rows = run.data->estimate_fdr(request.way, permutations, request.selection, tuning)};
     for (const double own : request.selection.thresholds) {
@@ -108,7 +111,8 @@ void estimate_false_edges(SimilarityRun& run, detail::OutputFile* table, const R
     }
     calibration.classes = {std::move(rates)};
   }
-  if (table != nullptr) write_fdr_table({calibration.classes, calibration.on_score()}, detail::TextOutput(*table));
+  if (table != nullptr)
+    write_fdr_table({calibration.classes, calibration.on_score()}, detail::TextOutput(*table));
 }
 
 }  // namespace komet::app

@@ -38,7 +38,8 @@ struct FdrOutcome {
   Strata strata{};
   std::string groups{};     ///< In words; empty without a sample sheet.
   std::string ungrouped{};  ///< Likewise.
-  Calibration calibration{};  ///< Without a target, only its one class, whose `used` is the run's own threshold.
+  Calibration
+      calibration{};  ///< Without a target, only its one class, whose `used` is the run's own threshold.
 };
 
 void add_fdr_options(const Section& add, FdrRequest& request);
@@ -48,7 +49,8 @@ void check_fdr_request(const SimilarityRequest& request);
 /// Collective. Settles how to shuffle, if the run is to.
 void plan_shuffles(SimilarityRun& run);
 
-/// Collective. Does the permutations, if any are wanted, and narrows the run's selection if that is wanted too.
+/// Collective. Does the permutations, if any are wanted, and narrows the run's selection if that is wanted
+/// too.
 void estimate_false_edges(SimilarityRun& run, detail::OutputFile* table, const RoundLog& log);
 
 }  // namespace komet::app

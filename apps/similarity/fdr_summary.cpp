@@ -14,7 +14,8 @@ using detail::counted;
 
 /// To begin a line with.
 std::string_view heading_of(Distance distance) {
-  return std::array{"", "within 1 Mb: ", "further on one chromosome: ", "between chromosomes: "}[static_cast<int>(distance)];
+  return std::array{"", "within 1 Mb: ", "further on one chromosome: ",
+                    "between chromosomes: "}[static_cast<int>(distance)];
 }
 
 /// That of the lowest rate.
@@ -27,9 +28,9 @@ std::optional<FdrRow> best_row(const FdrClass& rates) {
 }
 
 std::string row_text(const FdrRow& row, bool on_score) {
-  return fmt::format("{} {}above {}, and {} in shuffled data: a false discovery rate of {}", counted(row.real, "row"),
-                     on_score ? "with a score " : "", row.threshold, detail::mean_text(row.expected_false),
-                     detail::statistic_text(row.fdr, 2));
+  return fmt::format("{} {}above {}, and {} in shuffled data: a false discovery rate of {}",
+                     counted(row.real, "row"), on_score ? "with a score " : "", row.threshold,
+                     detail::mean_text(row.expected_false), detail::statistic_text(row.fdr, 2));
 }
 
 std::string nearest_miss(const FdrClass& rates, bool on_score) {
@@ -50,11 +51,14 @@ std::string strata_text(const FdrRequest& request, const FdrOutcome& outcome) {
     case Strata::Basis::groups_and_depth:
       return fmt::format("among samples of like depth ({}) within the groups in {}", count, outcome.groups);
     case Strata::Basis::ancestry:
-      return fmt::format("among samples of like ancestry ({}, from {})", count, counted(strata.components, "principal component"));
+      return fmt::format("among samples of like ancestry ({}, from {})", count,
+                         counted(strata.components, "principal component"));
     case Strata::Basis::none:
       break;
   }
-  return request.is_unstratified() ? "across all samples" : "across all samples, as no ancestry or depth was found to divide them by";
+  return request.is_unstratified()
+             ? "across all samples"
+             : "across all samples, as no ancestry or depth was found to divide them by";
 }
 
 }  // namespace
@@ -62,9 +66,8 @@ std::string strata_text(const FdrRequest& request, const FdrOutcome& outcome) {
 std::string why_no_findings(double target, const Calibration& calibration) {
   const std::vector<FdrClass>& classes = calibration.classes;
   if (std::ranges::any_of(classes, [](const FdrClass& rates) { return rates.used.has_value(); })) return "";
-  const auto best = std::ranges::min_element(classes, {}, [](const FdrClass& rates) {
-    return best_row(rates).value_or(FdrRow{.fdr = 1}).fdr;
-  });
+  const auto best = std::ranges::min_element(
+      classes, {}, [](const FdrClass& rates) { return best_row(rates).value_or(FdrRow{.fdr = 1}).fdr; });
   return fmt::format("no threshold reaches --fdr {}, so no row is kept{}", target,
                      best == classes.end() ? "" : nearest_miss(*best, calibration.on_score()));
 }
@@ -75,7 +78,8 @@ void describe_fdr(const FdrRequest& request, const FdrOutcome& outcome,
                                outcome.permutations.seed, strata_text(request, outcome)));
   if (!outcome.ungrouped.empty()) line("note", outcome.ungrouped + "; they were shuffled among themselves");
   const Calibration& calibration = outcome.calibration;
-  if (const std::string why = request.target ? why_no_findings(*request.target, calibration) : ""; !why.empty()) {
+  if (const std::string why = request.target ? why_no_findings(*request.target, calibration) : "";
+      !why.empty()) {
     line("fdr", why);
     return;
   }

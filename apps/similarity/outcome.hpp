@@ -48,7 +48,9 @@ struct Outcome {
   }
   [[nodiscard]] Index ranks() const { return std::ssize(peak_memories); }
   /// Whether DUO scaled counts for their depth.
-  [[nodiscard]] bool is_scaled() const { return std::ranges::count(notes, "scaled_for_depth", &InputNote::key) > 0; }
+  [[nodiscard]] bool is_scaled() const {
+    return std::ranges::count(notes, "scaled_for_depth", &InputNote::key) > 0;
+  }
   [[nodiscard]] detail::RateColumns rate_columns(const SimilarityRequest& request) const {
     if (!request.fdr.target) return detail::RateColumns::none;
     return fdr->calibration.on_score() ? detail::RateColumns::score_and_q : detail::RateColumns::q;

@@ -59,7 +59,8 @@ SharedStore::SharedStore(std::filesystem::path folder, bool may_continue, detail
   if (sees[ranks.rank()] == 1) sharer_ = std::accumulate(sees.begin(), sees.begin() + ranks.rank(), 0);
 
   if (keeps_own_folder()) detail::make_store_folder(folder_);
-  const std::optional<detail::Manifest> manifest = keeps_own_folder() ? detail::read_manifest(folder_) : std::nullopt;
+  const std::optional<detail::Manifest> manifest =
+      keeps_own_folder() ? detail::read_manifest(folder_) : std::nullopt;
   if (ranks.rank() == 0) earlier_ = manifest;
   is_begun_ = ranks.reduced(earlier_ ? 1 : 0, detail::Reduction::sum) > 0;
   if (manifest && !may_continue) {

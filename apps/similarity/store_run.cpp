@@ -24,8 +24,8 @@ std::uint32_t checksum_of_list(const List& list) {
   return detail::checksum_of(bytes);
 }
 
-/// A setting must be left out where it changes nothing, or older stores would not resume. Most of those of reading
-/// and filtering need no place: they show in the fingerprint and the labels.
+/// A setting must be left out where it changes nothing, or older stores would not resume. Most of those of
+/// reading and filtering need no place: they show in the fingerprint and the labels.
 std::map<std::string, std::string> settings_of(const SimilarityRun& run) {
   const SimilarityRequest& request = run.request;
   std::map<std::string, std::string> settings;
@@ -48,7 +48,9 @@ std::map<std::string, std::string> settings_of(const SimilarityRun& run) {
     settings["fdr"] = fmt::to_string(*request.fdr.target);
     settings["permutations"] = fmt::to_string(fdr.permutations.rounds);
     settings["seed"] = fmt::to_string(fdr.permutations.seed);
-    settings["groups"] = fdr.strata.count == 1 ? "none" : fmt::format("{} strata ({:08x})", fdr.strata.count, checksum_of_list(fdr.strata.of_sample));
+    settings["groups"] = fdr.strata.count == 1 ? "none"
+                                               : fmt::format("{} strata ({:08x})", fdr.strata.count,
+                                                             checksum_of_list(fdr.strata.of_sample));
   }
   const Selection& selection = request.selection;
   if (!selection.thresholds.empty())
@@ -99,7 +101,8 @@ void look_ahead_to_store(const SimilarityRun& run, const SharedStore& store, dou
   const SimilarityRequest& request = run.request;
   detail::OutputLimit limit(request.max_output, store.folder(), store.disks(), 1);
   limit.add_file_size_limit(run.ranks.size());
-  const auto least = static_cast<double>(detail::least_record_bytes(request.way, request.double_precision, run.outcome.rate_columns(request)));
+  const auto least = static_cast<double>(
+      detail::least_record_bytes(request.way, request.double_precision, run.outcome.rate_columns(request)));
   look_ahead(run,
              {.limit = limit,
               .least_footprint = [&](double rows) -> detail::Footprint { return {rows, true, rows * least}; },
@@ -170,14 +173,15 @@ void total_histogram(SimilarityRun& run, const SharedStore& store, const Manifes
 
 void search_to_store(SimilarityRun& run, SharedStore& store, detail::OutputFile* fdr_table) {
   const Phase phase = run.request.phase.value_or(Phase());
-  // A run that is refused leaves no store, so a new one looks ahead before it has a manifest. With --fdr it cannot
-  // before the rounds, which are worth keeping.
+  // A run that is refused leaves no store, so a new one looks ahead before it has a manifest. With --fdr it
+  // cannot before the rounds, which are worth keeping.
   const bool looks_first = !store.earlier() && !run.request.fdr.target;
   if (looks_first) look_ahead_to_store(run, store, 1 / static_cast<double>(phase.count));
   const Manifest manifest = establish_job(run, store);
-  const RoundLog log{
-      [&](Index search) { return detail::read_round(store.folder(), manifest, search); },
-      [&](Index search, const std::string& bytes) { detail::write_round(store.folder(), manifest, search, bytes); }};
+  const RoundLog log{[&](Index search) { return detail::read_round(store.folder(), manifest, search); },
+                     [&](Index search, const std::string& bytes) {
+                       detail::write_round(store.folder(), manifest, search, bytes);
+                     }};
   estimate_false_edges(run, fdr_table, run.request.fdr.target ? log : RoundLog());
   run.data->labels = {};
 

@@ -11,7 +11,8 @@ void search_to_text(SimilarityRun& run, detail::OutputFile* results) {
     return;
   }
   const SimilarityRequest& request = run.request;
-  const detail::RowFormat format(std::exchange(run.data->labels, {}), run.data->kind, request.way, run.outcome.rate_columns(request));
+  const detail::RowFormat format(std::exchange(run.data->labels, {}), run.data->kind, request.way,
+                                 run.outcome.rate_columns(request));
   detail::ResultWriter writer(format, results->file(),
                               {.sort = !request.selection.top,
                                .compression = compression_of(request.output),

@@ -22,8 +22,9 @@ constexpr double tuples_among(Index vectors, int way) {
 }
 
 /// Whether the source is sure to have `enough` pairs or triples with a value in every cell, and so with all
-/// their rows. It reads only until it is. Vectors have a CCC and a DUO with each other if they lack few samples or,
-/// where one shared sample will do, are all called in the same. A vector that is not all zeros has a PS with every other.
+/// their rows. It reads only until it is. Vectors have a CCC and a DUO with each other if they lack few
+/// samples or, where one shared sample will do, are all called in the same. A vector that is not all zeros
+/// has a PS with every other.
 template <VectorElement Element>
 bool surely_has_defined_pairs(const BlockSource<Element>& source, const std::function<bool(double)>& enough,
                               int way = 2, Index least_shared = 1) {

@@ -40,7 +40,8 @@ inline char* RowFormat::Cells::copy(Index number, char* out) const {
   return out + length;
 }
 
-RowFormat::RowFormat(const Labels& labels, RowKind kind, int way, RateColumns rates) : kind_(kind), way_(way), rates_(rates) {
+RowFormat::RowFormat(const Labels& labels, RowKind kind, int way, RateColumns rates)
+    : kind_(kind), way_(way), rates_(rates) {
   if (!labels.chromosomes.empty()) place_columns_.emplace_back("chrom");
   if (!labels.positions.empty()) place_columns_.emplace_back("pos");
   for (Index vector = 0; vector < std::ssize(labels.ids); ++vector) {

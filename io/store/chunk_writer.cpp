@@ -32,7 +32,10 @@ void put_histogram(std::string& bytes, const Histogram& histogram) {
 }  // namespace
 
 ChunkWriter::ChunkWriter(std::filesystem::path folder, const Manifest& manifest, Range units)
-    : folder_(std::move(folder)), way_(manifest.way), double_precision_(manifest.double_precision), rates_(manifest.rate_columns()) {
+    : folder_(std::move(folder)),
+      way_(manifest.way),
+      double_precision_(manifest.double_precision),
+      rates_(manifest.rate_columns()) {
   std::string body;
   put_fixed(body, manifest.checksum);
   put_number(body, units.begin);

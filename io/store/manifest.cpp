@@ -96,10 +96,12 @@ std::string difference_of_input(const Manifest& stored, const Manifest& now) {
     return fmt::format("its input had {} vectors of {} samples, and this one has {} of {}", stored.vectors,
                        stored.samples, now.vectors, now.samples);
   }
-  if (stored.fingerprint != now.fingerprint || stored.settings.contains("zeros") != now.settings.contains("zeros"))
+  if (stored.fingerprint != now.fingerprint ||
+      stored.settings.contains("zeros") != now.settings.contains("zeros"))
     return "the input's values have changed, or are read another way";
   if (stored.labels_checksum != now.labels_checksum) return "the input's labels have changed";
-  if (stored.blocks != now.blocks) return fmt::format("--blocks was {}, and is now {}", stored.blocks, now.blocks);
+  if (stored.blocks != now.blocks)
+    return fmt::format("--blocks was {}, and is now {}", stored.blocks, now.blocks);
   return {};
 }
 
@@ -140,11 +142,13 @@ Manifest parse_manifest(const std::string& text, const std::string& name) {
     const Json json = Json::parse(text);
     if (json.at("format") != format_name) throw std::invalid_argument("it names another format");
     if (json.at("version") != 1 && json.at("version") != newest_version) {
-      throw Error(fmt::format("{}: the store has format version {}, and this komet reads up to {}; use a newer one",
-                              name, json.at("version").dump(), newest_version));
+      throw Error(
+          fmt::format("{}: the store has format version {}, and this komet reads up to {}; use a newer one",
+                      name, json.at("version").dump(), newest_version));
     }
     Manifest manifest = manifest_of(json);
-    if (json.at("version") != version_of(manifest)) throw std::invalid_argument("its version is not that of its settings");
+    if (json.at("version") != version_of(manifest))
+      throw std::invalid_argument("its version is not that of its settings");
     manifest.checksum = checksum_of(text);
     return manifest;
   } catch (const Error&) {
@@ -156,14 +160,17 @@ Manifest parse_manifest(const std::string& text, const std::string& name) {
 }
 
 std::string first_difference(const Manifest& stored, const Manifest& now) {
-  if (stored.metric != now.metric) return fmt::format("its metric is {}, not {}; {}", stored.metric, now.metric, repeat);
+  if (stored.metric != now.metric)
+    return fmt::format("its metric is {}, not {}; {}", stored.metric, now.metric, repeat);
   const bool is_same_input = stored.labels_checksum == now.labels_checksum && stored.samples == now.samples;
   if (is_same_input && now.settings.contains("zeros") && !stored.settings.contains("zeros")) {
-    return "this input has vectors with many zeros, which are low, and it was begun without them as such; give -o a new name";
+    return "this input has vectors with many zeros, which are low, and it was begun without them as such; "
+           "give -o a new name";
   }
   // Another number of samples changes the default of --min-shared too, which is not the cause.
   if (stored.samples == now.samples) {
-    if (std::string options = difference_of(options_of(stored), options_of(now)); !options.empty()) return options;
+    if (std::string options = difference_of(options_of(stored), options_of(now)); !options.empty())
+      return options;
   }
   const std::string input = difference_of_input(stored, now);
   return input.empty() ? input : fmt::format("{}; {}", input, repeat);

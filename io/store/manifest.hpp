@@ -41,8 +41,8 @@ std::string manifest_text(const Manifest& manifest);
 /// `name` is that of the file, for messages.
 Manifest parse_manifest(const std::string& text, const std::string& name);
 
-/// In words, the first thing that keeps `now` from going on with `stored`, and the way out. Empty if they are the
-/// same job.
+/// In words, the first thing that keeps `now` from going on with `stored`, and the way out. Empty if they are
+/// the same job.
 std::string first_difference(const Manifest& stored, const Manifest& now);
 
 }  // namespace komet::detail

@@ -56,7 +56,9 @@ void publish(const fs::path& path, std::string_view bytes, Older older) {
   make_durable(path.parent_path());
 }
 
-fs::path round_path(const fs::path& folder, Index search) { return folder / fmt::format("{}{}", search, round_extension); }
+fs::path round_path(const fs::path& folder, Index search) {
+  return folder / fmt::format("{}{}", search, round_extension);
+}
 
 /// The two checksums that a round's file begins with.
 std::string round_header(const Manifest& manifest, std::string_view counts) {
@@ -75,7 +77,8 @@ bool is_part_of_store(const fs::path& file, const fs::path& folder) {
   std::error_code unreadable;
   const fs::path target = fs::weakly_canonical(file, unreadable);
   const std::string name = target.filename();
-  return (name == manifest_name || name == labels_name || name.ends_with(chunks_extension) || name.ends_with(round_extension)) &&
+  return (name == manifest_name || name == labels_name || name.ends_with(chunks_extension) ||
+          name.ends_with(round_extension)) &&
          fs::equivalent(target.has_parent_path() ? target.parent_path() : ".", folder, unreadable);
 }
 
@@ -117,8 +120,7 @@ std::string establish_manifest(const fs::path& folder, const std::string& text) 
   std::string stored = read_if_present(path).value_or("");
   const std::string difference = first_difference(parse_manifest(stored, path), parse_manifest(text, path));
   if (difference.empty()) return stored;
-  throw Error(fmt::format("{} holds another job: {}",
-                          folder.native(), difference));
+  throw Error(fmt::format("{} holds another job: {}", folder.native(), difference));
 }
 
 void establish_labels(const fs::path& folder, const std::string& bytes) {

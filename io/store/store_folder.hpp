@@ -40,10 +40,12 @@ void establish_labels(const std::filesystem::path& folder, const std::string& by
 Labels read_labels(const std::filesystem::path& folder, const Manifest& manifest);
 
 /// Keeps the counts of one of the searches that `--fdr` makes before its last.
-void write_round(const std::filesystem::path& folder, const Manifest& manifest, Index search, const std::string& counts);
+void write_round(const std::filesystem::path& folder, const Manifest& manifest, Index search,
+                 const std::string& counts);
 
 /// Unset if they are missing, damaged or another job's.
-std::optional<std::string> read_round(const std::filesystem::path& folder, const Manifest& manifest, Index search);
+std::optional<std::string> read_round(const std::filesystem::path& folder, const Manifest& manifest,
+                                      Index search);
 
 /// Without the folder, and sorted.
 std::vector<std::string> chunk_file_names(const std::filesystem::path& folder);

@@ -59,10 +59,8 @@ Summary Job::run(const ResultSink& sink, const UnitList* list) {
   const JobOutline outline = comparison_->outline();
   const MemoryPlan plan = agree_on_plan(outline);
   const bool is_given = list != nullptr && list->blocks > 0;
-  const Schedule schedule(context_.way, vectors_,
-                          is_given ? list->blocks : choose_block_count(size(), plan));
-  const std::vector<Range> units =
-      is_given ? list->units : std::vector<Range>{{0, schedule.unit_count()}};
+  const Schedule schedule(context_.way, vectors_, is_given ? list->blocks : choose_block_count(size(), plan));
+  const std::vector<Range> units = is_given ? list->units : std::vector<Range>{{0, schedule.unit_count()}};
   StepQueue queue(schedule, UnitShare(units, grid_.shape(), grid_.place()), plan.block_vectors,
                   plan.block_grain);
 

@@ -28,8 +28,10 @@ void check_size(int way, Index vectors, Index samples, const Selection& selectio
     throw UsageError(fmt::format("the selection gives places or sets for {} vectors, and the input has {}",
                                  listed, vectors));
   }
-  if (const Index listed = selection.cuts ? std::ssize(selection.cuts->strata) : 0; listed != 0 && listed != samples) {
-    throw UsageError(fmt::format("the selection gives strata for {} samples, and the input has {}", listed, samples));
+  if (const Index listed = selection.cuts ? std::ssize(selection.cuts->strata) : 0;
+      listed != 0 && listed != samples) {
+    throw UsageError(
+        fmt::format("the selection gives strata for {} samples, and the input has {}", listed, samples));
   }
 }
 

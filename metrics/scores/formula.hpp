@@ -29,8 +29,8 @@ constexpr double exact_log(double number) {
   return sum * ratio + twos * std::numbers::ln2;
 }
 
-/// Bennett's exponent for a count that is `excess` above its mean. Without missing calls, the excess is at most
-/// the size of the largest stratum times the variance; with them, the variance is raised to keep it so.
+/// Bennett's exponent for a count that is `excess` above its mean. Without missing calls, the excess is at
+/// most the size of the largest stratum times the variance; with them, the variance is raised to keep it so.
 constexpr double bennett_score(double excess, double variance, double largest_stratum) {
   if (excess <= 0) return 0;
   variance = greater(variance, excess / largest_stratum);
@@ -38,15 +38,18 @@ constexpr double bennett_score(double excess, double variance, double largest_st
   return variance * ((1 + ratio) * exact_log(1 + ratio) - ratio);
 }
 
-/// True if `bennett_score` reaches `least`. `steepest` is ln(1 + the largest stratum), the most that a unit of
-/// excess can add. The other test follows from ln(1 + u) <= u / sqrt(1 + u), and needs no division or root.
+/// True if `bennett_score` reaches `least`. `steepest` is ln(1 + the largest stratum), the most that a unit
+/// of excess can add. The other test follows from ln(1 + u) <= u / sqrt(1 + u), and needs no division or
+/// root.
 constexpr bool may_reach(float excess, float variance, float least, float steepest) {
   return (int{excess * steepest >= least} &
           int{excess * excess * excess >= variance * least * (2 * excess + least)}) != 0;
 }
 
 /// CCC's cells all follow from one weight, the call's sign. DUO's take two: whether it is low, and high.
-constexpr int weight_count(const TableMetric& metric) { return metric.weight_plane == Plane::present ? 1 : 2; }
+constexpr int weight_count(const TableMetric& metric) {
+  return metric.weight_plane == Plane::present ? 1 : 2;
+}
 
 /// CCC's weights are centred on this, so that a missing call can weigh 0 like an average one.
 constexpr double mean_sign(const VectorSums& sums) {
@@ -55,8 +58,9 @@ constexpr double mean_sign(const VectorSums& sums) {
 
 /// For each weight of the first vector and each of the second, the sum of their products.
 template <int weights, class Real, class Count>
-constexpr std::array<Real, std::size_t{weights} * weights> weight_products(const Table<2, Count>& products, Real first_mean,
-                                                              Real second_mean) {
+constexpr std::array<Real, std::size_t{weights} * weights> weight_products(const Table<2, Count>& products,
+                                                                           Real first_mean,
+                                                                           Real second_mean) {
   if constexpr (weights == 1) {
     return {static_cast<Real>(products[3]) -
             (second_mean * static_cast<Real>(products[2]) + first_mean * static_cast<Real>(products[1])) +

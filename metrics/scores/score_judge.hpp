@@ -31,7 +31,8 @@ struct ScoreJudge {
   }
 
   /// In the order of the vectors' numbers.
-  [[nodiscard]] constexpr Table<2, float> scores(Index row, Index column, const TableSums<2, Index>& sums) const {
+  [[nodiscard]] constexpr Table<2, float> scores(Index row, Index column,
+                                                 const TableSums<2, Index>& sums) const {
     const PairScorer& scorer = counts.judge.scorer;
     const CallStrip& xs = scorer.places.strips[0];
     const CallStrip& ys = scorer.places.strips[1];
@@ -43,29 +44,31 @@ struct ScoreJudge {
         sum += static_cast<double>(x[term]) * static_cast<double>(y[term]);
       return sum;
     };
-    const double scale = sums.shared == scorer.samples
-                             ? 1
-                             : static_cast<double>(sums.shared) /
-                                   over_strata(StratumTerms::presence, StratumTerms::presence);
+    const double scale =
+        sums.shared == scorer.samples
+            ? 1
+            : static_cast<double>(sums.shared) / over_strata(StratumTerms::presence, StratumTerms::presence);
     const auto products =
         weight_products<weights>(sums.products, mean_sign(xs.sums[row]), mean_sign(ys.sums[column]));
 
     Table<2, float> scores{};
     KOMET_UNROLL
     for (int cell = 0; cell < weights * weights; ++cell) {
-      const double excess =
-          products[cell] - scale * over_strata(xs.strata.means(cell / weights), ys.strata.means(cell % weights));
+      const double excess = products[cell] - scale * over_strata(xs.strata.means(cell / weights),
+                                                                 ys.strata.means(cell % weights));
       if (weights == 2 && excess <= 0) continue;
       const double variance =
           scale * over_strata(xs.strata.variances(cell / weights), ys.strata.variances(cell % weights));
-      scores[cell] = static_cast<float>(bennett_score(excess < 0 ? -excess : excess, variance, largest_stratum));
+      scores[cell] =
+          static_cast<float>(bennett_score(excess < 0 ? -excess : excess, variance, largest_stratum));
       if constexpr (weights == 1) {
         const float like = excess > 0 ? scores[0] : 0;
         const float unlike = excess > 0 ? 0 : scores[0];
         scores = Table<2, float>{like, unlike, unlike, like};
       }
     }
-    return xs.numbers[row] < ys.numbers[column] ? scores : Table<2, float>{scores[0], scores[2], scores[1], scores[3]};
+    return xs.numbers[row] < ys.numbers[column] ? scores
+                                                : Table<2, float>{scores[0], scores[2], scores[1], scores[3]};
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 
 #include <komet/core/detail/widest_vectors.hpp>
 #include <komet/metrics/scores/stratum_terms.hpp>
@@ -23,8 +24,8 @@ struct PairEstimate {
   float scale_doubt;  ///< If so, how far from 1 the shared samples' ratio to those expected can be.
 };
 
-/// CCC's product of the signs alone, perhaps only up to a checkpoint. It takes a missing call as heterozygous,
-/// and so is off by at most the vector's mean for each.
+/// CCC's product of the signs alone, perhaps only up to a checkpoint. It takes a missing call as
+/// heterozygous, and so is off by at most the vector's mean for each.
 template <bool part_way>
 struct SignCounts {
   static constexpr int weights = 1;
@@ -32,7 +33,8 @@ struct SignCounts {
 
   PairSignJudge<part_way> judge;
 
-  [[nodiscard]] constexpr PairEstimate<1> at(Index row, Index column, float row_mean, float column_mean) const {
+  [[nodiscard]] constexpr PairEstimate<1> at(Index row, Index column, float row_mean,
+                                             float column_mean) const {
     const ScreenTerms& rows = judge.screen.rows;
     const ScreenTerms& columns = judge.screen.columns;
     const float samples = judge.screen.samples;
@@ -80,7 +82,36 @@ struct ScoreLimits {
   float rounding;  ///< Relative, of a sum over the strata.
   float steepest;  ///< For `may_reach`.
   float too_few_shared;
+  std::array<float, 3> least;  ///< The thresholds.
 };
+
+/// The products over the strata of some vectors with a whole panel, row after row. It is for a CPU, and
+/// spelled in vectors since compilers leave an array of sums in memory.
+template <int height>
+void multiply_panel(const float* xs, const float* ys, Index strata, void* sums) {
+  using Half [[gnu::vector_size(StratumTerms::panel / 2 * sizeof(float))]] = float;
+  struct Row {
+    Half first;
+    Half second;
+  };
+  std::array<Row, height> rows{};
+  for (Index term = 0; term < strata * StratumTerms::panel; term += StratumTerms::panel) {
+    Half first;
+    Half second;
+    std::memcpy(&first, ys + term, sizeof first);
+    std::memcpy(&second, ys + term + StratumTerms::panel / 2, sizeof second);
+    KOMET_UNROLL_FULLY
+    for (int x = 0; x < height; ++x)
+      rows[x] = {rows[x].first + xs[term + x] * first, rows[x].second + xs[term + x] * second};
+  }
+  KOMET_UNROLL_FULLY
+  for (int x = 0; x < height; ++x) {
+    const Half first = rows[x].first;
+    const Half second = rows[x].second;
+    std::memcpy(static_cast<char*>(sums) + x * sizeof(Row), &first, sizeof first);
+    std::memcpy(static_cast<char*>(sums) + x * sizeof(Row) + sizeof first, &second, sizeof second);
+  }
+}
 
 template <class Counts>
 struct ScoreScreen {
@@ -107,8 +138,9 @@ struct ScoreScreen {
   /// The verdicts on these rows and columns of a block, which lies within one panel on each side. A CPU keeps
   /// the block's sums over the strata in its registers.
   template <int height, int width>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Block<int, height, width> judge_block(Index row, Index column, Range rows,
-                                                                      Range columns) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Block<int, height, width> judge_block(Index row, Index column,
+                                                                                  Range rows,
+                                                                                  Range columns) const {
     const StratumTerms& xs = strip(0).strata;
     const StratumTerms& ys = strip(1).strata;
     const auto products = [&](Index x_term, Index y_term) {
@@ -133,6 +165,12 @@ struct ScoreScreen {
     KOMET_UNROLL
     for (int weight = 0; weight < weights; ++weight) lengths[weight] = ys.at(ys.length(weight), column);
 
+    const Index far = cuts.edges[0];
+    const Index between = cuts.edges[1];
+    const float near_least = limits.least[0];
+    const float far_least = limits.least[1];
+    const float between_least = limits.least[2];
+
     Block<int, height, width> verdicts{};
     KOMET_UNROLL
     for (int x = 0; x < height; ++x) {
@@ -141,9 +179,12 @@ struct ScoreScreen {
       std::array<float, width> least;
       KOMET_VECTORIZE
       for (int y = 0; y < width; ++y) {
-        // Lowered for the rounding of the test and of the score, and kept from overflow.
-        const double threshold = cuts.threshold_at(CutRule::distance(place, places[y]));
-        least[y] = lesser(static_cast<float>(threshold), 1e12F) * (1 - 0x1p-16F);
+        const Index step = place - places[y];
+        const int is_far = int{step >= far} | int{-step >= far};
+        const int is_between = int{step >= between} | int{-step >= between};
+        least[y] = static_cast<float>(1 - is_far) * near_least +
+                   static_cast<float>(is_far - is_between) * far_least +
+                   static_cast<float>(is_between) * between_least;
       }
       const float centre = *xs.at(StratumTerms::centre, row + x);
       std::array<float, weights> errors{};
@@ -173,15 +214,17 @@ struct ScoreScreen {
   }
 
   template <int height, int width>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static Block<float, height, width> multiply(const float* xs, const float* ys,
-                                                                            Index strata) {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static Block<float, height, width> multiply(const float* xs,
+                                                                                        const float* ys,
+                                                                                        Index strata) {
     Block<float, height, width> sums{};
-    for (Index term = 0; term < strata * StratumTerms::panel; term += StratumTerms::panel) {
-      KOMET_UNROLL_FULLY
-      for (int x = 0; x < height; ++x) {
-        KOMET_VECTORIZE
-        for (int y = 0; y < width; ++y) sums[x][y] += xs[term + x] * ys[term + y];
+    if constexpr (width == 1) {
+      for (Index term = 0; term < strata * StratumTerms::panel; term += StratumTerms::panel) {
+        KOMET_UNROLL
+        for (int x = 0; x < height; ++x) sums[x][0] += xs[term + x] * ys[term];
       }
+    } else {
+      multiply_panel<height>(xs, ys, strata, &sums);
     }
     return sums;
   }
@@ -192,7 +235,7 @@ template <class Screen>
 struct MarkTile {
   static constexpr int height = 4;
   static constexpr int width = runs_on_host ? StratumTerms::panel : 1;
-  static constexpr Index task_rows = runs_on_host ? 16 * height : height;
+  static constexpr Index task_rows = runs_on_host ? 32 * height : height;
 
   Screen screen;
   TileShape shape;
@@ -202,7 +245,9 @@ struct MarkTile {
   [[nodiscard]] constexpr Index first_row() const { return -(screen.strip(0).strata.first % height); }
   [[nodiscard]] constexpr Index first_column() const { return -(screen.strip(1).strata.first % width); }
   [[nodiscard]] constexpr Index across() const { return divide_up(shape.columns - first_column(), width); }
-  [[nodiscard]] constexpr Index tasks() const { return divide_up(shape.rows - first_row(), task_rows) * across(); }
+  [[nodiscard]] constexpr Index tasks() const {
+    return divide_up(shape.rows - first_row(), task_rows) * across();
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION void mark(Index task) const {
     const Index column = first_column() + task % across() * width;

@@ -16,6 +16,15 @@ Index largest_stratum(const JobContext& job) {
   return std::ranges::max(sizes);
 }
 
+/// Lowered for the rounding of the screen and of the score, and kept from overflow.
+std::array<float, 3> least_scores(const Cuts& cuts) {
+  std::array<float, 3> least{};
+  std::ranges::transform(cuts.thresholds, least.begin(), [](double threshold) {
+    return static_cast<float>(std::min(threshold, 1e12) * (1 - 0x1p-16));
+  });
+  return least;
+}
+
 class ScoredPairs final : public TableComparison<2> {
  public:
   ScoredPairs(const JobContext& job, const TableMetric& metric)
@@ -25,7 +34,8 @@ class ScoredPairs final : public TableComparison<2> {
         limits_{.slack = static_cast<float>(job.samples) * 0x1p-19F,
                 .rounding = static_cast<float>(job.stratum_count + 8) * 0x1p-22F,
                 .steepest = static_cast<float>(std::log1p(largest_stratum_)),
-                .too_few_shared = static_cast<float>(least_shared_ - 1)} {}
+                .too_few_shared = static_cast<float>(least_shared_ - 1),
+                .least = least_scores(*job.selection.cuts)} {}
 
   [[nodiscard]] JobOutline outline() const override {
     JobOutline outline = TableComparison::outline();
@@ -67,7 +77,9 @@ class ScoredPairs final : public TableComparison<2> {
           worker.add_across_fields(sums);
           signs = sums.as_const();
         },
-        [&](int reached) { return few_pass(worker, shape, EarlyStop::rarity, sign_counts<true>(pairs, signs, reached)); });
+        [&](int reached) {
+          return few_pass(worker, shape, EarlyStop::rarity, sign_counts<true>(pairs, signs, reached));
+        });
 
     if (stop < checkpoints_.count) {
       collect(worker, shape, sign_counts<true>(pairs, signs, stop));
@@ -77,7 +89,8 @@ class ScoredPairs final : public TableComparison<2> {
                 few_pass(worker, shape, lone_product_cost, counts))) {
       collect(worker, shape, counts);
     } else {
-      collect(worker, shape, FullCounts<false>{full_judge<false>(shape, pairs, plane_products(signs, multiply), multiply)});
+      collect(worker, shape,
+              FullCounts<false>{full_judge<false>(shape, pairs, plane_products(signs, multiply), multiply)});
     }
     return checkpoints_.edge(stop);
   }
@@ -91,11 +104,13 @@ class ScoredPairs final : public TableComparison<2> {
 
   template <class Counts>
   [[nodiscard]] ScoreScreen<Counts> score_screen(const Worker& worker, const Counts& counts) const {
-    return {counts, worker.collector().cuts(), limits_, blocks_[0].most_missing() + blocks_[1].most_missing() > 0};
+    return {counts, worker.collector().cuts(), limits_,
+            blocks_[0].most_missing() + blocks_[1].most_missing() > 0};
   }
 
   template <class Counts>
-  [[nodiscard]] bool few_pass(const Worker& worker, const TileShape& shape, Index rarity, const Counts& counts) const {
+  [[nodiscard]] bool few_pass(const Worker& worker, const TileShape& shape, Index rarity,
+                              const Counts& counts) const {
     return is_rare(job_.space, shape, rarity, Passes<ScoreScreen<Counts>>{score_screen(worker, counts)});
   }
 
@@ -104,7 +119,8 @@ class ScoredPairs final : public TableComparison<2> {
     if (!worker.scores()) return;
     const MarkTile<ScoreScreen<Counts>> mark{score_screen(worker, counts), shape,
                                              marks_.padded_matrix(shape.rows, shape.columns)};
-    using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<Index>, Kokkos::Schedule<Kokkos::Dynamic>>;
+    using Policy =
+        Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<Index>, Kokkos::Schedule<Kokkos::Dynamic>>;
     Kokkos::parallel_for("komet::scores::mark", Policy(job_.space, 0, mark.tasks()), mark);
     collect_tile(worker.collector(), shape, [&](double /*floor*/) {
       return ScoreJudge<Counts>{counts, mark.marks.as_const(), largest_stratum_};

@@ -64,7 +64,8 @@ void write_stratum_terms(const StratumTerms& layout, const VectorSums& sums, con
       const double root = std::sqrt(std::max(size, 1.0));
       write(StratumTerms::presence + stratum, (size - own[static_cast<int>(Call::missing)]) / root);
       write(layout.means(weight) + stratum, sum / root);
-      write(layout.variances(weight) + stratum, size > 1 ? squared_differences / (size * std::sqrt(size - 1)) : 0);
+      write(layout.variances(weight) + stratum,
+            size > 1 ? squared_differences / (size * std::sqrt(size - 1)) : 0);
       length += sum / root * (sum / root);
     }
     write(layout.length(weight), std::sqrt(length));

@@ -7,8 +7,8 @@
 
 namespace komet::detail {
 
-/// What the score needs of each vector alone. The terms that have an entry for each stratum are scaled so that
-/// the sums over strata are dot products of two vectors' terms.
+/// What the score needs of each vector alone. The terms that have an entry for each stratum are scaled so
+/// that the sums over strata are dot products of two vectors' terms.
 ///
 /// Vectors lie in panels, which have a term of all their vectors side by side, and then the next term.
 struct StratumTerms {
@@ -24,7 +24,9 @@ struct StratumTerms {
   /// Their product is the samples that a pair would share if calls went missing by chance within strata.
   static constexpr Index presence = 1;
   /// Their product is the mean under shuffling.
-  [[nodiscard]] constexpr Index means(int weight) const { return presence + strata + weight * (2 * strata + 1); }
+  [[nodiscard]] constexpr Index means(int weight) const {
+    return presence + strata + weight * (2 * strata + 1);
+  }
   /// Their product is the variance.
   [[nodiscard]] constexpr Index variances(int weight) const { return means(weight) + strata; }
   /// The length of `means`, which bounds the rounding of their product.
@@ -35,7 +37,9 @@ struct StratumTerms {
     const Index position = first + vector;
     return (position / panel * count() + term) * panel + position % panel;
   }
-  [[nodiscard]] constexpr const float* at(Index term, Index vector) const { return data + offset(term, vector); }
+  [[nodiscard]] constexpr const float* at(Index term, Index vector) const {
+    return data + offset(term, vector);
+  }
 };
 
 /// A vector's summary has so many counts for each stratum, one for each `Call`.

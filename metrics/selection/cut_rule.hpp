@@ -25,7 +25,9 @@ struct CutRule {
     edges = cuts.edges;
   }
 
-  [[nodiscard]] constexpr Index place_of(Index vector) const { return places == nullptr ? 0 : places[vector]; }
+  [[nodiscard]] constexpr Index place_of(Index vector) const {
+    return places == nullptr ? 0 : places[vector];
+  }
 
   static constexpr Index distance(Index one, Index other) { return one < other ? other - one : one - other; }
 

@@ -52,15 +52,16 @@ CallBlock::CallBlock(const JobContext& job, Range vectors, const TableMetric& me
       calls_(allocate<CallWord>("komet::block::calls", vectors.size() * job.length)),
       sums_(allocate<VectorSums>("komet::block::sums", vectors.size())),
       terms_(allocate<float>("komet::block::terms", vectors.size() * term_count(checkpoints_))),
-      stratum_terms_(allocate<float>("komet::block::strata", round_up(vectors.size(), StratumTerms::panel) * stratum_term_count(job, metric))),
+      stratum_terms_(allocate<float>("komet::block::strata", round_up(vectors.size(), StratumTerms::panel) *
+                                                                 stratum_term_count(job, metric))),
       kept_(std::make_unique<KeptForms>(
           MatrixRef<const CallWord>{calls_.data(), vectors.size(), job.length, job.length})) {}
 
 Index CallBlock::bytes_per_vector(const JobContext& job, const TableMetric& metric) {
   const Checkpoints stops = checkpoints(job);
   return static_cast<Index>(job.length * sizeof(CallWord) + sizeof(VectorSums) +
-                            (term_count(stops) + stratum_term_count(job, metric)) * sizeof(float) + sizeof(std::int32_t) * summary_length(job) +
-                            BlockOrder::bytes_per_vector +
+                            (term_count(stops) + stratum_term_count(job, metric)) * sizeof(float) +
+                            sizeof(std::int32_t) * summary_length(job) + BlockOrder::bytes_per_vector +
                             BlockEnvelopes<CallEnvelope>::bytes_per_vector(job) +
                             KeptForms::bytes_per_vector(job.length, job.kernel.step_words));
 }
@@ -68,7 +69,10 @@ Index CallBlock::bytes_per_vector(const JobContext& job, const TableMetric& metr
 Summaries::Rule CallBlock::summary_rule(const JobContext& job) {
   const Checkpoints stops = checkpoints(job);
   const std::span<const int> strata =
-      job.stratum_count == 0 ? std::span<const int>() : std::span(job.selection.cuts->strata).subspan(std::min(job.own_samples.begin, job.samples), job.own_samples.size());
+      job.stratum_count == 0
+          ? std::span<const int>()
+          : std::span(job.selection.cuts->strata)
+                .subspan(std::min(job.own_samples.begin, job.samples), job.own_samples.size());
   const Index length = summary_length(job);
   const auto count_calls = [stops, strata, length](const CallWord* words, std::int32_t* counts) {
     // The words are read in rising order, which the CPU fetches ahead of.
@@ -99,12 +103,12 @@ void CallBlock::load(Range vectors, Uploader& uploader) {
   const std::span<CallWord> calls =
       uploader.stage(calls_.data() + offset * job_.length, vectors.size() * job_.length);
   job_.exchange.read(vectors, std::as_writable_bytes(calls),
-                     std::as_writable_bytes(std::span(&counts_[offset * summary_length_], vectors.size() * summary_length_)));
+                     std::as_writable_bytes(
+                         std::span(&counts_[offset * summary_length_], vectors.size() * summary_length_)));
 }
 
 void CallBlock::finish(Uploader& uploader) {
-  job_.grid.fields().reduce(std::span(counts_.get(), vectors_.size() * summary_length_),
-                            Reduction::sum);
+  job_.grid.fields().reduce(std::span(counts_.get(), vectors_.size() * summary_length_), Reduction::sum);
   order_.settle(
       [&](Index loaded) {
         // By the copies of the rarer allele. Vectors with much missing would loosen their strip's bound.
@@ -125,7 +129,8 @@ void CallBlock::finish(Uploader& uploader) {
 VectorSums CallBlock::sums_of(Index loaded) const {
   VectorSums sums = sum_vector(counts(loaded)[lows], counts(loaded)[highs], counts(loaded)[present], metric_);
   const std::vector<bool>& often_absent = job_.traits.often_absent;
-  sums.often_absent = metric_.weight_plane == Plane::extreme && !often_absent.empty() && often_absent[vectors_.begin + loaded];
+  sums.often_absent = metric_.weight_plane == Plane::extreme && !often_absent.empty() &&
+                      often_absent[vectors_.begin + loaded];
   return sums;
 }
 
@@ -174,12 +179,14 @@ void CallBlock::stage_terms(Uploader& uploader) {
 
 void CallBlock::stage_strata(Uploader& uploader) {
   const StratumTerms layout{job_.stratum_count, weight_count(metric_)};
-  const std::span<float> terms = uploader.stage(stratum_terms_.data(), static_cast<Index>(stratum_terms_.size()));
+  const std::span<float> terms =
+      uploader.stage(stratum_terms_.data(), static_cast<Index>(stratum_terms_.size()));
   // A screen multiplies whole panels.
   std::ranges::fill(terms.last(std::min<std::size_t>(terms.size(), layout.count() * StratumTerms::panel)), 0);
   for_each_on_host("komet::block::strata", vectors_.size(), [&](Index position) {
     const Index loaded = order_.loaded_at(position);
-    write_stratum_terms(layout, sums_of(loaded), counts(loaded, checkpoints_.count), &terms[layout.offset(0, position)]);
+    write_stratum_terms(layout, sums_of(loaded), counts(loaded, checkpoints_.count),
+                        &terms[layout.offset(0, position)]);
   });
 }
 

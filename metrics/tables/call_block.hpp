@@ -20,7 +20,7 @@ struct CallStrip {
   const VectorSums* sums = nullptr;
   ScreenTerms terms;
   KeptForms* kept = nullptr;  ///< In the host's memory.
-  StratumTerms strata{};  ///< Only if pairs are kept by their score.
+  StratumTerms strata{};      ///< Only if pairs are kept by their score.
 
   [[nodiscard]] CallProduct::Operand operand(Plane plane) const { return {calls, plane, kept}; }
 };
@@ -53,7 +53,8 @@ class CallBlock {
   [[nodiscard]] bool is_all_weighted() const { return weightless_ == 0; }
 
  private:
-  /// A vector's summary has a count of each kind for each checkpoint, from the one before it to the end. The counts by stratum follow.
+  /// A vector's summary has a count of each kind for each checkpoint, from the one before it to the end. The
+  /// counts by stratum follow.
   enum Kind : std::uint8_t { lows, highs, present, kinds };
 
   static Index summary_length(const JobContext& job) {

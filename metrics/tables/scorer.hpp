@@ -135,8 +135,8 @@ struct TableScorer {
 
   /// `scores` are for the records, in the order of the vectors' numbers.
   template <class Findings>
-  KOKKOS_FUNCTION void score(Index row, Index column, const TableSums<way, Index>& sums,
-                             Findings& findings, const Table<way, float>& scores = {}) const {
+  KOKKOS_FUNCTION void score(Index row, Index column, const TableSums<way, Index>& sums, Findings& findings,
+                             const Table<way, float>& scores = {}) const {
     const bool is_defined = sums.shared >= least_shared;
     if (!is_defined && !findings.admit_undefined()) return;
 
@@ -182,7 +182,7 @@ struct TableScorer {
                           .allele_i = static_cast<std::uint8_t>(bit_of<way>(cell, 0)),
                           .allele_j = static_cast<std::uint8_t>(bit_of<way>(cell, 1)),
                           .allele_k = static_cast<std::uint8_t>(way == 3 ? cell & 1 : 0),
- .score = scores[cell]});
+                          .score = scores[cell]});
     }
   }
 };

@@ -51,7 +51,8 @@ class TableScreen {
   /// The sums may be bounds: `table_counts` of them from above, and `shared` from below. `has_low` is 0
   /// where the all-low cell is known to have no value.
   [[nodiscard]] constexpr bool passes(TableSums<way, float> sums,
-                                      const std::array<Factors<float>, way>& factors, float has_low = 1) const {
+                                      const std::array<Factors<float>, way>& factors,
+                                      float has_low = 1) const {
     sums.products[0] += slack_;
     Table<way, float> cells = table_counts<way>(sums.products);
     cells[0] *= has_low;

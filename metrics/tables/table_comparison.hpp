@@ -31,7 +31,8 @@ class TableComparison : public Comparison {
       : job_(job),
         metric_(metric),
         thresholds_(job.selection.thresholds),
-        least_shared_(job.selection.least_shared > 0 ? job.selection.least_shared : std::max<Index>(job.traits.least_shared, 1)),
+        least_shared_(job.selection.least_shared > 0 ? job.selection.least_shared
+                                                     : std::max<Index>(job.traits.least_shared, 1)),
         multiplier_(job, shared_slot + 1),
         blocks_(job, [&job, metric](Range vectors) { return CallBlock(job, vectors, metric); }),
         fused_(dynamic_cast<FusedKernel*>(&multiplier_.kernel())),
@@ -152,7 +153,7 @@ class TableComparison : public Comparison {
   /// Adds the product that counts the shared samples, where the others do not give them.
   template <bool by_cells, class Scorer>
   FullJudge<Scorer, by_cells> full_judge(const TileShape& shape, const Scorer& scorer,
-                       const Table<way, TileSums>& products, const Multiply& multiply) {
+                                         const Table<way, TileSums>& products, const Multiply& multiply) {
     const bool weights_are_shared = all_blocks(std::not_fn(&CallBlock::has_neutral));
     const bool all_are_shared = all_blocks([](const CallBlock& block) { return block.most_missing() == 0; });
     const TileSums shared =

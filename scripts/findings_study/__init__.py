@@ -1,0 +1,1 @@
+"""How true the rows of a default run are, on inputs with known links."""
