@@ -24,6 +24,7 @@ komet_add_library(io
   prepare/sieve.cpp
   read/comet_binary.cpp
   read/comet_input.cpp
+  read/group_column.cpp
   read/npy.cpp
   read/plink.cpp
   read/sample_sheet.cpp

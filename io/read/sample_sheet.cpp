@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
 #include <unordered_map>
 #include <utility>
@@ -9,9 +9,9 @@
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/csv_reader.hpp>
-#include <komet/io/detail/table_cell.hpp>
 #include <komet/io/detail/text.hpp>
 #include <komet/io/output/quantities.hpp>
+#include <komet/io/read/group_column.hpp>
 #include <komet/io/read/sample_sheet.hpp>
 
 namespace komet::detail {
@@ -53,11 +53,6 @@ std::vector<Row> read_rows(const std::filesystem::path& path) {
   return rows;
 }
 
-bool says_no_group(std::string_view cell) {
-  // "None" is a treatment like any other.
-  return std::isnan(parse_cell(cell, false).value_or(0)) && to_lower(cell) != "none";
-}
-
 class Sheet {
  public:
   Sheet(const SampleSheet& request, const std::vector<std::string>& samples)
@@ -67,6 +62,9 @@ class Sheet {
     find_header(request.group_column.empty() ? request.sample_column : request.group_column);
     samples_ =
         request.sample_column.empty() ? find_samples() : find(request.sample_column, "--sample-column");
+    kind_ = find_kind(to_lower(
+        (request.path.extension() == ".gz" ? request.path.stem() : request.path).extension().native()));
+    describe_columns();
     std::erase_if(rows_, [&](const Row& row) { return !numbers_.contains(row[samples_]); });
     if (rows_.empty()) {
       throw Error(
@@ -74,6 +72,7 @@ class Sheet {
                       name_, excerpt(samples.empty() ? "" : samples.front())));
     }
     groups_ = request.group_column.empty() ? find_groups() : find(request.group_column, "--group-column");
+    if (columns_[groups_].is_continuous()) refuse_continuous(groups_);
   }
 
   /// Each sample's group, or an empty name.
@@ -82,7 +81,7 @@ class Sheet {
     std::map<std::string, std::string_view> spellings;
     for (const Row& row : rows_) {
       const std::string_view group = row[groups_];
-      if (says_no_group(group)) continue;
+      if (!columns_[groups_].names_group(group)) continue;
       std::string_view& known = groups[numbers_.at(row[samples_])];
       if (!known.empty() && known != group) {
         throw Error(
@@ -102,7 +101,43 @@ class Sheet {
 
   [[nodiscard]] std::string group_column() const { return title_of(groups_); }
 
+  /// What was made of PLINK's codes, in brackets; empty if the column has none.
+  [[nodiscard]] std::string assumption() const {
+    const GroupColumn& column = columns_[groups_];
+    std::set<std::string_view> codes = values_in(groups_);
+    if (column.keeps_doubtful_zero() && codes.contains("0"))
+      return " (0 was taken as a group; if it means unknown, write NA)";
+    std::erase_if(codes, [&](std::string_view cell) { return !column.is_unknown_code(cell); });
+    if (codes.empty()) return "";
+    return fmt::format(" ({} taken as unknown, as in PLINK{})", fmt::join(codes, " and "),
+                       codes.contains("0") ? "; if 0 is a group, write a name in its place" : "");
+  }
+
  private:
+  [[nodiscard]] SheetKind find_kind(const std::string& extension) const {
+    if (extension == ".fam" || extension == ".tfam" || extension == ".psam") return SheetKind::plink_pedigree;
+    const std::string first = to_lower(header_[0]);
+    const bool has_header = first == "fid" || first == "#fid" || first == "#iid";
+    const auto names_second = [&](const Row& row) { return row[1] == row[samples_]; };
+    const bool starts_alike = header_.cells.empty() && width_ > 2 && std::ranges::all_of(rows_, names_second);
+    return has_header || starts_alike || extension.starts_with(".phe") ? SheetKind::plink_phenotypes
+                                                                       : SheetKind::plain;
+  }
+
+  void describe_columns() {
+    for (Index column = 0; column < width_; ++column) {
+      std::vector<std::string_view> cells;
+      for (const Row& row : rows_) {
+        if (row.line > header_.line) cells.push_back(row[column]);
+      }
+      columns_.emplace_back(is_fam() && column == 0 ? "FID" : header_[column], cells, kind_);
+    }
+  }
+
+  [[nodiscard]] bool is_fam() const {
+    return kind_ == SheetKind::plink_pedigree && header_.cells.empty() && width_ == 6;
+  }
+
   /// Of the rows above the first sample, the one with the cell `name`, or else the first that is no title.
   void find_header(std::string_view name) {
     const auto has_sample = [&](const Row& row) {
@@ -130,10 +165,16 @@ class Sheet {
     return header_[column].empty() ? std::to_string(column + 1) : excerpt(header_[column]);
   }
 
-  [[nodiscard]] std::string all_titles() const {
-    std::vector<std::string> titles(width_);
-    for (Index column = 0; column < width_; ++column) titles[column] = title_of(column);
-    return fmt::format("{}", fmt::join(titles, ", "));
+  [[nodiscard]] std::vector<Index> all_columns() const {
+    std::vector<Index> columns(width_);
+    std::iota(columns.begin(), columns.end(), 0);
+    return columns;
+  }
+
+  [[nodiscard]] std::string titles_of(const std::vector<Index>& columns) const {
+    std::string titles;
+    for (const Index column : columns) titles += (titles.empty() ? "" : ", ") + title_of(column);
+    return titles;
   }
 
   [[nodiscard]] Index find(const std::string& name, std::string_view option) const {
@@ -144,7 +185,7 @@ class Sheet {
       return number - 1;
     }
     throw Error(fmt::format("{}: it has no column {}; give {} one of {}", name_, excerpt(name), option,
-                            all_titles()));
+                            titles_of(all_columns())));
   }
 
   [[nodiscard]] std::set<std::string_view> values_in(Index column) const {
@@ -172,22 +213,49 @@ class Sheet {
     return best;
   }
 
-  [[nodiscard]] Index find_groups() const {
-    if (width_ == 2) return 1 - samples_;
+  /// The columns of codes or names that put the samples in several groups, and not each in its own.
+  [[nodiscard]] std::vector<Index> dividing_columns(bool counting_unknown) const {
+    const std::size_t samples = values_in(samples_).size();
     std::vector<Index> dividing;
     for (Index column = 0; column < width_; ++column) {
-      const std::size_t count = values_in(column).size();
-      if (count > 1 && count < values_in(samples_).size()) dividing.push_back(column);
+      std::set<std::string_view> values = values_in(column);
+      if (columns_[column].is_continuous() || values.size() >= samples) continue;
+      if (!counting_unknown)
+        std::erase_if(values, [&](std::string_view cell) { return !columns_[column].names_group(cell); });
+      if (values.size() > 1) dividing.push_back(column);
     }
+    return dividing;
+  }
+
+  [[nodiscard]] Index find_groups() const {
+    if (width_ == 2) return 1 - samples_;
+    // Whoever gives a .fam means its phenotype, and would not notice a comparison of the sexes.
+    if (is_fam() && columns_.back().is_continuous()) return width_ - 1;
+    std::vector<Index> dividing = dividing_columns(false);
+    if (dividing.empty()) dividing = dividing_columns(true);
     if (dividing.size() == 1) return dividing.front();
+    for (Index column = width_ - 1; dividing.empty() && column > samples_; --column) {
+      if (columns_[column].is_continuous()) return column;
+    }
     throw Error(fmt::format("{}: it is unclear which column holds the groups; give --group-column one of {}",
-                            name_, all_titles()));
+                            name_, titles_of(dividing.empty() ? all_columns() : dividing)));
+  }
+
+  [[noreturn]] void refuse_continuous(Index column) const {
+    const std::vector<Index> others = dividing_columns(false);
+    throw Error(fmt::format(
+        "{}: the column {} is continuous, and each of its numbers would be a group; cut it into a few named "
+        "classes, such as low and high{}. If the numbers are codes, put a letter before each",
+        name_, title_of(column),
+        others.empty() ? "" : ", or give --group-column one of " + titles_of(others)));
   }
 
   std::string name_;
   std::vector<Row> rows_;
   std::unordered_map<std::string_view, Index> numbers_;
   Row header_;
+  SheetKind kind_ = SheetKind::plain;
+  std::vector<GroupColumn> columns_;
   Index width_ = 0;
   Index samples_ = 0;
   Index groups_ = 0;
@@ -214,8 +282,8 @@ SampleGroups read_sample_groups(const SampleSheet& sheet, const std::vector<std:
   }
   if (sizes.empty()) {
     throw Error(
-        fmt::format("{}: the column {} is empty for all the input's samples; give --group-column another",
-                    sheet.path.native(), table.group_column()));
+        fmt::format("{}: the column {} is empty for all the input's samples{}; give --group-column another",
+                    sheet.path.native(), table.group_column(), table.assumption()));
   }
 
   constexpr std::size_t most_listed = 6;
@@ -229,6 +297,7 @@ SampleGroups read_sample_groups(const SampleSheet& sheet, const std::vector<std:
   }
   if (sizes.size() > most_listed)
     groups.description += fmt::format(", and {} more", sizes.size() - most_listed);
+  groups.description += table.assumption();
   for (const std::string_view group : group_of) {
     const auto place = std::ranges::lower_bound(groups.names, group);
     groups.of_sample.push_back(group.empty() ? -1 : static_cast<int>(place - groups.names.begin()));

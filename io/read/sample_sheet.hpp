@@ -16,10 +16,11 @@ struct SampleSheet {
 struct SampleGroups {
   std::vector<std::string> names;  ///< Sorted.
   std::vector<int> of_sample;      ///< For each of the input's samples a place in `names`, or -1.
-  std::string description;         ///< For people: the column, and the groups' sizes.
+  std::string description;         ///< For people: the column, the groups' sizes, and what was assumed.
   std::string ungrouped;           ///< Likewise, the samples without a group; empty if there are none.
 };
 
+/// Refuses a continuous column. PLINK's codes for unknown give no group.
 SampleGroups read_sample_groups(const SampleSheet& sheet, const std::vector<std::string>& samples);
 
 }  // namespace komet::detail

@@ -152,7 +152,7 @@ TEST_F(SampleSheet, ReadsAsPeopleSaveIt) {
 }
 
 TEST_F(SampleSheet, NamesWhatIsUnclear) {
-  expect_refusal("id,sex,pop\na,f,n\nb,m,n\nc,m,s\n", "", "--group-column one of 'id', 'sex', 'pop'");
+  expect_refusal("id,sex,pop\na,f,n\nb,m,n\nc,m,s\n", "", "--group-column one of 'sex', 'pop'");
   expect_refusal("id,sex\na,f\n", "status", "no column 'status'");
   expect_refusal("id,sex\nA,f\n", "", "none of the input's samples, such as 'a'");
   expect_refusal("id,sex\na,f\na,m\n", "", "line 3: 'a' is in the group 'm' here, and in 'f' above");
