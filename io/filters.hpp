@@ -31,6 +31,10 @@ struct Filters {
   std::optional<double> maf{};         ///< `--maf`: the least frequency of the rarer allele.
   bool nonfounders = false;            ///< `--nonfounders`: those two also count samples that have parents.
 
+  /// `--min-row-prevalence`: `prevalence` or `sample_prevalence`, whichever is that of a table's rows.
+  std::optional<double> row_prevalence{};
+  std::optional<double> column_prevalence{};  ///< `--min-column-prevalence`: likewise, of its columns.
+
   friend bool operator==(const Filters&, const Filters&) = default;
 };
 

@@ -44,7 +44,7 @@ Format checked_format(const fs::path& path, const InputOptions& options, Meaning
   refuse_if((options.vectors || options.samples) && format != Format::comet,
             "--vectors and --samples are for CoMet's binary input; this format gives its own sizes");
   refuse_if(options.proportions && meaning != Meaning::abundance, "--proportions is for PS");
-  detail::check_filters(options.filters, meaning);
+  detail::check_filters(options, format, meaning);
   return format;
 }
 
@@ -97,7 +97,8 @@ Input<CallWord> open_ranked(const fs::path& path, const InputOptions& options, c
   }
   const Format format = checked_format(path, options, Meaning::rank);
   if (format != Format::tped && format != Format::comet) {
-    return detail::call_quantiles(detail::open_numbers<double>(path, options), quantiles, options.memory);
+    return detail::call_quantiles(open_values<double>(path, options, {Meaning::rank}), quantiles,
+                                  options.memory);
   }
 
   if (options.filters.prevalence || options.filters.sample_prevalence ||
@@ -118,6 +119,7 @@ Input<CallWord> open_ranked(const fs::path& path, const InputOptions& options, c
 
 template <std::floating_point Real>
 Input<Real> open_abundances(const fs::path& path, const InputOptions& options) {
+  detail::refuse_unclear_prevalence(options);
   Input<Real> input = open_values<Real>(path, options, {Meaning::abundance, options.na_as_zero});
   if (options.proportions)
     input.source = std::make_unique<detail::ProportionSource<Real>>(std::move(input.source));
@@ -129,6 +131,7 @@ template Input<double> open_abundances(const fs::path&, const InputOptions&);
 
 template <std::floating_point Real>
 Input<Real> detail::open_numbers(const fs::path& path, const InputOptions& options) {
+  refuse_unclear_prevalence(options);
   return open_values<Real>(path, options, {Meaning::rank});
 }
 

@@ -66,6 +66,9 @@ void add_filters(const Section& add, Kinds kinds, Filters& filters) {
   add_share(kinds.missing_cells, "--geno", "Drop vectors with more than this share missing", filters.geno);
   add_share(kinds.numbers, "--min-prevalence", "Drop vectors that are above 0 in less than this share",
             filters.prevalence);
+  add_share(kinds.numbers, "--min-row-prevalence", "Likewise the file's rows, be they vectors or samples",
+            filters.row_prevalence);
+  add_share(kinds.numbers, "--min-column-prevalence", "Likewise its columns", filters.column_prevalence);
   add_share(kinds.genotypes, "--hwe", "Drop variants with a lower Hardy-Weinberg p-value", filters.hwe);
   add_share(kinds.genotypes, "--maf", "Drop variants with a rarer minor allele", filters.maf);
   if (kinds.genotypes)

@@ -60,6 +60,8 @@ Json filters_of(const SimilarityRequest& request) {
   all["min_sample_prevalence"] = or_null(filters.sample_prevalence);
   all["geno"] = or_null(filters.geno);
   all["min_prevalence"] = or_null(filters.prevalence);
+  all["min_row_prevalence"] = or_null(filters.row_prevalence);
+  all["min_column_prevalence"] = or_null(filters.column_prevalence);
   all["hwe"] = or_null(filters.hwe);
   all["maf"] = or_null(filters.maf);
   all["nonfounders"] = filters.nonfounders;

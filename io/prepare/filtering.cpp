@@ -55,6 +55,35 @@ void add(Cells& sum, const Cells& cells) {
   sum.positive += cells.positive;
 }
 
+/// The least share of cells above 0, and the option that set it.
+struct Prevalence {
+  const char* flag;
+  std::optional<double> least;
+};
+
+Prevalence by_axis(const Filters& filters, bool of_rows) {
+  return of_rows ? Prevalence{"min-row-prevalence", filters.row_prevalence}
+                 : Prevalence{"min-column-prevalence", filters.column_prevalence};
+}
+
+Prevalence either_of(const Prevalence& by_role, const Prevalence& by_place) {
+  if (by_role.least && by_place.least) {
+    throw UsageError(
+        fmt::format("--{} and --{} are the same filter here; give only one", by_role.flag, by_place.flag));
+  }
+  return by_place.least ? by_place : by_role;
+}
+
+Prevalence prevalence_of_vectors(const InputOptions& options) {
+  return either_of({"min-prevalence", options.filters.prevalence},
+                   by_axis(options.filters, !options.transpose));
+}
+
+Prevalence prevalence_of_samples(const InputOptions& options) {
+  return either_of({"min-sample-prevalence", options.filters.sample_prevalence},
+                   by_axis(options.filters, options.transpose));
+}
+
 template <VectorElement Element>
 using SharedSource = std::shared_ptr<const BlockSource<Element>>;
 
@@ -75,6 +104,8 @@ class Filtering {
         file_(std::move(file)),
         options_(options),
         filters_(options.filters),
+        of_vectors_(prevalence_of_vectors(options)),
+        of_samples_(prevalence_of_samples(options)),
         whole_(std::move(input.source)),
         vectors_(whole_->vector_count(), vector_noun(format, options.transpose), file_, input.notes),
         samples_(whole_->sample_count(),
@@ -84,8 +115,8 @@ class Filtering {
   void run() {
     if (needs_labels(options_)) sift_by_labels(filters_, file_, input_.labels, vectors_, input_.notes);
     sift_by_names(filters_, input_.samples, input_.families, samples_, input_.notes);
-    if (filters_.mind || filters_.sample_prevalence) sift_samples();
-    if (filters_.geno || filters_.prevalence || filters_.hwe || filters_.maf) sift_vectors();
+    if (filters_.mind || of_samples_.least) sift_samples();
+    if (filters_.geno || of_vectors_.least || filters_.hwe || filters_.maf) sift_vectors();
 
     Labels& labels = input_.labels;
     vectors_.cut(labels.records);
@@ -140,8 +171,8 @@ class Filtering {
     samples_.keep("mind", [&](Index sample) {
       return share(sums[sample].missing, vectors) <= filters_.mind.value_or(1);
     });
-    samples_.keep("min-sample-prevalence", [&](Index sample) {
-      return share(sums[sample].positive, vectors) >= filters_.sample_prevalence.value_or(0);
+    samples_.keep(of_samples_.flag, [&](Index sample) {
+      return share(sums[sample].positive, vectors) >= of_samples_.least.value_or(0);
     });
   }
 
@@ -152,7 +183,7 @@ class Filtering {
     scan([&](Index vector, std::span<const Element> elements, int /*worker*/) {
       failed[vectors_.left()[vector]] = first_failure(elements, founders);
     });
-    for (const std::string_view flag : {"geno", "min-prevalence", "hwe", "maf"}) {
+    for (const std::string_view flag : {"geno", of_vectors_.flag, "hwe", "maf"}) {
       vectors_.keep(flag, [&](Index vector) { return failed[vector] == nullptr || failed[vector] != flag; });
     }
   }
@@ -160,11 +191,11 @@ class Filtering {
   /// The flag of the first filter that drops this vector, or null.
   const char* first_failure(std::span<const Element> elements, std::span<const CallWord> founders) const {
     const Index samples = std::ssize(samples_.left());
-    if (filters_.geno || filters_.prevalence) {
+    if (filters_.geno || of_vectors_.least) {
       Cells sum;
       count_cells(elements, samples, [&](Index /*sample*/, const Cells& cells) { add(sum, cells); });
       if (share(sum.missing, samples) > filters_.geno.value_or(1)) return "geno";
-      if (share(sum.positive, samples) < filters_.prevalence.value_or(0)) return "min-prevalence";
+      if (share(sum.positive, samples) < of_vectors_.least.value_or(0)) return of_vectors_.flag;
     }
     if constexpr (std::same_as<Element, CallWord>) {
       if (founders.empty()) return nullptr;
@@ -200,6 +231,8 @@ class Filtering {
   std::string file_;
   const InputOptions& options_;
   const Filters& filters_;
+  Prevalence of_vectors_;
+  Prevalence of_samples_;
   SharedSource<Element> whole_;
   Sieve vectors_;
   Sieve samples_;
@@ -207,7 +240,8 @@ class Filtering {
 
 }  // namespace
 
-void check_filters(const Filters& filters, Meaning meaning) {
+void check_filters(const InputOptions& options, Format format, Meaning meaning) {
+  const Filters& filters = options.filters;
   const auto check = [](std::string_view flag, std::optional<double> value, double most, bool fits,
                         std::string_view subject) {
     if (!value) return;
@@ -223,6 +257,12 @@ void check_filters(const Filters& filters, Meaning meaning) {
   check("min-prevalence", filters.prevalence, 1, !genotypes, "numbers; for genotypes, use --maf");
   check("min-sample-prevalence", filters.sample_prevalence, 1, !genotypes,
         "numbers; for genotypes, use --mind");
+  for (const bool of_rows : {true, false}) {
+    const auto [flag, least] = by_axis(filters, of_rows);
+    check(flag, least, 1, !genotypes && has_two_axes(format), "tables and arrays of numbers");
+  }
+  prevalence_of_vectors(options);
+  prevalence_of_samples(options);
 
   if ((filters.from_bp || filters.to_bp) && filters.chromosomes.size() != 1) {
     throw UsageError("--from-bp and --to-bp need a --chr that names one chromosome");
@@ -231,6 +271,16 @@ void check_filters(const Filters& filters, Meaning meaning) {
     throw UsageError(
         fmt::format("the region starts at {}, after its end at {}", *filters.from_bp, *filters.to_bp));
   }
+}
+
+void refuse_unclear_prevalence(const InputOptions& options) {
+  if (!options.transpose || !options.filters.prevalence) return;
+  throw UsageError(
+      fmt::format("with --transpose, --min-prevalence would drop the table's columns, which may be people "
+                  "and not taxa; in "
+                  "its place, give --min-row-prevalence {0} if the taxa or genes are the file's rows, or "
+                  "--min-column-prevalence {0} if they are its columns",
+                  *options.filters.prevalence));
 }
 
 template <VectorElement Element>

@@ -8,7 +8,11 @@
 namespace komet::detail {
 
 /// Throws `UsageError` for a filter that is out of range, or that means nothing for such cells.
-void check_filters(const Filters& filters, Meaning meaning);
+void check_filters(const InputOptions& options, Format format, Meaning meaning);
+
+/// For uses in which the vectors may be people as well as taxa: `--min-prevalence` with `--transpose` could
+/// mean either, and is a `UsageError`.
+void refuse_unclear_prevalence(const InputOptions& options);
 
 /// What a reader gave, filtered and with its labels complete. The data is read here only for the filters that
 /// go by it: once for those on samples, and once for those on vectors. A source of numbers gets its `depths`,
