@@ -12,6 +12,7 @@
 #include <komet/core/detail/runtime.hpp>
 #include <komet/io/output/histogram_text.hpp>
 #include <komet/io/output/quantities.hpp>
+#include <komet/io/results/ranking_file.hpp>
 #include <komet/io/store/store.hpp>
 
 namespace komet::app {
@@ -53,6 +54,7 @@ void view(const ViewRequest& request) {
 
   detail::OutputFiles outputs(store.files());
   detail::OutputFile& results = outputs.add(request.output);
+  detail::RankingFile ranking_file(outputs, &results, detail::ranking_in_store(request.store, manifest));
   if (!request.histogram.empty()) {
     write_text(outputs.add(request.histogram), detail::histogram_text(store.histogram()));
   }
@@ -66,7 +68,7 @@ void view(const ViewRequest& request) {
   writer.limit().check(writer.least_footprint(static_cast<double>(store.record_count())));
   const bool cut_in_tie = store.read([&](std::span<const Record> records) { writer.add(records); });
   finish_rows(writer, results, request.quiet);
-  outputs.commit();
+  ranking_file.commit();
   if (!request.quiet) std::fputs(summary_of(request, store, cut_in_tie).c_str(), stderr);
 }
 

@@ -8,14 +8,17 @@
 namespace komet::detail {
 
 void write_members(const RunNetwork& network, TextOutput out) {
-  out << "bloc\tid\tallele\n";
+  // It is in every row, so that it outlasts any choice of rows.
+  const Ranking& ranking = network.ranking().ranking;
+  const std::string ending = ranking.empty() ? "" : fmt::format("\t{}", ranking_text(ranking));
+  out << "bloc\tid\tallele" << (ranking.empty() ? "\n" : "\tranking\n");
   Index number = 0;
   for (const Bloc& bloc : network.blocs()) {
     ++number;
     for (const Node& node : bloc.nodes) {
       const Index key = key_of(node);
-      out << fmt::format("{}\t{}\t{}\n", number, tsv_cell(network.vector(key).id),
-                         tsv_cell(network.allele(key)));
+      out << fmt::format("{}\t{}\t{}{}\n", number, tsv_cell(network.vector(key).id),
+                         tsv_cell(network.allele(key)), ending);
     }
   }
   out.flush();
@@ -40,21 +43,32 @@ void write_bloc_table(const RunNetwork& network, TextOutput out) {
   out.flush();
 }
 
-std::vector<NamedBloc> read_members(const std::filesystem::path& path) {
+Members read_members(const std::filesystem::path& path) {
   NamedTable table(path, {"bloc", "id", "allele"}, "what komet network writes");
   const Index bloc = table.column("bloc");
   const Index id = table.column("id");
   const Index allele = table.column("allele");
-  std::vector<NamedBloc> blocs;
+  const std::optional<Index> ranking = table.find("ranking");
+  std::string first_ranking;
+  Members members;
+  std::vector<NamedBloc>& blocs = members.blocs;
   std::unordered_map<Index, std::size_t> places;
   while (table.next()) {
     if (table.text(allele).empty())
       table.fail("it has no allele; only the blocs of CCC and DUO have carriers");
+    if (ranking && blocs.empty()) {
+      first_ranking = table.text(*ranking);
+      const std::optional<Ranking> parsed = parse_ranking(first_ranking);
+      if (!parsed) table.fail("the column ranking is not as komet network wrote it; write the file again");
+      members.ranking = *parsed;
+    } else if (ranking && table.text(*ranking) != first_ranking) {
+      table.fail("its ranking is not that of the lines above; give the blocs of one run at a time");
+    }
     const auto [entry, is_new] = places.emplace(table.integer(bloc), blocs.size());
     if (is_new) blocs.push_back({entry->first});
     blocs[entry->second].members.push_back({std::string(table.text(id)), std::string(table.text(allele))});
   }
-  return blocs;
+  return members;
 }
 
 }  // namespace komet::detail

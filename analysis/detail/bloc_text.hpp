@@ -9,7 +9,7 @@
 
 namespace komet::detail {
 
-/// A row for each node: `bloc`, numbered from 1, `id` and `allele`.
+/// A row for each node: `bloc`, numbered from 1, `id` and `allele`, and `ranking` if the run has one.
 void write_members(const RunNetwork& network, TextOutput out);
 
 /// A row for each bloc: its size, density and span.
@@ -25,7 +25,12 @@ struct NamedBloc {
   std::vector<Member> members{};
 };
 
-/// Reads what `write_members` wrote. Blocs come in the order of their first rows.
-std::vector<NamedBloc> read_members(const std::filesystem::path& path);
+struct Members {
+  std::vector<NamedBloc> blocs;  ///< In the order of their first rows.
+  Ranking ranking;
+};
+
+/// Reads what `write_members` wrote.
+Members read_members(const std::filesystem::path& path);
 
 }  // namespace komet::detail

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <span>
 #include <system_error>
@@ -18,8 +19,14 @@ struct Edge {
 
 constexpr Index edge_memory = Index{1} << 24;
 
-RunLabels read_store(const std::filesystem::path& folder, const ResultSink& sink) {
-  const Store store(folder);
+Distance distance_of(const RunLabels::Vector& one, const RunLabels::Vector& other) {
+  if (one.chromosome != other.chromosome) return Distance::between;
+  return std::abs(static_cast<double>(one.position) - static_cast<double>(other.position)) <= 1e6
+             ? Distance::near
+             : Distance::far;
+}
+
+RunLabels labels_of(const Store& store) {
   Labels stored = store.labels();
   const RowKind kind = store.manifest().row_kind();
   RunLabels labels;
@@ -37,8 +44,7 @@ RunLabels read_store(const std::filesystem::path& folder, const ResultSink& sink
                               labels.has_places ? labels.keep(stored.chromosomes[number]) : nullptr,
                               {labels.keep(alleles[0]), labels.keep(alleles[1])}});
   }
-  stored = {};
-  store.read(sink);
+  labels.has_q = store.manifest().settings.contains("fdr");
   return labels;
 }
 
@@ -54,10 +60,12 @@ RunNetwork::RunNetwork(const std::filesystem::path& run, const Options& options)
     if (options.threshold)
       std::erase_if(kept, [&](const Record& record) { return record.value <= *options.threshold; });
     network.add(kept);
+    row_count_ += std::ssize(records);
     edge_count_ += std::ssize(kept);
     if (!options.keep_edges) return;
     edges.clear();
     for (const Record& record : kept) {
+      count(record);
       edges.push_back({{key_of(record.i, record.allele_i), key_of(record.j, record.allele_j),
                         key_of(record.k, record.allele_k)},
                        record.value});
@@ -66,10 +74,43 @@ RunNetwork::RunNetwork(const std::filesystem::path& run, const Options& options)
   };
   std::error_code unreadable;
   const bool is_store = is_store_name(run) || std::filesystem::is_directory(run, unreadable);
-  labels_ = is_store ? read_store(run, sink) : read_result_text(run, sink);
+  if (is_store) {
+    read_store(run, sink);
+  } else {
+    ranking_ = ranking_beside(run);
+    read_result_text(run, labels_, sink);
+  }
   blocs_ = std::exchange(network, {}).blocs();
   for (const Bloc& bloc : blocs_) node_count_ += std::ssize(bloc.nodes);
   sort_blocs();
+}
+
+void RunNetwork::read_store(const std::filesystem::path& folder, const ResultSink& sink) {
+  const Store store(folder);
+  manifest_ = store.manifest();
+  ranking_ = {ranking_in_store(folder, store.manifest())};
+  labels_ = labels_of(store);
+  store.read(sink);
+}
+
+void RunNetwork::count(const Record& record) {
+  const auto add_to = [&](Distance distance) {
+    Tally& tally = tallies_[static_cast<std::size_t>(distance)];
+    tally = {tally.edges + 1, std::max(tally.greatest_q, record.q)};
+  };
+  add_to(Distance::any);
+  if (!labels_.has_places) return;
+  const auto apart = [&](Index one, Index other) {
+    return distance_of(labels_.vectors[one], labels_.vectors[other]);
+  };
+  const Distance first = apart(record.i, record.j);
+  add_to(labels_.way == 2 ? first : std::min({first, apart(record.i, record.k), apart(record.j, record.k)}));
+}
+
+bool RunNetwork::is_duo() const {
+  if (blocs_.empty()) return false;
+  const std::string_view first = allele(key_of(blocs_.front().nodes.front()));
+  return first == "low" || first == "high";
 }
 
 /// A reader's own numbers depend on the order of the rows.

@@ -8,9 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include <komet/analysis/fdr.hpp>
 #include <komet/analysis/network.hpp>
 #include <komet/io/detail/byte_store.hpp>
+#include <komet/io/results/ranking_file.hpp>
 #include <komet/io/results/run_labels.hpp>
+#include <komet/io/store/manifest.hpp>
 
 namespace komet::detail {
 
@@ -34,12 +37,18 @@ struct Extent {
   Index end = 0;
 };
 
+/// The edges at one distance.
+struct Tally {
+  Index edges = 0;
+  float greatest_q = 0;
+};
+
 /// The network of a finished run, with its labels.
 class RunNetwork {
  public:
   struct Options {
     std::optional<double> threshold{};  ///< Only the values above it are edges.
-    bool keep_edges = false;            ///< For `for_each_link`: 32 bytes each, in a temporary file.
+    bool keep_edges = false;            ///< For `tally` and `for_each_link`: 32 bytes each, in a file.
     std::filesystem::path scratch_folder{};
   };
 
@@ -52,6 +61,17 @@ class RunNetwork {
   [[nodiscard]] Index edge_count() const { return edge_count_; }
   [[nodiscard]] Index node_count() const { return node_count_; }
   [[nodiscard]] Index key_count() const { return 2 * std::ssize(labels_.vectors); }
+  /// The run's rows, including those below `Options::threshold`.
+  [[nodiscard]] Index row_count() const { return row_count_; }
+  /// `Distance::any` stands for all the edges. The others have none unless there are positions.
+  [[nodiscard]] const Tally& tally(Distance distance) const {
+    return tallies_[static_cast<std::size_t>(distance)];
+  }
+  /// Unset for text.
+  [[nodiscard]] const std::optional<Manifest>& manifest() const { return manifest_; }
+  [[nodiscard]] const FoundRanking& ranking() const { return ranking_; }
+  /// Whether the alleles are DUO's `low` and `high`.
+  [[nodiscard]] bool is_duo() const;
   /// What an edge is called.
   [[nodiscard]] std::string_view edge_noun() const { return labels_.way == 3 ? "triple" : "edge"; }
 
@@ -65,12 +85,18 @@ class RunNetwork {
   void for_each_link(const std::function<void(const Link&)>& visit) const;
 
  private:
+  void read_store(const std::filesystem::path& folder, const ResultSink& sink);
+  void count(const Record& record);
   void sort_blocs();
 
   RunLabels labels_;
   std::vector<Bloc> blocs_;
   Index edge_count_ = 0;
   Index node_count_ = 0;
+  Index row_count_ = 0;
+  std::array<Tally, 4> tallies_{};
+  std::optional<Manifest> manifest_;
+  FoundRanking ranking_;
   ByteStore edges_;
 };
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdio>
+#include <iterator>
 #include <memory>
 #include <set>
 
@@ -28,22 +29,21 @@ constexpr const char* examples = R"(Examples:
 
 struct CarriersRequest {
   fs::path blocs;
-  fs::path input;
   fs::path output = "-";
   detail::SampleSheet sheet;
   detail::CarrierOptions options;
-  InputOptions reading;
-  Quantiles quantiles{.middle = Middle::neutral};
+  detail::RankingRequest source;
   std::optional<int> threads;
   bool quiet = false;
 };
 
-std::string summary_of(const CarriersRequest& request, const std::vector<InputNote>& notes,
+std::string summary_of(const CarriersRequest& request, const detail::RankedInput& opened,
                        const detail::SampleGroups& groups, const std::vector<detail::CarrierRow>& rows,
                        Index blocs) {
   std::string text =
       fmt::format("komet carriers {}\n  groups   {}\n", request.blocs.native(), groups.description);
-  for (const InputNote& note : notes) text += fmt::format("  note     {}\n", note.text);
+  if (!opened.description.empty()) text += fmt::format("  ranked   {}\n", opened.description);
+  for (const InputNote& note : opened.input.notes) text += fmt::format("  note     {}\n", note.text);
   if (!groups.ungrouped.empty()) text += fmt::format("  note     {}; they were left out\n", groups.ungrouped);
   std::set<Index> differing;
   for (const detail::CarrierRow& row : rows) {
@@ -53,30 +53,38 @@ std::string summary_of(const CarriersRequest& request, const std::vector<InputNo
                             detail::count_text(blocs), detail::count_text(std::ssize(differing)));
 }
 
+detail::RankedInput open_input(const detail::RankingRequest& source, const detail::Members& members) {
+  if (are_duo_blocs(members.blocs))
+    return open_as_ranked(source, members.ranking, members.blocs.front().members.front().id);
+  return {open_genotypes(source.input, source.reading), ""};
+}
+
 void run(CarriersRequest request) {
   if (request.sheet.path.empty())
     throw UsageError("give --groups SHEET, a table of the samples and their groups");
   compression_of(request.output);
   const detail::Runtime runtime(threads_to_start(request.threads));
-  std::vector<fs::path> inputs = detail::files_read(request.input, request.reading);
+  detail::RankingRequest& source = request.source;
+  std::vector<fs::path> inputs = detail::files_read(source.input, source.reading);
+  const detail::Members members = detail::read_members(request.blocs);
+  const std::vector<detail::NamedBloc>& blocs = members.blocs;
+  std::ranges::copy(detail::lists_of(members.ranking), std::back_inserter(inputs));
   inputs.insert(inputs.end(), {request.blocs, request.sheet.path});
   detail::OutputFiles outputs(files_behind(inputs));
   detail::OutputFile& output = outputs.add(request.output);
-  request.reading.scratch_folder = scratch_folder_for(output);
-  request.options.input_name = request.input;
+  source.reading.scratch_folder = scratch_folder_for(output);
+  request.options.input_name = source.input;
 
-  const std::vector<detail::NamedBloc> blocs = detail::read_members(request.blocs);
   std::vector<detail::CarrierRow> rows;
   std::string summary = fmt::format("komet carriers {}\n  blocs    none to test\n", request.blocs.native());
   // Without a bloc, nothing says whether the input is to be read for CCC or for DUO.
   if (!blocs.empty()) {
-    const Input<CallWord> input = are_duo_blocs(blocs)
-                                      ? open_ranked(request.input, request.reading, request.quantiles)
-                                      : open_genotypes(request.input, request.reading);
+    const detail::RankedInput opened = open_input(source, members);
+    const Input<CallWord>& input = opened.input;
     const detail::SampleGroups groups =
         read_groups(request.sheet, input.samples, input.source->sample_count());
     rows = tabulate_carriers(blocs, *input.source, input.labels, groups, request.options);
-    summary = summary_of(request, input.notes, groups, rows, std::ssize(blocs));
+    summary = summary_of(request, opened, groups, rows, std::ssize(blocs));
   }
   write_carriers(rows, detail::TextOutput(output));
   outputs.commit();
@@ -94,7 +102,7 @@ void add_carriers_command(Program& program) {
                                           });
   add.path("BLOCS", "", "What komet network wrote", request.blocs);
   add.path("INPUT", "", "The input of the CCC or DUO run, or other samples with the same labels",
-           request.input);
+           request.source.input);
   add.path("-o,--output", "FILE", "A row for each bloc and group. Default: standard output", request.output);
   add_group_options(add, "A table of the samples and their groups; required", request.sheet);
   add.value("--reference", "GROUP", "Compare each group with this one. Default: with all the others",
@@ -106,11 +114,13 @@ void add_carriers_command(Program& program) {
                 throw UsageError(fmt::format("'{}' is not from 0 to 1", text));
               }
             });
-  add.value("--quantile", "Q", "For DUO's blocs: that of the run. Default: 1/4",
-            [&](Text text) { request.quantiles.share = parse_number(text); });
+  add.value("--quantile", "Q", "For DUO's blocs, if they do not name the run's. Default: 1/4",
+            [&](Text text) { request.source.quantile = parse_number(text); });
+  add.either<std::optional<bool>, bool>("--normalize", "Likewise. Default: depth", request.source.normalize,
+                                        {"depth", true}, {"none", false});
   add.threads(request.threads);
   add.flag("-q,--quiet", "No summary", request.quiet);
-  add_input_options(add.section("Reading"), request.reading);
+  add_input_options(add.section("Reading"), request.source.reading);
 }
 
 }  // namespace komet::app

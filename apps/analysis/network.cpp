@@ -64,6 +64,8 @@ void run(const NetworkRequest& request) {
   }();
   for (const auto& [write, file] : writers) write(network, detail::TextOutput(*file));
   outputs.commit();
+  if (const std::string& warning = network.ranking().warning; !warning.empty())
+    std::fprintf(stderr, "komet: %s\n", warning.c_str());
   if (!request.quiet) std::fputs(summary_of(request, network).c_str(), stderr);
 }
 

@@ -15,6 +15,7 @@
 #include <komet/core/detail/runtime.hpp>
 #include <komet/io/detail/opening.hpp>
 #include <komet/io/output/histogram_text.hpp>
+#include <komet/io/results/ranking_file.hpp>
 #include <komet/io/store/store_folder.hpp>
 #include <komet/metrics/check_settings.hpp>
 
@@ -120,6 +121,11 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   if (results != nullptr) request.reading.scratch_folder = scratch_folder_for(*results);
 
   open_input(run);
+  const bool is_ranked = world.rank() == 0 && std::holds_alternative<Duo>(request.metric);
+  const detail::Ranking ranking = is_ranked ? detail::ranking_of(request.input, request.reading,
+                                                                 request.quantiles, run.data->sample_names)
+                                            : detail::Ranking();
+  detail::RankingFile ranking_file(outputs, results, ranking);
   estimate_false_edges(run, fdr_table);
   if (store) {
     search_to_store(run, *store);
@@ -137,7 +143,8 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   outcome.peak_memories = peak_memories(run.ranks);
   outcome.total_seconds = whole_run.seconds();
   if (report != nullptr) write_text(*report, report_text(request, outcome));
-  outputs.commit();
+  if (store && is_ranked) detail::add_ranking_to_store(outputs, request.output, ranking);
+  ranking_file.commit();
   if (!request.quiet) std::fputs(closing_summary(request, outcome).c_str(), stderr);
 }
 

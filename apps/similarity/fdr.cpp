@@ -118,7 +118,7 @@ void estimate_false_edges(SimilarityRun& run, detail::OutputFile* table) {
     const auto own = std::ranges::find(rows, thresholds.front(), &FdrRow::threshold);
     if (own != rows.end()) outcome.used = *own;
   }
-  if (table != nullptr) write_fdr_table({rows, outcome.used}, detail::TextOutput(*table));
+  if (table != nullptr) write_fdr_table({{{Distance::any, rows, outcome.used}}}, detail::TextOutput(*table));
   // This is the answer, and an empty file does not give it.
   if (fdr.target && !outcome.used && request.quiet && run.ranks.rank() == 0) {
     std::fprintf(stderr, "komet: %s\n", no_threshold_text(fdr, outcome).c_str());

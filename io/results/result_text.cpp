@@ -1,3 +1,4 @@
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -37,9 +38,13 @@ struct Mention {
 /// parsed, the memory fetches the vector that each record number stood for last.
 class ResultReader {
  public:
-  explicit ResultReader(const std::filesystem::path& path)
+  ResultReader(const std::filesystem::path& path, RunLabels& labels)
       : table_(path, {"id_i", "id_j", "value"}, "a result of komet ccc, duo or ps"),
-        value_(table_.column("value")) {
+        value_(table_.column("value")),
+        q_(table_.find("q")),
+        labels_(labels) {
+    labels_.has_records = table_.find("i") && table_.find("j");
+    labels_.has_q = q_.has_value();
     labels_.way = table_.find("id_k") || table_.find("allele_k") ? 3 : 2;
     labels_.has_alleles = table_.find("allele_i") || table_.find("allele_j");
     labels_.has_places = table_.find("chrom_i") && table_.find("pos_i");
@@ -52,7 +57,7 @@ class ResultReader {
     }
   }
 
-  RunLabels read(const ResultSink& sink) {
+  void read(const ResultSink& sink) {
     constexpr std::size_t batch_size = 128;
     const std::size_t way = columns_.size();
     std::vector<Mention> mentions(batch_size * way);
@@ -65,12 +70,14 @@ class ResultReader {
         // CCC and DUO give floats, and a threshold must cut them as it did in the run.
         const double value = table_.number(value_);
         records.push_back({.value = labels_.has_alleles ? static_cast<float>(value) : value});
+        if (q_) records.back().q = static_cast<float>(table_.number_or_nan(*q_));
+        // Results with and without the column may have been joined.
+        if (std::isnan(records.back().q)) labels_.has_q = false;
       }
       prefetch_vectors(std::span(mentions).first(records.size() * way));
       for (std::size_t row = 0; row < records.size(); ++row) resolve(&mentions[row * way], records[row]);
       sink(records);
     } while (records.size() == batch_size);
-    return std::move(labels_);
   }
 
  private:
@@ -152,16 +159,17 @@ class ResultReader {
 
   NamedTable table_;
   Index value_;
+  std::optional<Index> q_;
   std::vector<Columns> columns_;
-  RunLabels labels_;
+  RunLabels& labels_;
   std::unordered_map<std::string_view, Index> numbers_;
   std::vector<Index> guesses_ = std::vector<Index>(guess_count);
 };
 
 }  // namespace
 
-RunLabels read_result_text(const std::filesystem::path& path, const ResultSink& sink) {
-  return ResultReader(path).read(sink);
+void read_result_text(const std::filesystem::path& path, RunLabels& labels, const ResultSink& sink) {
+  ResultReader(path, labels).read(sink);
 }
 
 }  // namespace komet::detail

@@ -36,6 +36,8 @@ class RunLabels {
   int way = 2;
   bool has_alleles = false;
   bool has_places = false;  ///< Chromosomes and positions.
+  bool has_records = true;  ///< Otherwise a `record` is only the order of first mention.
+  bool has_q = false;       ///< Whether every row has one.
   std::deque<Vector> vectors;
 
  private:

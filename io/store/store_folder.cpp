@@ -65,7 +65,8 @@ bool is_part_of_store(const fs::path& file, const fs::path& folder) {
   std::error_code unreadable;
   const fs::path target = fs::weakly_canonical(file, unreadable);
   const std::string name = target.filename();
-  return (name == manifest_name || name == labels_name || name.ends_with(chunks_extension)) &&
+  return (name == manifest_name || name == labels_name || name == ranking_name ||
+          name.ends_with(chunks_extension)) &&
          fs::equivalent(target.has_parent_path() ? target.parent_path() : ".", folder, unreadable);
 }
 
@@ -80,7 +81,7 @@ void make_store_folder(const fs::path& folder) {
   const std::vector<std::string> names = names_in(folder);
   if (std::ranges::binary_search(names, std::string(manifest_name))) return;
   for (const std::string& name : names) {
-    if (name == labels_name || name.ends_with(chunks_extension)) continue;
+    if (name == labels_name || name == ranking_name || name.ends_with(chunks_extension)) continue;
     throw Error(fmt::format("{} is no store, and holds other files, such as {}; give -o another name",
                             folder.native(), name));
   }

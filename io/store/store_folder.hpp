@@ -15,6 +15,7 @@ namespace komet::detail {
 
 inline constexpr const char* manifest_name = "manifest.json";
 inline constexpr const char* labels_name = "labels.bin";
+inline constexpr const char* ranking_name = "ranking.json";
 inline constexpr const char* chunks_extension = ".chunks";
 
 /// Whether the name ends in `.komet`, or `.komet/`.
