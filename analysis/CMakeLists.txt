@@ -11,6 +11,7 @@ komet_add_library(analysis
   detail/run_network.cpp
   report/bloc_drawings.cpp
   report/charts.cpp
+  report/findings.cpp
   report/genome_map.cpp
   report/page.cpp
   report/run_facts.cpp

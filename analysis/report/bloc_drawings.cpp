@@ -91,7 +91,7 @@ void draw_ring(Svg& svg, const RunNetwork& network, const std::vector<Index>& ke
   for (const Index key : keys) {
     const RunLabels::Vector& vector = network.vector(key);
     if (std::exchange(chromosome, vector.chromosome) != vector.chromosome) alternate = !alternate;
-    const bool orange = network.allele(key) == "high" || alternate;
+    const bool orange = network.is_duo() ? network.allele(key) == "high" : alternate;
     svg.dot(place(key, radius), count > 20 ? 4.5 : 6, orange ? colour::orange : colour::blue,
             network.name(key));
     const bool flipped = angles[key] > 90;
@@ -130,8 +130,14 @@ Figure largest_blocs(const RunNetwork& network) {
     draw_ring(svg, network, keys, excerpts[number], {head.x, head.y + 194});
   }
 
-  std::string caption = "The largest blocs, with their nodes clockwise in the input's order.";
-  if (network.labels().has_places) caption += " The colour changes with the chromosome.";
+  std::string caption = network.labels().has_records
+                            ? "The largest blocs, with their nodes clockwise in the input's order."
+                            : "The largest blocs.";
+  if (network.is_duo()) {
+    caption += " Orange is high, and blue is low.";
+  } else if (network.labels().has_places) {
+    caption += " The colour changes with the chromosome.";
+  }
   if (std::ssize(blocs.front().nodes) > most_nodes) {
     caption += fmt::format(
         " Of a bloc with more than {} nodes, the part around its best-connected node is drawn.", most_nodes);

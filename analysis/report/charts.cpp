@@ -24,36 +24,65 @@ Axis value_axis(const std::string& title, double low, double high) {
   return {title, low, high, left, right, false, round_ticks(low, high)};
 }
 
-Axis threshold_axis(const FdrTable& table, const std::string& value_name) {
-  return value_axis(value_name + " threshold", table.rows.front().threshold, table.rows.back().threshold);
+/// Chance gives scores below 20 or so, and links give thousands.
+Axis threshold_axis(const FdrClass& rates, const Measure& measure) {
+  const std::string title = measure.name + " threshold";
+  const double high = rates.rows.back().threshold;
+  const auto positive = std::ranges::upper_bound(rates.rows, 0.0, {}, &FdrRow::threshold);
+  if (!measure.is_score || positive == rates.rows.end() || high < 10 * positive->threshold)
+    return value_axis(title, rates.rows.front().threshold, high);
+
+  const double low = std::max(positive->threshold, high / 1e9);
+  Axis axis{title, low, high, left, right, true, decade_ticks(low, high)};
+  if (high > 1000 * low) return axis;
+  for (const Tick& decade : decade_ticks(low / 10, high)) {
+    for (const double value : {2 * decade.value, 5 * decade.value}) {
+      if (value >= low && value <= high) axis.ticks.push_back({value, mean_text(value)});
+    }
+  }
+  return axis;
 }
+
+/// Each class's picture is saved under a name of its own.
+std::string file_name(std::string_view stem, const FdrClass& rates) {
+  return rates.distance == Distance::any ? std::string(stem)
+                                         : fmt::format("{}-{}", stem, name_of(rates.distance));
+}
+
+std::string capital_plural(std::string_view noun) { return noun == "triple" ? "Triples" : "Edges"; }
 
 Axis count_axis(const std::string& title, Index most) {
   const double high = 1.08 * static_cast<double>(std::max<Index>(most, 4));
   return {title, 0, high, bottom, top, false, round_ticks(0, high, 4)};
 }
 
-void mark_threshold(Svg& svg, const FdrTable& table, const Axis& x) {
-  if (!table.used) return;
-  const double place = x(table.used->threshold);
+void mark_threshold(Svg& svg, const FdrClass& rates, const Axis& x) {
+  if (!rates.used) return;
+  const double place = x(rates.used->threshold);
   svg.line({{place, top - 6}, {place, bottom}}, {.dashed = true});
   svg.text({std::clamp(place, left + 30, right - 34), top - 15},
-           fmt::format("threshold {}", table.used->threshold), {"middle", 11});
+           fmt::format("threshold {}", rates.used->threshold), {"middle", 11});
 }
 
 }  // namespace
 
-Figure real_against_shuffled(const FdrTable& table, const std::string& value_name) {
+Figure real_against_shuffled(const FdrClass& rates, const Measure& measure) {
   double least = 1;
   double most = 10;
-  for (const FdrRow& row : table.rows) {
+  for (const FdrRow& row : rates.rows) {
     if (row.expected_false > 0) least = std::min(least, row.expected_false);
     most = std::max({most, static_cast<double>(row.real), row.expected_false});
   }
-  const Axis x = threshold_axis(table, value_name);
-  const Axis y{"Edges above the threshold",      least / 2, most * 2, bottom, top, true,
+  const Axis x = threshold_axis(rates, measure);
+  const Axis y{capital_plural(measure.noun) + " above the threshold",
+               least / 2,
+               most * 2,
+               bottom,
+               top,
+               true,
                decade_ticks(least / 2, most * 2)};
-  Svg svg("Edges above each threshold, in real and in shuffled data", width, height);
+  Svg svg(capital_plural(measure.noun) + " above each threshold, in real and in shuffled data", width,
+          height);
   draw_axes(svg, x, y);
 
   std::vector<Point> real;
@@ -62,13 +91,13 @@ Figure real_against_shuffled(const FdrTable& table, const std::string& value_nam
   const auto extend = [&](std::vector<Point>& curve, double threshold, double count) {
     if (curve.empty() || curve.back().y < bottom) curve.push_back({x(threshold), y(count)});
   };
-  for (const FdrRow& row : table.rows) {
+  for (const FdrRow& row : rates.rows) {
     extend(real, row.threshold, static_cast<double>(row.real));
     extend(shuffled, row.threshold, row.expected_false);
   }
   svg.line(shuffled, {colour::orange, 2});
   svg.line(real, {colour::blue, 2});
-  mark_threshold(svg, table, x);
+  mark_threshold(svg, rates, x);
   svg.box({right - 78, top - 4}, {78, 36}, "#fff");
   for (const bool is_real : {true, false}) {
     const double level = top + (is_real ? 6 : 22);
@@ -76,32 +105,34 @@ Figure real_against_shuffled(const FdrTable& table, const std::string& value_nam
     svg.text({right - 49, level}, is_real ? "real" : "shuffled");
   }
   return {
-      "real-against-shuffled", svg.markup(),
+      file_name("real-against-shuffled", rates), svg.markup(),
       "Real against shuffled data. Each vector was shuffled on its own, so the shuffled curve, a mean of the "
-      "rounds, is what chance alone gives."};
+      "rounds, is what chance gives among the samples that were shuffled together."};
 }
 
-Figure fdr_by_threshold(const FdrTable& table, const std::string& value_name, std::optional<double> target) {
-  const Axis x = threshold_axis(table, value_name);
+Figure fdr_by_threshold(const FdrClass& rates, const Measure& measure, std::optional<double> target) {
+  const Axis x = threshold_axis(rates, measure);
   const Axis y{"False discovery rate", 0, 1, bottom, top, false, round_ticks(0, 1)};
   Svg svg("The false discovery rate at each threshold", width, height);
   draw_axes(svg, x, y);
   if (target) {
     svg.line({{left, y(*target)}, {right, y(*target)}}, {.colour = colour::orange, .dashed = true});
-    const bool crowded = table.used && x(table.used->threshold) > (left + right) / 2;
+    const bool crowded = rates.used && x(rates.used->threshold) > (left + right) / 2;
     svg.text({crowded ? left + 40 : right - 70, y(*target) - 9}, fmt::format("target {}", *target),
              {"middle", 11, colour::orange});
   }
   std::vector<Point> curve;
-  for (const FdrRow& row : table.rows) {
+  for (const FdrRow& row : rates.rows) {
     if (!std::isnan(row.fdr)) curve.push_back({x(row.threshold), y(row.fdr)});
   }
   svg.line(curve, {colour::blue, 2});
-  mark_threshold(svg, table, x);
+  mark_threshold(svg, rates, x);
   return {
-      "false-discovery-rate", svg.markup(),
-      "The share of the edges that are expected to be false. The estimate is cautious, and so rises again "
-      "where only a few edges are left."};
+      file_name("false-discovery-rate", rates), svg.markup(),
+      fmt::format(
+          "The share of the {}s above a threshold that are expected to be false. The estimate is cautious, "
+          "and so can rise again where only a few are left.",
+          measure.noun)};
 }
 
 Figure edge_values(const RunNetwork& network, const std::string& value_name) {
@@ -121,7 +152,7 @@ Figure edge_values(const RunNetwork& network, const std::string& value_name) {
     ++counts[std::min(static_cast<Index>((x(link.value) - left) / step), bars - 1)];
   });
 
-  const Axis y = count_axis(network.labels().way == 3 ? "Triples" : "Edges", std::ranges::max(counts));
+  const Axis y = count_axis(capital_plural(network.edge_noun()), std::ranges::max(counts));
   Svg svg("The values of the edges", width, height);
   draw_axes(svg, x, y);
   for (Index bar = 0; bar < bars; ++bar) {

@@ -18,9 +18,18 @@ struct Figure {
   std::string caption;
 };
 
-/// `value_name` is the title of the axis of values. The table must have rows.
-Figure real_against_shuffled(const FdrTable& table, const std::string& value_name);
-Figure fdr_by_threshold(const FdrTable& table, const std::string& value_name, std::optional<double> target);
+/// What a table's thresholds are of, and what passes them.
+struct Measure {
+  std::string name;
+  bool is_score = false;
+  std::string_view noun;
+};
+
+/// The class must have rows.
+Figure real_against_shuffled(const FdrClass& rates, const Measure& measure);
+Figure fdr_by_threshold(const FdrClass& rates, const Measure& measure, std::optional<double> target);
+
+/// `value_name` is the title of the axis of values.
 Figure edge_values(const RunNetwork& network, const std::string& value_name);
 
 Figure bloc_sizes(const RunNetwork& network);

@@ -119,7 +119,8 @@ void label(Svg& svg, double place, double distance, std::string_view text, Lette
   svg.text({corner.x - distance, corner.y + place}, text, lettering);
 }
 
-void draw_scales(Svg& svg, const Genome& genome, bool has_places) {
+void draw_scales(Svg& svg, const Genome& genome, const RunLabels& labels) {
+  const bool has_places = labels.has_places;
   const bool few = genome.stretches().size() <= 4;
   double labelled_up_to = -side;
   for (const Stretch* stretch : genome.stretches()) {
@@ -147,12 +148,21 @@ void draw_scales(Svg& svg, const Genome& genome, bool has_places) {
     }
   }
   label(svg, side / 2, has_places && few ? 51 : 36,
-        !has_places ? "Vector's number in the input"
-        : few       ? "Chromosome, and position in Mb"
-                    : "Chromosome",
+        !has_places
+            ? (labels.has_records ? "Vector's number in the input" : "Vector, in the order of the rows")
+        : few ? "Chromosome, and position in Mb"
+              : "Chromosome",
         {"middle"});
   const Point end{corner.x + side, corner.y + side};
   svg.line({corner, {end.x, corner.y}, end, {corner.x, end.y}, corner}, {colour::faint});
+}
+
+std::string caption_of(const RunNetwork& network) {
+  if (!network.labels().has_places) return "The input against itself: where the edges lie.";
+  const bool all_between = network.tally(Distance::between).edges == network.edge_count();
+  return fmt::format("The genome against itself. {} Each chromosome runs from its first node to its last.",
+                     all_between ? "Every edge joins different chromosomes."
+                                 : "Edges between neighbours lie along the diagonal.");
 }
 
 }  // namespace
@@ -175,9 +185,8 @@ Figure genome_map(const RunNetwork& network) {
     most = std::max(most, count);
   });
 
-  const bool has_places = network.labels().has_places;
   Svg svg("A map of the edges", corner.x + side + 130, corner.y + side + 66);
-  draw_scales(svg, genome, has_places);
+  draw_scales(svg, genome, network.labels());
   for (Index row = 0; row < bins; ++row) {
     for (Index column = 0; column < bins; ++column) {
       if (counts[row][column] == 0) continue;
@@ -187,11 +196,7 @@ Figure genome_map(const RunNetwork& network) {
   }
   draw_key(svg, most, network.labels().way == 3 ? "Link" : "Edge");
 
-  std::string caption = has_places
-                            ? "The genome against itself. Edges on the diagonal join neighbours, as linkage "
-                              "disequilibrium does; those off it join distant places. Each chromosome runs "
-                              "from its first node to its last."
-                            : "The input against itself: where the edges lie.";
+  std::string caption = caption_of(network);
   if (network.labels().way == 3) caption += " A triple counts as its three links.";
   return {"edge-map", svg.markup(), caption};
 }

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include <komet/analysis/detail/number_text.hpp>
+#include <komet/analysis/report/findings.hpp>
 #include <komet/analysis/report/html.hpp>
 #include <komet/analysis/report/page.hpp>
 #include <komet/analysis/report/style.hpp>
@@ -17,70 +18,25 @@ using html::element;
 
 constexpr std::size_t most_rows = 12;
 
-std::string percent_text(double share) { return statistic_text(100 * share, share > 0.995 ? 3 : 2) + "%"; }
-
-/// What a reader must know before trusting the edges.
-std::string verdict(const RunNetwork& network, const ReportContents& contents) {
-  const std::optional<FdrRow>& used = contents.fdr.used;
-  const std::string_view noun = network.edge_noun();
-  if (network.edge_count() == 0) {
-    if (contents.fdr.rows.empty() || used)
-      return element("p", "No value passed the threshold, so there is no network.", "warning");
-    return element(
-        "p",
-        fmt::format("No threshold reaches {}, so nothing is reported.",
-                    contents.fdr_target ? "a false discovery rate of " + percent_text(*contents.fdr_target)
-                                        : "the false discovery rate that was asked for"),
-        "warning");
-  }
-  if (contents.fdr.rows.empty()) {
-    return element(
-        "p",
-        fmt::format("These {}s were not compared with shuffled data, so it is unknown how many of them "
-                    "chance alone would give.",
-                    noun),
-        "warning");
-  }
-  if (!used || used->real != network.edge_count()) {
-    return element("p",
-                   fmt::format("The table of false discovery rates was not made for exactly these {}s, so it "
-                               "gives no rate for them.",
-                               noun),
-                   "warning");
-  }
-  return element("p",
-                 fmt::format("Above {}, the real data have {}, and shuffled data {} on average.{}",
-                             used->threshold, counted(used->real, noun), mean_text(used->expected_false),
-                             used->expected_false < 1 ? ""
-                                                      : " One false edge can join two blocs, so a large, "
-                                                        "sparse bloc may come apart at a higher threshold."),
-                 used->fdr > 0.2 ? "warning" : "");
+std::string value_name(const ReportContents& contents) {
+  return contents.run.metric.empty() ? "Value" : contents.run.metric + " value";
 }
 
-std::string headline(const RunNetwork& network, const ReportContents& contents) {
-  std::string markup;
-  const auto add = [&](const std::string& value, std::string_view name) {
-    markup += division("", element("b", value) + element("span", name, "faint"));
-  };
-  const auto add_count = [&](Index count, std::string_view noun) {
-    add(count_text(count), fmt::format("{}{}", noun, count == 1 ? "" : "s"));
-  };
-  add_count(network.edge_count(), network.edge_noun());
-  add_count(network.node_count(), "node");
-  add_count(std::ssize(network.blocs()), "bloc");
-  if (const auto& used = contents.fdr.used; used && used->real == network.edge_count() && used->real > 0) {
-    add(fmt::format("{}", used->threshold), "threshold");
-    add(percent_text(used->fdr), "false discovery rate");
+std::string threshold_section(const RunNetwork& network, const ReportContents& contents) {
+  const FdrTable& table = contents.fdr;
+  if (table.classes.empty()) return "";
+  std::string markup = element("h2", "Signal against chance");
+  if (table.on_score) {
+    markup += element(
+        "p", "The thresholds are on the score, which measures each row against its own pair's chance level.");
   }
-  return division("headline", markup) + verdict(network, contents);
-}
-
-std::string threshold_section(const ReportContents& contents) {
-  if (contents.fdr.rows.empty()) return "";
-  return element("h2", "Signal against chance") +
-         division("columns",
-                  html::figure(real_against_shuffled(contents.fdr, contents.value_name)) +
-                      html::figure(fdr_by_threshold(contents.fdr, contents.value_name, contents.fdr_target)));
+  const Measure measure{table.on_score ? "Score" : value_name(contents), table.on_score, network.edge_noun()};
+  for (const FdrClass& each : table.classes) {
+    if (each.distance != Distance::any) markup += element("h3", title_of(each.distance));
+    markup += division("columns", html::figure(real_against_shuffled(each, measure)) +
+                                      html::figure(fdr_by_threshold(each, measure, contents.run.fdr_target)));
+  }
+  return markup;
 }
 
 std::string members_text(const RunNetwork& network, const Bloc& bloc) {
@@ -117,7 +73,7 @@ std::string network_sections(const RunNetwork& network, const ReportContents& co
   if (network.edge_count() == 0) return "";
   return element("h2", "Blocs") +
          division("columns", html::figure(bloc_sizes(network)) +
-                                 html::figure(edge_values(network, contents.value_name))) +
+                                 html::figure(edge_values(network, value_name(contents)))) +
          html::figure(largest_blocs(network)) + bloc_table(network) + element("h2", "Map of the edges") +
          html::figure(genome_map(network));
 }
@@ -127,7 +83,7 @@ std::string share_text(const Proportion& carriers) {
                      percent_text(static_cast<double>(carriers.count) / static_cast<double>(carriers.total)));
 }
 
-std::string carrier_section(std::vector<CarrierRow> tests) {
+std::string carrier_section(std::vector<CarrierRow> tests, bool is_duo) {
   if (tests.empty()) return "";
   // Two groups give each comparison twice, once from each side.
   std::set<std::tuple<Index, std::string, std::string>> seen;
@@ -140,8 +96,9 @@ std::string carrier_section(std::vector<CarrierRow> tests) {
       element("h2", "Carriers by group") +
       element("p",
               fmt::format(
-                  "A sample carries a bloc if it has the allele of every node. By Fisher's exact test and "
+                  "A sample carries a bloc if it {}. By Fisher's exact test and "
                   "Benjamini and Hochberg's correction, {} of {} came out with a q-value of at most 0.05.",
+                  is_duo ? "is low or high as every node is" : "has the allele of every node",
                   count_text(differing), counted(std::ssize(tests), "comparison")));
   std::erase_if(tests, [](const CarrierRow& row) {
     return std::isnan(row.association.odds_ratio + row.association.low + row.association.high);
@@ -165,15 +122,24 @@ std::string carrier_section(std::vector<CarrierRow> tests) {
              rows);
 }
 
-std::string facts_section(const std::vector<Facts>& lists) {
+std::string run_section(const RunFacts& run) {
+  if (run.lists.empty()) {
+    return element("h2", "The run") +
+           element("p",
+                   "This page was not given the run's --report file as --settings, so it cannot say how the "
+                   "input was filtered or prepared.");
+  }
+  std::string sentences;
+  for (const std::string& sentence : run.treatment) sentences += element("p", sentence);
+  if (!sentences.empty()) sentences = element("h3", "What was done to the data") + sentences;
   std::string markup;
-  for (const Facts& facts : lists) {
+  for (const Facts& facts : run.lists) {
     std::vector<html::Row> rows;
     rows.reserve(facts.rows.size());
     for (const auto& [name, value] : facts.rows) rows.push_back({name, value});
     if (!rows.empty()) markup += division("facts", element("h3", facts.title) + html::table("tt", {}, rows));
   }
-  return markup.empty() ? "" : element("h2", "The run") + division("lists", markup);
+  return element("h2", "The run") + sentences + division("lists", markup);
 }
 
 }  // namespace
@@ -187,9 +153,10 @@ std::string report_page(const RunNetwork& network, const ReportContents& content
 <meta name="viewport" content="width=device-width, initial-scale=1">
 )" + element("title", contents.title) +
          "<style>" + report_style + "</style>\n</head>\n<body>\n" + element("h1", contents.title) +
-         element("p", contents.subtitle, "subtitle faint") + headline(network, contents) +
-         threshold_section(contents) + network_sections(network, contents) +
-         carrier_section(contents.carriers) + facts_section(contents.facts) + "</body>\n</html>\n";
+         element("p", contents.subtitle, "subtitle faint") + findings(network, contents) +
+         threshold_section(network, contents) + network_sections(network, contents) +
+         carrier_section(contents.carriers, network.is_duo()) + run_section(contents.run) +
+         "</body>\n</html>\n";
 }
 
 }  // namespace komet::detail

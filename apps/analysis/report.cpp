@@ -1,9 +1,9 @@
-#include <algorithm>
 #include <cstdio>
 #include <memory>
 
 #include <fmt/core.h>
 
+#include <komet/analysis/report/findings.hpp>
 #include <komet/analysis/report/page.hpp>
 #include <komet/analysis/report/run_facts.hpp>
 #include <komet/apps/commands.hpp>
@@ -30,18 +30,38 @@ struct ReportRequest {
   bool quiet = false;
 };
 
-detail::ReportContents gather(const ReportRequest& request) {
-  detail::ReportContents contents{.title = "Komet report", .subtitle = request.run};
-  if (!request.settings.empty()) add_run_facts(request.settings, contents);
+/// These files are small, so a fault in one is heard of before the long read.
+detail::ReportContents read_extras(const ReportRequest& request) {
+  detail::ReportContents contents{.title = "Komet report"};
+  if (!request.settings.empty()) contents.run = detail::read_run_facts(request.settings);
   if (!request.fdr_table.empty()) contents.fdr = detail::read_fdr_table(request.fdr_table);
   if (!request.carriers.empty()) contents.carriers = detail::read_carriers(request.carriers);
-  if (request.title) contents.title = *request.title;
-  if (request.threshold) {
-    contents.subtitle += fmt::format("; only the values above {}", *request.threshold);
-    const auto row = std::ranges::find(contents.fdr.rows, *request.threshold, &FdrRow::threshold);
-    if (row != contents.fdr.rows.end()) contents.fdr.used = *row;
-  }
   return contents;
+}
+
+void check_settings(const ReportRequest& request, const detail::RunFacts& run,
+                    const detail::RunNetwork& network) {
+  const detail::RunLabels& labels = network.labels();
+  const bool fits = run.way == labels.way && (run.metric != "PS") == labels.has_alleles &&
+                    (network.edge_count() == 0 || (run.metric == "DUO") == network.is_duo());
+  if (request.settings.empty() || fits) return;
+  throw Error(
+      fmt::format("{}: it is of a {}-way {} run, and {} is not; give --settings the --report of that run",
+                  request.settings.native(), run.way, run.metric, request.run.native()));
+}
+
+void complete(const ReportRequest& request, const detail::RunNetwork& network,
+              detail::ReportContents& contents) {
+  if (request.settings.empty() && network.manifest()) contents.run = run_facts_of(*network.manifest());
+  const detail::RunFacts& run = contents.run;
+  const std::string name = request.run == "-" ? "standard input" : request.run.native();
+  if (!run.metric.empty())
+    contents.title = fmt::format("{} network of {}", run.metric, run.input.empty() ? name : run.input);
+  if (request.title) contents.title = *request.title;
+  contents.subtitle = run.scope.empty() ? name : run.scope;
+  if (!request.threshold) return;
+  contents.subtitle += fmt::format("; only the values above {}", *request.threshold);
+  follow_threshold(contents.fdr, network, *request.threshold);
 }
 
 /// Blocs go by their numbers, which mean others in another network.
@@ -66,9 +86,11 @@ void run(const ReportRequest& request) {
   detail::OutputFiles outputs(
       files_behind({request.run, request.fdr_table, request.settings, request.carriers}));
   detail::OutputFile& output = outputs.add(request.output);
-  const detail::ReportContents contents = gather(request);
+  detail::ReportContents contents = read_extras(request);
   const detail::RunNetwork network(request.run, {request.threshold, true, scratch_folder_for(output)});
+  check_settings(request, contents.run, network);
   check_carriers(request, contents, network.blocs());
+  complete(request, network, contents);
   write_text(output, report_page(network, contents));
   outputs.commit();
   if (!request.quiet && request.output != "-") {
