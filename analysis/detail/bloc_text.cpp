@@ -9,7 +9,7 @@ namespace komet::detail {
 
 void write_members(const RunNetwork& network, TextOutput out) {
   // It is in every row, so that it outlasts any choice of rows.
-  const Ranking& ranking = network.ranking().ranking;
+  const RunRanking& ranking = network.ranking().ranking;
   const std::string ending = ranking.empty() ? "" : fmt::format("\t{}", ranking_text(ranking));
   out << "bloc\tid\tallele" << (ranking.empty() ? "\n" : "\tranking\n");
   Index number = 0;
@@ -58,7 +58,7 @@ Members read_members(const std::filesystem::path& path) {
       table.fail("it has no allele; only the blocs of CCC and DUO have carriers");
     if (ranking && blocs.empty()) {
       first_ranking = table.text(*ranking);
-      const std::optional<Ranking> parsed = parse_ranking(first_ranking);
+      const std::optional<RunRanking> parsed = parse_ranking(first_ranking);
       if (!parsed) table.fail("the column ranking is not as komet network wrote it; write the file again");
       members.ranking = *parsed;
     } else if (ranking && table.text(*ranking) != first_ranking) {

@@ -27,7 +27,7 @@ struct NamedBloc {
 
 struct Members {
   std::vector<NamedBloc> blocs;  ///< In the order of their first rows.
-  Ranking ranking;
+  RunRanking ranking;
 };
 
 /// Reads what `write_members` wrote.

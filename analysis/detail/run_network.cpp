@@ -5,7 +5,9 @@
 #include <system_error>
 #include <utility>
 
+#include <komet/analysis/detail/distances.hpp>
 #include <komet/analysis/detail/run_network.hpp>
+#include <komet/io/prepare/places.hpp>
 #include <komet/io/results/result_text.hpp>
 #include <komet/io/store/store.hpp>
 
@@ -20,8 +22,8 @@ struct Edge {
 constexpr Index edge_memory = Index{1} << 24;
 
 Distance distance_of(const RunLabels::Vector& one, const RunLabels::Vector& other) {
-  if (one.chromosome != other.chromosome) return Distance::between;
-  return std::abs(static_cast<double>(one.position) - static_cast<double>(other.position)) <= 1e6
+  if (!is_same_chromosome(*one.chromosome, *other.chromosome)) return Distance::between;
+  return std::abs(static_cast<double>(one.position) - static_cast<double>(other.position)) <= near_bases
              ? Distance::near
              : Distance::far;
 }
@@ -44,7 +46,7 @@ RunLabels labels_of(const Store& store) {
                               labels.has_places ? labels.keep(stored.chromosomes[number]) : nullptr,
                               {labels.keep(alleles[0]), labels.keep(alleles[1])}});
   }
-  labels.has_q = store.manifest().settings.contains("fdr");
+  labels.has_q = store.manifest().rate_columns() != RateColumns::none;
   return labels;
 }
 
@@ -95,7 +97,7 @@ void RunNetwork::read_store(const std::filesystem::path& folder, const ResultSin
 
 void RunNetwork::count(const Record& record) {
   const auto add_to = [&](Distance distance) {
-    Tally& tally = tallies_[static_cast<std::size_t>(distance)];
+    EdgeTally& tally = tallies_[static_cast<std::size_t>(distance)];
     tally = {tally.edges + 1, std::max(tally.greatest_q, record.q)};
   };
   add_to(Distance::any);

@@ -38,7 +38,7 @@ struct Extent {
 };
 
 /// The edges at one distance.
-struct Tally {
+struct EdgeTally {
   Index edges = 0;
   float greatest_q = 0;
 };
@@ -64,7 +64,7 @@ class RunNetwork {
   /// The run's rows, including those below `Options::threshold`.
   [[nodiscard]] Index row_count() const { return row_count_; }
   /// `Distance::any` stands for all the edges. The others have none unless there are positions.
-  [[nodiscard]] const Tally& tally(Distance distance) const {
+  [[nodiscard]] const EdgeTally& tally(Distance distance) const {
     return tallies_[static_cast<std::size_t>(distance)];
   }
   /// Unset for text.
@@ -94,7 +94,7 @@ class RunNetwork {
   Index edge_count_ = 0;
   Index node_count_ = 0;
   Index row_count_ = 0;
-  std::array<Tally, 4> tallies_{};
+  std::array<EdgeTally, 4> tallies_{};
   std::optional<Manifest> manifest_;
   FoundRanking ranking_;
   ByteStore edges_;

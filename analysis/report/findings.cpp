@@ -141,7 +141,7 @@ class Findings {
   }
 
   [[nodiscard]] html::Row class_row(Distance distance, bool with_rates) const {
-    const Tally& tally = network_.tally(distance);
+    const EdgeTally& tally = network_.tally(distance);
     html::Row row{std::string(title_of(distance)), count_text(tally.edges)};
     if (network_.labels().has_q) row.push_back(tally.edges > 0 ? statistic_text(tally.greatest_q, 3) : "");
     if (!with_rates) return row;

@@ -241,11 +241,17 @@ RunFacts run_facts_of(const Manifest& manifest) {
   run.scope = scope_of(run, manifest.vectors, manifest.samples, limits);
 
   if (first_word("normalize") == "depth") run.treatment.emplace_back(scaling);
+  if (first_word("zeros") == "low")
+    run.treatment.emplace_back(
+        "Zeros are low, and two vectors with over a quarter zeros give no row for being low together.");
   if (const Index least = parse_number<Index>(first_word("min-shared")).value_or(0); least > 1)
     run.treatment.push_back(sharing(manifest.way, least));
-  if (const auto rounds = parse_number<Index>(first_word("permutations")))
+  if (const auto rounds = parse_number<Index>(first_word("permutations"))) {
+    const auto sets = parse_number<Index>(first_word("groups"));
     run.treatment.push_back(
-        fmt::format("To measure chance, each vector was shuffled {}.", counted(*rounds, "time")));
+        fmt::format("To measure chance, each vector was shuffled {}{}.", counted(*rounds, "time"),
+                    sets ? fmt::format(", within {} of samples", counted(*sets, "set")) : ""));
+  }
   run.treatment.emplace_back(
       "The store does not record the rest, and this page was not given the run's --report file as "
       "--settings.");

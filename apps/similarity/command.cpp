@@ -126,9 +126,9 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
 
   open_input(run);
   const bool is_ranked = world.rank() == 0 && std::holds_alternative<Duo>(request.metric);
-  const detail::Ranking ranking = is_ranked ? detail::ranking_of(request.input, request.reading,
-                                                                 request.quantiles, run.data->sample_names)
-                                            : detail::Ranking();
+  const detail::RunRanking ranking = is_ranked ? detail::ranking_of(request.input, request.reading,
+                                                                    request.quantiles, run.data->sample_names)
+                                               : detail::RunRanking();
   detail::RankingFile ranking_file(outputs, results, ranking);
   // A store that has been begun is judged by its own settings.
   if (!store || !store->is_begun()) run.data->check_reach(request.way, request.selection);

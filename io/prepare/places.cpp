@@ -39,6 +39,10 @@ bool covers(std::string_view wanted, const std::string& name) {
 
 }  // namespace
 
+bool is_same_chromosome(const std::string& one, const std::string& other) {
+  return one == other || plain_name(one) == plain_name(other);
+}
+
 std::set<std::string> choose_chromosomes(const std::vector<std::string>& chromosomes,
                                          const std::vector<std::string>& wanted) {
   std::set<std::string> chosen(chromosomes.begin(), chromosomes.end());

@@ -10,6 +10,8 @@
 
 namespace komet::detail {
 
+bool is_same_chromosome(const std::string& one, const std::string& other);
+
 /// Those of the input's `chromosomes` that `wanted` names, each by name or in a range such as `1-22`. PLINK's
 /// 23 to 26 and X, Y, XY and MT stand for one another, unless the input has both.
 std::set<std::string> choose_chromosomes(const std::vector<std::string>& chromosomes,

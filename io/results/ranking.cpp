@@ -113,12 +113,12 @@ bool take(const std::string& text, std::optional<Value>& value) {
 }
 
 /// Those that are not at their defaults, from `Reach` `first` on.
-Ranking options_set_in(Options options, Reach first = Reach::classes) {
+RunRanking options_set_in(Options options, Reach first = Reach::classes) {
   std::map<std::string, Texts> usual;
   Options defaults;
   for_each_option(defaults,
                   [&](const char* name, Reach, const auto& value) { usual[name] = texts_of(value); });
-  Ranking ranking;
+  RunRanking ranking;
   for_each_option(options, [&](const char* name, Reach reach, const auto& value) {
     if (reach < first || texts_of(value) == usual[name]) return;
     for (const std::string& text : texts_of(value)) ranking.emplace(name, text);
@@ -127,9 +127,9 @@ Ranking options_set_in(Options options, Reach first = Reach::classes) {
 }
 
 /// Fills in what the user has not set, and returns that. An unreadable value is left out of it.
-Ranking fill_in(const Ranking& ranking, Reach last, Options& options) {
-  const Ranking own = options_set_in(options);
-  Ranking applied;
+RunRanking fill_in(const RunRanking& ranking, Reach last, Options& options) {
+  const RunRanking own = options_set_in(options);
+  RunRanking applied;
   for_each_option(options, [&](const std::string& name, Reach reach, auto& value) {
     if (reach > last || (own.contains(name) && name != "drop-column")) return;
     for (auto [entry, end] = ranking.equal_range(name); entry != end; ++entry) {
@@ -139,13 +139,13 @@ Ranking fill_in(const Ranking& ranking, Reach last, Options& options) {
   return applied;
 }
 
-std::string value_of(const Ranking& ranking, const std::string& name) {
+std::string value_of(const RunRanking& ranking, const std::string& name) {
   const auto found = ranking.find(name);
   return found == ranking.end() ? "" : found->second;
 }
 
 /// As they are typed.
-std::string command_text(const Ranking& options) {
+std::string command_text(const RunRanking& options) {
   std::string text;
   for (const auto& [name, value] : options) {
     const bool is_list = name == "keep" || name == "remove" || name == "extract" || name == "exclude";
@@ -180,7 +180,7 @@ void refuse_other_classes(const RankingRequest& request, const Options& run) {
 }
 
 /// `own` and `run` are the options that choose samples.
-[[noreturn]] void refuse_other_samples(const fs::path& input, const Ranking& own, const Ranking& run) {
+[[noreturn]] void refuse_other_samples(const fs::path& input, const RunRanking& own, const RunRanking& run) {
   if (own.empty()) {
     throw Error(
         fmt::format("{}: the run's {} no longer gives the samples that it ranked; restore the list, or "
@@ -193,7 +193,7 @@ void refuse_other_classes(const RankingRequest& request, const Options& run) {
                   input.native(), command_text(own)));
 }
 
-void require_lists(const Filters& filters, const Ranking& applied) {
+void require_lists(const Filters& filters, const RunRanking& applied) {
   for (const auto& [name, list] :
        {std::pair("keep", filters.keep), std::pair("remove", filters.remove),
         std::pair("extract", filters.extract), std::pair("exclude", filters.exclude)}) {
@@ -204,14 +204,14 @@ void require_lists(const Filters& filters, const Ranking& applied) {
   }
 }
 
-RankedInput of_other_samples(Input<CallWord> input, const Ranking& applied) {
+RankedInput of_other_samples(Input<CallWord> input, const RunRanking& applied) {
   return {std::move(input), "among this input's samples, which are not the run's" +
                                 (applied.empty() ? "" : ", by " + command_text(applied) + " as in the run")};
 }
 
 class Opener {
  public:
-  Opener(const RankingRequest& request, const Ranking& ranking, std::string_view label)
+  Opener(const RankingRequest& request, const RunRanking& ranking, std::string_view label)
       : request_(request), ranking_(ranking), label_(label) {
     own_.reading = request.reading;
     own_.reading.normalize = request.normalize.value_or(true);
@@ -249,7 +249,7 @@ class Opener {
 
   [[nodiscard]] RankedInput open_as_run(const Options& run) const {
     Options options = own_;
-    const Ranking applied = fill_in(ranking_, Reach::samples, options);
+    const RunRanking applied = fill_in(ranking_, Reach::samples, options);
     require_lists(options.reading.filters, applied);
     Input<CallWord> input = open_with(options);
     if (!has_label(input)) {
@@ -257,8 +257,8 @@ class Opener {
                               request_.input.native(), excerpt(label_)));
     }
 
-    const Ranking own = options_set_in(own_, Reach::columns);
-    const Ranking chosen = options_set_in(run, Reach::samples);
+    const RunRanking own = options_set_in(own_, Reach::columns);
+    const RunRanking chosen = options_set_in(run, Reach::samples);
     const bool is_same = mark_of_names(input.samples) == value_of(ranking_, "samples");
     if (!is_same && ranking_.contains("samples") && !(own.empty() && chosen.empty()))
       refuse_other_samples(request_.input, own, chosen);
@@ -269,11 +269,11 @@ class Opener {
   /// The file may be laid out as the run's, or have been converted.
   [[nodiscard]] RankedInput open_as_other() const {
     Options plain = own_;
-    const Ranking least = fill_in(ranking_, Reach::classes, plain);
-    Ranking tried;
+    const RunRanking least = fill_in(ranking_, Reach::classes, plain);
+    RunRanking tried;
     for (const Reach reach : {Reach::columns, Reach::layout}) {
       Options options = own_;
-      const Ranking applied = fill_in(ranking_, reach, options);
+      const RunRanking applied = fill_in(ranking_, reach, options);
       if (applied == least || applied == std::exchange(tried, applied)) continue;
       try {
         if (Input<CallWord> input = open_with(options); has_label(input))
@@ -287,7 +287,7 @@ class Opener {
   }
 
   const RankingRequest& request_;
-  const Ranking& ranking_;
+  const RunRanking& ranking_;
   std::string_view label_;
   Options own_;
 };
@@ -316,16 +316,16 @@ std::optional<std::string> decoded(std::string_view text) {
 
 }  // namespace
 
-Ranking ranking_of(const fs::path& input, const InputOptions& options, const Quantiles& quantiles,
-                   const std::vector<std::string>& samples) {
-  Ranking ranking = options_set_in({options, quantiles.share});
+RunRanking ranking_of(const fs::path& input, const InputOptions& options, const Quantiles& quantiles,
+                      const std::vector<std::string>& samples) {
+  RunRanking ranking = options_set_in({options, quantiles.share});
   if (ranking.empty()) return ranking;
   if (const std::string mark = mark_of(input); !mark.empty()) ranking.emplace("input", mark);
   if (!samples.empty()) ranking.emplace("samples", mark_of_names(samples));
   return ranking;
 }
 
-std::string ranking_text(const Ranking& ranking) {
+std::string ranking_text(const RunRanking& ranking) {
   std::string text;
   for (const auto& [name, value] : ranking) {
     text += (text.empty() ? "" : "&") + name + "=";
@@ -336,8 +336,8 @@ std::string ranking_text(const Ranking& ranking) {
   return text;
 }
 
-std::optional<Ranking> parse_ranking(std::string_view text) {
-  Ranking ranking;
+std::optional<RunRanking> parse_ranking(std::string_view text) {
+  RunRanking ranking;
   while (!text.empty()) {
     const std::string_view entry = text.substr(0, text.find('&'));
     text.remove_prefix(std::min(entry.size() + 1, text.size()));
@@ -352,14 +352,14 @@ std::optional<Ranking> parse_ranking(std::string_view text) {
   return ranking;
 }
 
-std::vector<fs::path> lists_of(const Ranking& ranking) {
+std::vector<fs::path> lists_of(const RunRanking& ranking) {
   Options run;
   fill_in(ranking, Reach::samples, run);
   const Filters& filters = run.reading.filters;
   return {filters.keep, filters.remove, filters.extract, filters.exclude};
 }
 
-RankedInput open_as_ranked(const RankingRequest& request, const Ranking& ranking, std::string_view label) {
+RankedInput open_as_ranked(const RankingRequest& request, const RunRanking& ranking, std::string_view label) {
   return Opener(request, ranking, label).open();
 }
 

@@ -16,20 +16,20 @@ namespace komet::detail {
 /// The options that change the classes and were not at their defaults, by name without the dashes. Beside any
 /// of them, `input` and `samples` are checksums of the run's file and of the names of the samples that it
 /// kept.
-using Ranking = std::multimap<std::string, std::string>;
+using RunRanking = std::multimap<std::string, std::string>;
 
 /// Empty for a run with the default options.
-Ranking ranking_of(const std::filesystem::path& input, const InputOptions& options,
-                   const Quantiles& quantiles, const std::vector<std::string>& samples);
+RunRanking ranking_of(const std::filesystem::path& input, const InputOptions& options,
+                      const Quantiles& quantiles, const std::vector<std::string>& samples);
 
 /// `quantile=0.3&transpose=yes`, with nothing in it that a table would quote.
-std::string ranking_text(const Ranking& ranking);
+std::string ranking_text(const RunRanking& ranking);
 
 /// Unset if `ranking_text` could not have written it.
-std::optional<Ranking> parse_ranking(std::string_view text);
+std::optional<RunRanking> parse_ranking(std::string_view text);
 
 /// The lists of samples and vectors that `open_as_ranked` may read.
-std::vector<std::filesystem::path> lists_of(const Ranking& ranking);
+std::vector<std::filesystem::path> lists_of(const RunRanking& ranking);
 
 /// What a user asks of an input, over and above the run's ranking.
 struct RankingRequest {
@@ -48,7 +48,7 @@ struct RankedInput {
 ///
 /// An input with other samples gets the run's quantile and scaling, and its layout as far as that leads to a
 /// vector called `label`.
-RankedInput open_as_ranked(const RankingRequest& request, const Ranking& ranking, std::string_view label);
+RankedInput open_as_ranked(const RankingRequest& request, const RunRanking& ranking, std::string_view label);
 
 /// A file's size, and the checksum of its first and last bytes. Empty unless it is a regular file.
 std::string mark_of(const std::filesystem::path& file);

@@ -20,7 +20,7 @@ constexpr const char* format_name = "komet ranking";
 
 struct Contents {
   std::string result;  ///< Its `mark_of`; empty in a store.
-  Ranking ranking;
+  RunRanking ranking;
 };
 
 fs::path name_beside(const fs::path& result) { return result.native() + "." + ranking_name; }
@@ -40,7 +40,7 @@ std::optional<Contents> parse(const fs::path& path) {
   const auto has = [&](const char* key) { return json.contains(key) && json.at(key).is_string(); };
   if (!has("format") || !has("result") || !has("ranking") || json.at("format") != format_name)
     return std::nullopt;
-  std::optional<Ranking> ranking = parse_ranking(json.at("ranking").get<std::string>());
+  std::optional<RunRanking> ranking = parse_ranking(json.at("ranking").get<std::string>());
   if (!ranking) return std::nullopt;
   return Contents{json.at("result"), std::move(*ranking)};
 }
@@ -60,7 +60,7 @@ Contents read(const fs::path& path) {
 
 }  // namespace
 
-RankingFile::RankingFile(OutputFiles& outputs, OutputFile* result, Ranking ranking)
+RankingFile::RankingFile(OutputFiles& outputs, OutputFile* result, RunRanking ranking)
     : outputs_(outputs),
       result_(result == nullptr || result->folder().empty() ? nullptr : result),
       ranking_(std::move(ranking)) {
@@ -80,7 +80,7 @@ void RankingFile::commit() {
   fs::remove(name, harmless);
 }
 
-void add_ranking_to_store(OutputFiles& outputs, const fs::path& store, const Ranking& ranking) {
+void add_ranking_to_store(OutputFiles& outputs, const fs::path& store, const RunRanking& ranking) {
   write(outputs.add(store / ranking_name), {"", ranking});
 }
 
@@ -98,7 +98,7 @@ FoundRanking ranking_beside(const fs::path& result) {
                           name.native())};
 }
 
-Ranking ranking_in_store(const fs::path& store, const Manifest& manifest) {
+RunRanking ranking_in_store(const fs::path& store, const Manifest& manifest) {
   if (manifest.metric != "duo") return {};
   if (is_there(store / ranking_name)) return read(store / ranking_name).ranking;
   Quantiles quantiles;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The small file that takes a run's `Ranking` along with its result, whose own bytes have no room for it.
+// The small file that takes a run's `RunRanking` along with its result, whose own bytes have no room for it.
 
 #include <filesystem>
 #include <string>
@@ -15,7 +15,7 @@ namespace komet::detail {
 class RankingFile {
  public:
   /// Opens one among `outputs`, unless the ranking is empty or the result is null or no regular file.
-  RankingFile(OutputFiles& outputs, OutputFile* result, Ranking ranking);
+  RankingFile(OutputFiles& outputs, OutputFile* result, RunRanking ranking);
 
   /// Commits all the outputs once the result is written, and removes the file of an earlier result.
   void commit();
@@ -23,20 +23,21 @@ class RankingFile {
  private:
   OutputFiles& outputs_;
   OutputFile* result_;
-  Ranking ranking_;
+  RunRanking ranking_;
   OutputFile* file_ = nullptr;
 };
 
 /// A store of DUO gets one even for an empty ranking, which tells it from a store that was never scaled.
-void add_ranking_to_store(OutputFiles& outputs, const std::filesystem::path& store, const Ranking& ranking);
+void add_ranking_to_store(OutputFiles& outputs, const std::filesystem::path& store,
+                          const RunRanking& ranking);
 
 struct FoundRanking {
-  Ranking ranking{};
+  RunRanking ranking{};
   std::string warning{};  ///< For people, if a file was there but is of another result.
 };
 
 FoundRanking ranking_beside(const std::filesystem::path& result);
 
-Ranking ranking_in_store(const std::filesystem::path& store, const Manifest& manifest);
+RunRanking ranking_in_store(const std::filesystem::path& store, const Manifest& manifest);
 
 }  // namespace komet::detail

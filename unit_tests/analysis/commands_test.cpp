@@ -104,11 +104,17 @@ TEST_F(AnalysisCommand, FdrPicksAThresholdThatNoTuningChanges) {
         fmt::format("komet {} --fdr 0.3 --permutations 3 --fdr-table fdr.tsv", search);
     const std::string rows = shell_.output(command + " --threads 1");
     const std::string table = shell_.folder.read("fdr.tsv");
-    const std::vector<Row> thresholds = rows_of(table);
-    const auto used = std::ranges::find(thresholds, "1", [](const Row& row) { return row.at("used"); });
-    ASSERT_NE(used, thresholds.end()) << search;
-    EXPECT_EQ(rows_of(rows).size(), std::stoul(used->at("real_edges")));
-    EXPECT_EQ(shell_.output(fmt::format("komet {} --threshold {}", search, used->at("threshold"))), rows);
+    std::size_t kept = 0;
+    for (const Row& row : rows_of(table)) {
+      if (row.at("used") != "1") continue;
+      kept += std::stoul(row.at("real_edges"));
+      if (row.contains("class")) continue;
+      const std::string by_value =
+          shell_.output(fmt::format("komet {} --threshold {}", search, row.at("threshold")));
+      EXPECT_EQ(rows_of(by_value).size(), kept);
+    }
+    EXPECT_GT(kept, 0) << search;
+    EXPECT_EQ(rows_of(rows).size(), kept);
 
     EXPECT_EQ(shell_.output(command + " --threads 2 --memory 64K"), rows);
     EXPECT_EQ(shell_.folder.read("fdr.tsv"), table);
@@ -135,8 +141,8 @@ TEST_F(AnalysisCommand, FdrIsTheSameOnAnyRanks) {
 
 TEST_F(AnalysisCommand, FdrSaysWhenNoThresholdReachesIt) {
   generate("example");
-  const Result result =
-      shell_.run("komet ccc example.bed --fdr 1e-4 -q -o run.tsv --fdr-table fdr.tsv --report run.json");
+  const Result result = shell_.run(
+      "komet ccc example.bed --way 3 --fdr 1e-4 -q -o run.tsv --fdr-table fdr.tsv --report run.json");
   EXPECT_EQ(result.status, 0);
   EXPECT_THAT(result.error, HasSubstr("no threshold reaches --fdr 0.0001"));
   EXPECT_EQ(shell_.output("komet network run.tsv | tee blocs.tsv"), "bloc\tid\tallele\n");

@@ -108,11 +108,24 @@ TEST_F(Report, KnowsOfTheShuffles) {
   search("--fdr 0.2 -o run.tsv");
   EXPECT_THAT(page("run.tsv --settings run.json"),
               AllOf(HasSubstr("highest false discovery rate of a class"), HasSubstr("Threshold on the score"),
-                    HasSubstr("shuffled 10 times, within "), HasSubstr("like ancestry"),
+                    HasSubstr("shuffled 10 times, across all the samples"),
                     HasSubstr("A pair needed 150 samples in common"), Not(HasSubstr("not compared"))));
+  shell_.output(R"(sed -i '/"basis"/s/none/ancestry/; /"count"/s/1/16/' run.json)");
+  EXPECT_THAT(page("run.tsv --settings run.json"), HasSubstr("within 16 sets of samples of like ancestry"));
   search("--fdr 0.2 -o run.komet");
   EXPECT_THAT(page("run.komet"),
               AllOf(HasSubstr("at a false discovery rate of at most 20%"), HasSubstr("Greatest q")));
+}
+
+TEST_F(Report, SaysWhetherCountsWereScaled) {
+  shell_.output(
+      "seq 120 | awk '{ printf \"g%d\", $1; for (s = 1; s <= 20; ++s) printf \",%d\", s * ($1 * s % 17); "
+      "print \"\" }' >counts.csv");
+  const std::string command = "komet duo counts.csv --no-header --top 5 -o run.tsv --report run.json";
+  shell_.output(command);
+  EXPECT_THAT(page("run.tsv --settings run.json"), HasSubstr("scaled for each sample's depth"));
+  shell_.output(command + " --normalize none");
+  EXPECT_THAT(page("run.tsv --settings run.json"), HasSubstr("did not scale the samples"));
 }
 
 }  // namespace
