@@ -17,6 +17,7 @@ komet_add_library(analysis
   detail/tally.cpp
   report/bloc_drawings.cpp
   report/charts.cpp
+  report/findings.cpp
   report/genome_map.cpp
   report/page.cpp
   report/run_facts.cpp
