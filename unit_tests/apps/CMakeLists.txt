@@ -1,4 +1,4 @@
-komet_add_tests(apps failure_test.cpp inputs_test.cpp results_test.cpp)
+komet_add_tests(apps defaults_test.cpp failure_test.cpp inputs_test.cpp results_test.cpp)
 add_subdirectory(comet)
 target_link_libraries(apps_tests PRIVATE Komet::apps nlohmann_json::nlohmann_json)
 target_link_libraries(apps_tests PRIVATE komet_test_shell)

@@ -29,6 +29,7 @@ class CommandOnRanks : public StoredRuns {
 
 TEST_F(CommandOnRanks, WritesTheSameBytes) {
   shell_.output("komet generate counts expression --vectors 70 --samples 90 -q");
+  shell_.output("komet generate counts --vectors 120 --samples 90 -o deep -q");
   shell_.folder.write("few.csv", "plot,a,b,c\nx,1,2,0\ny,3,1,1\nz,2,2,4\n");
   const struct {
     int ranks;
@@ -39,6 +40,10 @@ TEST_F(CommandOnRanks, WritesTheSameBytes) {
                {3, "--grid 1,3,1", "ccc example.bed --top 99"},
                {4, "--grid 2,1,2 --no-overlap", "duo expression.npy --threshold 0.5"},
                {4, "", "ps few.csv"},
+               {3, "--memory 200K", "ccc example.bed --fdr 0.5 --permutations 2"},
+               {2, "--grid 1,2,1", "ccc example.bed --fdr 0.5 --permutations 2"},
+               {2, "", "ccc example.bed --way 3 --chr 1-4 --fdr 0.5 --permutations 2"},
+               {4, "--grid 1,2,2", "duo deep/counts.npy --fdr 0.5 --permutations 2"},
                {6, "--grid 3,2,1 --memory 64K", "ps counts.npy --way 3 --top 500"}};
   for (const auto& [ranks, grid, search] : cases) {
     const std::string command = fmt::format("komet {} --histogram h.tsv ", search);

@@ -4,6 +4,7 @@ komet_add_tests(metrics
   contract_test.cpp
   pruning_test.cpp
   reference_test.cpp
+  scores_test.cpp
   search_test.cpp)
 
 add_library(metrics_reference STATIC random_inputs.cpp reference.cpp)
