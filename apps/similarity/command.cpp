@@ -65,6 +65,20 @@ void open_input(SimilarityRun& run) {
   apply_pair_filters(run);
 }
 
+void check_outputs_spare_store(const SimilarityRequest& request) {
+  for (const fs::path& name : {request.histogram, request.report, request.fdr.table}) {
+    if (!detail::is_part_of_store(name, request.output)) continue;
+    throw UsageError(name.native() + " would replace a part of the store; give that output another name");
+  }
+}
+
+/// Unset but on rank 0 of DUO.
+std::optional<detail::RunRanking> find_ranking(const SimilarityRun& run) {
+  const SimilarityRequest& request = run.request;
+  if (run.ranks.rank() > 0 || !std::holds_alternative<Duo>(request.metric)) return std::nullopt;
+  return detail::ranking_of(request.input, request.reading, request.quantiles, run.data->sample_names);
+}
+
 std::vector<Index> peak_memories(detail::Ranks& ranks) {
   std::vector<Index> peaks(ranks.size());
   peaks[ranks.rank()] = detail::peak_memory();
@@ -105,10 +119,7 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   if (detail::is_store_name(request.output)) {
     const int nodes = run.ranks.reduced(launch.node_rank() == 0 ? 1 : 0, detail::Reduction::sum);
     store.emplace(request.output, request.resume || request.phase, run.ranks, nodes);
-    for (const fs::path& name : {request.histogram, request.report, request.fdr.table}) {
-      if (!detail::is_part_of_store(name, request.output)) continue;
-      throw UsageError(name.native() + " would replace a part of the store; give that output another name");
-    }
+    check_outputs_spare_store(request);
     request.reading.scratch_folder = request.output / "..";
   }
   std::vector<fs::path> inputs = detail::files_read(request.input, request.reading);
@@ -125,11 +136,8 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   if (results != nullptr) request.reading.scratch_folder = scratch_folder_for(*results);
 
   open_input(run);
-  const bool is_ranked = world.rank() == 0 && std::holds_alternative<Duo>(request.metric);
-  const detail::RunRanking ranking = is_ranked ? detail::ranking_of(request.input, request.reading,
-                                                                    request.quantiles, run.data->sample_names)
-                                               : detail::RunRanking();
-  detail::RankingFile ranking_file(outputs, results, ranking);
+  const std::optional<detail::RunRanking> ranking = find_ranking(run);
+  detail::RankingFile ranking_file(outputs, results, ranking.value_or(detail::RunRanking()));
   // A store that has been begun is judged by its own settings.
   if (!store || !store->is_begun()) run.data->check_reach(request.way, request.selection);
   plan_shuffles(run);
@@ -152,7 +160,7 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   outcome.peak_memories = peak_memories(run.ranks);
   outcome.total_seconds = whole_run.seconds();
   if (report != nullptr) write_text(*report, report_text(request, outcome));
-  if (store && is_ranked) detail::add_ranking_to_store(outputs, request.output, ranking);
+  if (store && ranking) detail::add_ranking_to_store(outputs, request.output, *ranking);
   ranking_file.commit();
   if (!request.quiet) std::fputs(closing_summary(request, outcome).c_str(), stderr);
 }
