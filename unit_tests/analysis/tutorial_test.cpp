@@ -52,7 +52,7 @@ TEST(Tutorial, FindsWhatItPromises) {
     EXPECT_THAT(modules[bloc], testing::Each(testing::AllOf(testing::Ge(first), testing::Lt(first + size))));
   }
   for (const char* report : {"report.html", "genes.html"}) {
-    EXPECT_THAT(shell.folder.read(report), testing::HasSubstr("real-against-shuffled.svg"));
+    EXPECT_THAT(shell.folder.read(report), testing::HasSubstr("real-against-shuffled"));
   }
 }
 

@@ -74,7 +74,7 @@ bool read_case(std::string_view bytes, const ScratchFolder& folder, std::vector<
   if (is_set(10)) options.filters.chromosomes = {"1-2", "X"};
   if (is_set(11)) options.filters.geno = options.filters.mind = 0.5;
   if (is_set(12)) options.filters.maf = options.filters.hwe = 0.1;
-  if (is_set(13)) options.filters.prevalence = options.filters.sample_prevalence = 0.5;
+  if (is_set(13)) options.filters.row_prevalence = options.filters.column_prevalence = 0.5;
   options.proportions = is_set(14);
 
   const std::filesystem::path path = folder / files.back();
