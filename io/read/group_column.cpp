@@ -61,7 +61,7 @@ bool are_measurements(std::string_view title, const Levels& levels, Index cells)
   const double least = levels.begin()->first;
   const double greatest = levels.rbegin()->first;
   const bool count_up = least >= 0 && least <= 3 && greatest <= 2 * static_cast<double>(count);
-  return !(are_whole && count_up && count <= most_codes);
+  return !are_whole || !count_up || count > most_codes;
 }
 
 }  // namespace
