@@ -36,6 +36,7 @@ else()
     kernels/host_kernels.cpp
     kernels/simd/cpu.cpp
     kernels/simd/minimum.cpp
+    kernels/simd/panel_product.cpp
     kernels/simd/rounding_scale.cpp
     kernels/simd/simd_kernel.cpp
     kernels/simd/sparse_counts.cpp

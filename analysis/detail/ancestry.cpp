@@ -171,19 +171,25 @@ class Subspace {
   /// A sample meets the variants in order, whatever the threads.
   void add_to_samples(Range batch, std::span<const CallWord> calls, std::vector<Row>& sums) const {
     const Index length = vector_length<CallWord>(samples_);
-    constexpr Index words = 8;
-    run_host_tasks("komet::ancestry::samples", divide_up(length, words), [&](Index piece, int /*worker*/) {
-      const Range some = piece_of({0, samples_}, words * calls_per_word, piece);
-      with_widest_vectors([&] {
-        for (Index number = 0; number < batch.size(); ++number) {
-          const Standard standard = variants_.standards[batch.begin + number];
-          const Row loading = loadings_[batch.begin + number];
-          const CallWord* const own = &calls[number * length];
-          for (Index sample = some.begin; sample < some.end; ++sample)
-            add_scaled(sums[sample], standard[static_cast<int>(get_call(own, sample))], loading);
-        }
-      });
-    });
+    constexpr Index task_samples = 8 * calls_per_word;
+    run_host_tasks(
+        "komet::ancestry::samples", divide_up(samples_, task_samples), [&](Index task, int /*worker*/) {
+          const Range some = piece_of({0, samples_}, task_samples, task);
+          with_widest_vectors([&] {
+            // Few enough variants that their calls stay in the cache from one sample to the next.
+            for (Index piece = 0; piece < divide_up(batch.size(), 8); ++piece) {
+              const Range variants = piece_of(batch, 8, piece);
+              for (Index sample = some.begin; sample < some.end; ++sample) {
+                Row sum = sums[sample];
+                for (Index variant = variants.begin; variant < variants.end; ++variant) {
+                  const Call call = get_call(&calls[(variant - batch.begin) * length], sample);
+                  add_scaled(sum, variants_.standards[variant][static_cast<int>(call)], loadings_[variant]);
+                }
+                sums[sample] = sum;
+              }
+            }
+          });
+        });
   }
 
   /// Gram and Schmidt's. The lengths that it divides by tend to the eigenvalues.

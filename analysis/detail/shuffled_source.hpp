@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <map>
 #include <span>
 #include <utility>
@@ -53,28 +54,31 @@ class ShuffledSource final : public BlockSource<Element> {
  private:
   /// Fisher and Yates's. `std::shuffle` differs between standard libraries.
   template <class Cell>
-  static void shuffle_among(std::span<const std::int32_t> samples, Cell* cells, Random& random) {
-    for (std::size_t left = samples.size(); left > 1; --left) {
+  static void shuffle_among(std::span<const std::int32_t> samples, Cell* cells, Random& shared) {
+    // A copy stays in a register.
+    Random random = shared;
+    for (Index left = std::ssize(samples); left > 1; --left) {
       const auto chosen = static_cast<Index>(random.uniform() * static_cast<double>(left));
       std::swap(cells[samples[left - 1]], cells[samples[chosen]]);
     }
+    shared = random;
   }
 
   void shuffle_vector(std::span<Element> vector, Random& random) const {
     if constexpr (std::same_as<Element, CallWord>) {
       std::vector<Call> calls(vector.size() * calls_per_word);
-      for (Index word = 0; word < std::ssize(vector); ++word) {
-        for (Index call = 0; call < calls_per_word; ++call) {
-          calls[word * calls_per_word + call] = static_cast<Call>(vector[word] >> (2 * call) & 3);
-        }
+      // A byte at a time, which a CPU vectorizes.
+      const std::span bytes(reinterpret_cast<std::uint8_t*>(vector.data()), vector.size_bytes());
+      Call* const each = calls.data();
+      for (std::size_t byte = 0; byte < bytes.size(); ++byte) {
+        const std::uint8_t four = bytes[byte];
+        for (int call = 0; call < 4; ++call) each[4 * byte + call] = static_cast<Call>(four >> 2 * call & 3);
       }
       shuffle_calls(calls, random);
-      for (Index word = 0; word < std::ssize(vector); ++word) {
-        CallWord packed = 0;
-        for (Index call = 0; call < calls_per_word; ++call) {
-          packed |= static_cast<CallWord>(calls[word * calls_per_word + call]) << (2 * call);
-        }
-        vector[word] = packed;
+      for (std::size_t byte = 0; byte < bytes.size(); ++byte) {
+        int four = 0;
+        for (int call = 0; call < 4; ++call) four |= static_cast<int>(each[4 * byte + call]) << 2 * call;
+        bytes[byte] = static_cast<std::uint8_t>(four);
       }
     } else {
       for (const auto& group : groups_) shuffle_among(group.second, vector.data(), random);
@@ -82,8 +86,8 @@ class ShuffledSource final : public BlockSource<Element> {
   }
 
   void shuffle_calls(std::span<Call> calls, Random& random) const {
-    const bool has_fixed =
-        missing_calls_stay_ && std::ranges::count(calls.first(sample_count()), Call::missing) > 0;
+    const bool has_fixed = missing_calls_stay_ && std::memchr(calls.data(), static_cast<int>(Call::missing),
+                                                              sample_count()) != nullptr;
     std::vector<std::int32_t> called;
     for (const auto& group : groups_) {
       if (has_fixed) {

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <cstring>
 
 #include <komet/core/detail/widest_vectors.hpp>
 #include <komet/metrics/scores/stratum_terms.hpp>
@@ -85,41 +84,14 @@ struct ScoreLimits {
   std::array<float, 3> least;  ///< The thresholds.
 };
 
-/// The products over the strata of some vectors with a whole panel, row after row. It is for a CPU, and
-/// spelled in vectors since compilers leave an array of sums in memory.
-template <int height>
-void multiply_panel(const float* xs, const float* ys, Index strata, void* sums) {
-  using Half [[gnu::vector_size(StratumTerms::panel / 2 * sizeof(float))]] = float;
-  struct Row {
-    Half first;
-    Half second;
-  };
-  std::array<Row, height> rows{};
-  for (Index term = 0; term < strata * StratumTerms::panel; term += StratumTerms::panel) {
-    Half first;
-    Half second;
-    std::memcpy(&first, ys + term, sizeof first);
-    std::memcpy(&second, ys + term + StratumTerms::panel / 2, sizeof second);
-    KOMET_UNROLL_FULLY
-    for (int x = 0; x < height; ++x)
-      rows[x] = {rows[x].first + xs[term + x] * first, rows[x].second + xs[term + x] * second};
-  }
-  KOMET_UNROLL_FULLY
-  for (int x = 0; x < height; ++x) {
-    const Half first = rows[x].first;
-    const Half second = rows[x].second;
-    std::memcpy(static_cast<char*>(sums) + x * sizeof(Row), &first, sizeof first);
-    std::memcpy(static_cast<char*>(sums) + x * sizeof(Row) + sizeof first, &second, sizeof second);
-  }
-}
-
 template <class Counts>
 struct ScoreScreen {
   static constexpr int weights = Counts::weights;
   static constexpr int cells = weights * weights;
 
+  /// Row after row.
   template <class T, int height, int width>
-  using Block = std::array<std::array<T, width>, height>;
+  using Block = std::array<T, std::size_t{height} * width>;
 
   Counts counts;
   CutRule cuts;
@@ -132,7 +104,7 @@ struct ScoreScreen {
 
   /// For `is_rare`.
   [[nodiscard]] KOKKOS_FUNCTION bool passes(Index row, Index column) const {
-    return judge_block<1, 1>(row, column, {0, 1}, {0, 1})[0][0] != 0;
+    return judge_block<1, 1>(row, column, {0, 1}, {0, 1})[0] != 0;
   }
 
   /// The verdicts on these rows and columns of a block, which lies within one panel on each side. A CPU keeps
@@ -143,19 +115,19 @@ struct ScoreScreen {
                                                                                   Range columns) const {
     const StratumTerms& xs = strip(0).strata;
     const StratumTerms& ys = strip(1).strata;
-    const auto products = [&](Index x_term, Index y_term) {
-      return multiply<height, width>(xs.at(x_term, row), ys.at(y_term, column), xs.strata);
+    const auto products = [&](Index x_term, Index y_term, Block<float, height, width>& sums) {
+      multiply<height, width>(xs.at(x_term, row), ys.at(y_term, column), xs.strata, sums);
     };
     std::array<Block<float, height, width>, cells> means;
     std::array<Block<float, height, width>, cells> variances;
     KOMET_UNROLL
     for (int cell = 0; cell < cells; ++cell) {
-      means[cell] = products(xs.means(cell / weights), ys.means(cell % weights));
-      variances[cell] = products(xs.variances(cell / weights), ys.variances(cell % weights));
+      products(xs.means(cell / weights), ys.means(cell % weights), means[cell]);
+      products(xs.variances(cell / weights), ys.variances(cell % weights), variances[cell]);
     }
     const bool scales = Counts::knows_shared && has_missing;
     Block<float, height, width> overlaps{};
-    if (scales) overlaps = products(StratumTerms::presence, StratumTerms::presence);
+    if (scales) products(StratumTerms::presence, StratumTerms::presence, overlaps);
 
     std::array<Index, width> places{};
     for (Index y = columns.begin; y < columns.end; ++y)
@@ -195,45 +167,45 @@ struct ScoreScreen {
       for (Index any_y = columns.begin; any_y < columns.end; ++any_y) {
         const Index y = width == 1 ? 0 : any_y;
         const PairEstimate<weights> pair = counts.at(row + x, column + y, centre, centres[y]);
-        const float ratio = pair.shared / (overlaps[x][y] + 0x1p-40F);
+        const float ratio = pair.shared / (overlaps[x * width + y] + 0x1p-40F);
         const float scale = static_cast<float>(scales) * ratio + static_cast<float>(!scales);
         int any = int{pair.shared - limits.slack <= limits.too_few_shared};
         KOMET_UNROLL_FULLY
         for (int cell = 0; cell < cells; ++cell) {
-          const float excess = pair.products[cell] - scale * means[cell][x][y];
-          const float doubt = pair.doubt + limits.slack + pair.scale_doubt * magnitude_of(means[cell][x][y]) +
+          const float excess = pair.products[cell] - scale * means[cell][x * width + y];
+          const float doubt = pair.doubt + limits.slack +
+                              pair.scale_doubt * magnitude_of(means[cell][x * width + y]) +
                               scale * errors[cell / weights] * lengths[cell % weights][y];
-          const float variance = scale * (1 - limits.rounding - pair.scale_doubt) * variances[cell][x][y];
+          const float variance =
+              scale * (1 - limits.rounding - pair.scale_doubt) * variances[cell][x * width + y];
           any |= int{may_reach((weights == 1 ? magnitude_of(excess) : excess) + doubt, variance, least[y],
                                limits.steepest)};
         }
-        verdicts[x][y] = any;
+        verdicts[x * width + y] = any;
       }
     }
     return verdicts;
   }
 
   template <int height, int width>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static Block<float, height, width> multiply(const float* xs,
-                                                                                        const float* ys,
-                                                                                        Index strata) {
-    Block<float, height, width> sums{};
+  KOKKOS_FORCEINLINE_FUNCTION static void multiply(const float* xs, const float* ys, Index strata,
+                                                   Block<float, height, width>& sums) {
     if constexpr (width == 1) {
+      sums = {};
       for (Index term = 0; term < strata * StratumTerms::panel; term += StratumTerms::panel) {
         KOMET_UNROLL
-        for (int x = 0; x < height; ++x) sums[x][0] += xs[term + x] * ys[term];
+        for (int x = 0; x < height; ++x) sums[x] += xs[term + x] * ys[term];
       }
     } else {
-      multiply_panel<height>(xs, ys, strata, &sums);
+      multiply_panels(xs, ys, strata, sums.data());
     }
-    return sums;
   }
 };
 
 /// Writes a screen's verdicts. A task is some rows of a panel of columns, or on a device of one column.
 template <class Screen>
 struct MarkTile {
-  static constexpr int height = 4;
+  static constexpr int height = panel_product_rows;
   static constexpr int width = runs_on_host ? StratumTerms::panel : 1;
   static constexpr Index task_rows = runs_on_host ? 32 * height : height;
 
@@ -262,7 +234,7 @@ struct MarkTile {
         if (x < rows.begin || x >= rows.end) continue;
         std::uint8_t* const own = marks.row(row + x);
         for (Index y = columns.begin; y < columns.end; ++y)
-          own[column + y] = static_cast<std::uint8_t>(verdicts[x][width == 1 ? 0 : y]);
+          own[column + y] = static_cast<std::uint8_t>(verdicts[x * width + (width == 1 ? 0 : y)]);
       }
     }
   }

@@ -3,16 +3,16 @@
 #include <cstdint>
 #include <span>
 
+#include <komet/metrics/kernels/simd/panel_product.hpp>
 #include <komet/metrics/scores/formula.hpp>
 
 namespace komet::detail {
 
 /// What the score needs of each vector alone. The terms that have an entry for each stratum are scaled so
 /// that the sums over strata are dot products of two vectors' terms.
-///
-/// Vectors lie in panels, which have a term of all their vectors side by side, and then the next term.
+/// The vectors lie in panels.
 struct StratumTerms {
-  static constexpr Index panel = 16;
+  static constexpr Index panel = panel_vectors;
 
   Index strata = 0;
   int weights = 0;
@@ -34,8 +34,8 @@ struct StratumTerms {
   [[nodiscard]] constexpr Index count() const { return means(weights); }
 
   [[nodiscard]] constexpr Index offset(Index term, Index vector) const {
-    const Index position = first + vector;
-    return (position / panel * count() + term) * panel + position % panel;
+    const Index lane = (first + vector) & (panel - 1);
+    return (first + vector - lane) * count() + term * panel + lane;
   }
   [[nodiscard]] constexpr const float* at(Index term, Index vector) const {
     return data + offset(term, vector);

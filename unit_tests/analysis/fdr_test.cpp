@@ -125,7 +125,7 @@ TEST(Fdr, CountsWhatRunsWouldFind) {
     const Cohort cohort(design, 2);
     const MemorySource<CallWord> source = cohort.source();
     const std::vector<FdrRow> table =
-        estimate_fdr(2, source, Ccc(), {.rounds = 2, .seed = 5}, {.thresholds = {0.5432}});
+        estimate_fdr(2, source, Ccc(), {.rounds = 2, .seed = 5, .stratify = false}, {.thresholds = {0.5432}});
     EXPECT_GT(table.front().threshold, 0);
     EXPECT_GT(table.front().fdr, 0.45);
     EXPECT_EQ(table.back().real, 0);
@@ -177,7 +177,8 @@ TEST(Fdr, NearlyAlwaysReportsNothingInNoise) {
 
 TEST(Fdr, ShufflingWithinGroupsDiscountsTheirDifferences) {
   const Cohort cohort({.divergence = 0.6}, 3);
-  EXPECT_GT(discoveries(cohort.source(), {}, 0.05).size(), 1000);
+  EXPECT_GT(discoveries(cohort.source(), {.stratify = false}, 0.05).size(), 1000);
+  EXPECT_EQ(discoveries(cohort.source(), {}, 0.05).size(), 0);
   EXPECT_EQ(discoveries(cohort.source(), {.groups = odd_and_even(192)}, 0.05).size(), 0);
   EXPECT_THROW(discoveries(cohort.source(), {.groups = {0, 1}}, 0.05), UsageError);
 }

@@ -160,9 +160,12 @@ TEST_F(Array, BadHeadersAreRefused) {
 std::string rank_by_definition(std::span<const double> row, Index percent, Middle middle) {
   const Index limit =
       percent * std::ranges::count_if(row, [](double cell) { return !std::isnan(cell); }) / 100;
+  const bool holds_amounts = std::ranges::none_of(row, [](double cell) { return cell < 0; }) &&
+                             std::ranges::any_of(row, [](double cell) { return cell > 0; });
   std::string calls;
   for (const double value : row) {
-    const bool low = std::ranges::count_if(row, [&](double cell) { return cell <= value; }) <= limit;
+    const bool low = (value == 0 && holds_amounts) ||
+                     std::ranges::count_if(row, [&](double cell) { return cell <= value; }) <= limit;
     const bool high = std::ranges::count_if(row, [&](double cell) { return cell >= value; }) <= limit;
     const char between = middle == Middle::neutral ? '1' : '.';
     calls += std::isnan(value) ? '.' : low ? '0' : high ? '2' : between;
@@ -176,7 +179,8 @@ std::vector<double> tied_rows(Index rows, Index samples) {
   for (Index cell = 0; cell < std::ssize(cells); ++cell) {
     const Index row = cell / samples;
     const bool missing = row % 3 == 0 && random() % 4 == 0;
-    cells[cell] = missing ? not_a_number : static_cast<double>(random() % (1 + row * row)) - 2;
+    cells[cell] =
+        missing ? not_a_number : static_cast<double>(random() % (1 + row * row)) - (row % 2 == 0 ? 2 : 0);
   }
   return cells;
 }
@@ -200,6 +204,28 @@ TEST_F(Array, QuantilesFollowTheirDefinition) {
   }
 }
 
+TEST_F(Array, CountsAreRankedAfterScalingForDepth) {
+  // Sample s is 8^s times as deep as the first. Row r has twice its share of sample r % 4, and half of the
+  // next.
+  std::vector<double> cells;
+  for (Index row = 0; row < 100; ++row) {
+    for (Index sample = 0; sample < 4; ++sample)
+      cells.push_back((sample == row % 4 ? 4 : sample == (row + 1) % 4 ? 1 : 2) * (1 << 3 * sample));
+  }
+  const auto first_row = [&](Index rows, const InputOptions& options = {}) {
+    const auto path = write("<f8", fmt::format("{}, 4", rows),
+                            bytes_of(std::vector(cells.begin(), cells.begin() + 4 * rows)));
+    return calls_of(*open_ranked(path, options).source).front();
+  };
+  EXPECT_EQ(first_row(100), "2011");
+  EXPECT_EQ(first_row(100, {.memory = 1000}), "2011");
+  EXPECT_EQ(first_row(100, {.filters = {.extract = folder.write("one.txt", "0\n")}}), "2011");
+  EXPECT_EQ(first_row(100, {.normalize = false}), "0112");
+  EXPECT_EQ(first_row(99), "0112");
+  cells.back() += 0.5;
+  EXPECT_EQ(first_row(100), "0112");
+}
+
 TEST(RankFinder, AgreesWithSortingAtEveryRank) {
   // Asking for every rank of rows with and without ties also meets ranks that their bracket misses.
   constexpr Index samples = 700;
@@ -215,8 +241,10 @@ TEST(RankFinder, AgreesWithSortingAtEveryRank) {
 }
 
 TEST_F(Array, QuantilesRankInDoubleAndKeepTiesTogether) {
-  EXPECT_EQ(ranked({1 + 2e-12, 1, 1 + 3e-12, 1 + 1e-12}, {}), Strings{".02."});
-  EXPECT_EQ(ranked({0, -0.0, 5, HUGE_VAL}, {.middle = Middle::neutral}), Strings{"1112"});
+  EXPECT_EQ(ranked({1 + 2e-12, 1, 1 + 3e-12, 1 + 1e-12}, {}), Strings{"1021"});
+  EXPECT_EQ(ranked({0, -0.0, 5, HUGE_VAL}, {.middle = Middle::neutral}), Strings{"0012"});
+  EXPECT_EQ(ranked({0, 0, 5, -1}, {}), Strings{"1120"});
+  EXPECT_EQ(ranked({0, 0, 0, 0}, {}), Strings{"...."});
   EXPECT_EQ(ranked({1, 1, 2, 2}, {.middle = Middle::neutral}), Strings{"...."});
   for (const double share : {0.0, 0.51, not_a_number}) {
     expect_refusal<UsageError>([&] { ranked({1}, {.share = share}); }, {"at most 0.5"});
