@@ -22,7 +22,7 @@ komet_install_library(core block_source.hpp calls.hpp error.hpp histogram.hpp in
 komet_install_library(comm communicator.hpp)
 komet_install_library(metrics check_settings.hpp kernels.hpp metrics.hpp pairs.hpp settings.hpp summary.hpp triples.hpp)
 komet_install_library(io filters.hpp input.hpp read/comet_binary.hpp)
-komet_install_library(analysis carriers.hpp fdr.hpp network.hpp statistics.hpp)
+komet_install_library(analysis carriers.hpp fdr.hpp network.hpp statistics.hpp strata.hpp)
 if(KOMET_WITH_MPI)
   komet_install_library(mpi)
   install(FILES comm/mpi.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/komet/comm COMPONENT library)

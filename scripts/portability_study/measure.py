@@ -55,7 +55,8 @@ class Bench:
         rows, report = self.folder / "rows.tsv", self.folder / "report.json"
         job = (search.metric, self.folder / str(search.way) / search.input, "--way", search.way)
         options = ("--threshold", search.threshold, "--no-prune", "--kernel", kernel, "--layout", layout)
-        self.run(self.programs / "komet", *job, *options, "-o", rows, "--report", report)
+        middle = ("--middle", "missing") if search.metric == "duo" else ()
+        self.run(self.programs / "komet", *job, *options, *middle, "-o", rows, "--report", report)
         facts = json.loads(report.read_bytes())
         if facts["counts"]["rows"] == 0:
             raise Failure(f"{search.name} gave no rows to compare")

@@ -168,7 +168,7 @@ TEST_F(CommandWithStore, OpensAndResumesFormatVersion1) {
   EXPECT_EQ(shell_.output("komet view run.komet"), version_1::rows);
   const std::string histogram = shell_.output("komet view run.komet -o /dev/null --histogram -");
 
-  shell_.output(fmt::format("rm run.komet/2.chunks && {} --resume", version_1::command));
+  shell_.output(fmt::format("rm run.komet/2.chunks && {} --resume --min-shared 1", version_1::command));
   EXPECT_EQ(shell_.output("komet view run.komet"), version_1::rows);
   EXPECT_EQ(shell_.folder.read("values.tsv"), histogram);
 }
@@ -181,12 +181,11 @@ TEST_F(CommandForTriples, WritesTheirColumnsAndCounts) {
             "i\tj\tk\tid_i\tid_j\tid_k\tvalue\n0\t1\t2\tx\ty\tz\t0.65625\n");
   EXPECT_THAT(shell_.folder.read("run.json"), AllOf(HasSubstr("\"triples\": 1"), HasSubstr("\"way\": 3")));
 
-  const Result none = shell_.run("komet ccc example.bed --way 3 --threshold 0.8");
+  const Result none = shell_.run("komet ccc example.bed --way 3 --threshold 0.7");
   EXPECT_EQ(none.out,
             "i\tj\tk\tid_i\tid_j\tid_k\tchrom_i\tpos_i\tchrom_j\tpos_j\tchrom_k\tpos_k\t"
             "allele_i\tallele_j\tallele_k\tvalue\tn\n");
-  EXPECT_THAT(none.error, HasSubstr("0.7119, the most that a triple can reach where nothing is missing"));
-  EXPECT_THAT(shell_.run("komet ccc example.bed --threshold 0.8").error, Not(HasSubstr("can reach")));
+  EXPECT_THAT(none.error, HasSubstr("those of triples are lower"));
 }
 
 TEST(CommandToPlan, ModelsSizesAndTimes) {

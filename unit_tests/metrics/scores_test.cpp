@@ -124,7 +124,7 @@ double expect_screen_loses_nothing(const Vectors<Call>& vectors, Selection selec
   const Cuts cuts = *selection.cuts;
   selection.cuts->thresholds = {};
   const Outcome all = run(vectors, Metric(), selection, {.prune = false});
-  Result expected{.histogram = all.summary.histogram.counts, .undefined = all.summary.undefined};
+  Result expected{.records = {}, .histogram = all.summary.histogram.counts, .undefined = all.summary.undefined};
   std::ranges::copy_if(all.records, std::back_inserter(expected.records), [&](const Record& record) {
     const Index apart = cuts.places[record.j] - cuts.places[record.i];
     return record.score > cuts.thresholds[apart < cuts.edges[0] ? 0 : apart < cuts.edges[1] ? 1 : 2];
