@@ -11,7 +11,7 @@
 namespace komet::detail {
 
 /// The samples that a pair or triple must share by default.
-constexpr Index half_of(Index samples) { return divide_up(samples, 2); }
+constexpr Index half_of(Index samples) { return greater<Index>(samples / 2, 1); }
 
 /// Another source's vectors, with what the reader knows of them.
 template <VectorElement Element>

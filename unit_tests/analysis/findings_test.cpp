@@ -269,7 +269,8 @@ TEST_F(CountFindings, AreNotDepthNorTheOneGeneThatDominates) {
 TEST_F(CountFindings, IncludeTaxaThatExcludeEachOtherButNotSharedAbsence) {
   std::vector<bool> present(200);
   const auto path = write(150, 200, [&](Index taxon, Index sample) {
-    if (taxon != 1) present[sample] = taxon == 3 ? !present[sample] : random_.uniform() < 0.45;
+    if (taxon != 1)
+      present[sample] = taxon == 3 ? !present[sample] : random_.uniform() < (taxon == 0 ? 0.3 : 0.45);
     return present[sample] ? 1 + 20 * random_.lognormal(1) : 0;
   });
   std::set<std::array<Index, 4>> cells;

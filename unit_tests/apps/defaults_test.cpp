@@ -20,7 +20,7 @@ using testing::Not;
 using Defaults = StoredRuns;
 
 TEST_F(Defaults, NeedHalfOfTheSamplesInCommon) {
-  shell_.folder.write("calls.csv", "id,a,b,c,d,e\nx,2,0,1,1,0\ny,2,0,1,NA,NA\nz,NA,NA,2,0,0\n");
+  shell_.folder.write("calls.csv", "id,a,b,c,d,e,f\nx,2,0,1,1,0,0\ny,2,0,1,NA,NA,NA\nz,NA,NA,2,0,0,1\n");
   const Result result = shell_.run("komet ccc calls.csv");
   EXPECT_EQ(rows_of(result.out).size(), 8);
   EXPECT_THAT(result.error, HasSubstr("1 undefined (they share fewer than 3 samples; see --min-shared)"));

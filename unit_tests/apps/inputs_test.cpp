@@ -97,7 +97,8 @@ TEST_F(Inputs, FiltersOnPairsDropAndCount) {
   expect("--min-distance 700", {"ac", "ad", "bc", "bd", "cd"}, "1 pair ruled out by --min-distance");
   expect("--inter-chr", {"ad", "bd", "cd"}, "3 pairs ruled out by --inter-chr");
   expect("--between list --min-distance 701", {"ac", "ad", "bd"}, "1 pair ruled out by --between");
-  expect("--min-shared 4", {"ac", "ad", "cd"}, "3 undefined or below --min-shared");
+  expect("--min-shared 4", {"ac", "ad", "cd"},
+         "3 undefined (they share fewer than 4 samples; see --min-shared)");
   expect("--way 3 --min-distance 101", {"acd", "bcd"}, "2 triples ruled out by --min-distance");
   expect_failure("komet ps in.csv --inter-chr", 2, "no chromosomes");
   expect_failure("komet ps in.csv --between list", 1, "lists none");
@@ -187,10 +188,10 @@ TEST_F(InputCases, Genotypes) {
   shell.folder.write("poly", "poly\n");
   expect_values(run("ccc --extract list --between poly", "monomorphic/in.vcf").out,
                 {0.5, 0, 0.5, 0, 0.5, 0.5, 0.5, 0.5});
-  const Result lone = run("ccc --top 1", "monomorphic/above_one.vcf");
+  const Result lone = run("ccc --top 1 --min-shared 1", "monomorphic/above_one.vcf");
   expect_values(lone.out, {3.38});
   EXPECT_EQ(rows_of(lone.out).at(0).at("n"), "1");
-  expect_values(run("ccc --min-shared 2", "monomorphic/above_one.vcf").out, {});
+  expect_values(run("ccc", "monomorphic/above_one.vcf").out, {});
 }
 
 }  // namespace

@@ -81,8 +81,8 @@ TEST_F(Command, PassesOnItsOptions) {
 
   shell_.folder.write("ranks.csv", "gene,a,b,c,d\ng,1,2,3,4\nh,4,3,2,1\n");
   const std::string duo = "komet duo ranks.csv --param 0 --top 1 ";
-  EXPECT_THAT(shell_.output(duo), HasSubstr("g\th\tlow\thigh\t2\t2\n"));
-  EXPECT_THAT(shell_.output(duo + "--middle neutral"), HasSubstr("g\th\tlow\thigh\t1\t4\n"));
+  EXPECT_THAT(shell_.output(duo + "--middle missing"), HasSubstr("g\th\tlow\thigh\t2\t2\n"));
+  EXPECT_THAT(shell_.output(duo), HasSubstr("g\th\tlow\thigh\t1\t4\n"));
   EXPECT_THAT(shell_.output(duo + "--quantile 1/2"), HasSubstr("g\th\tlow\thigh\t2\t4\n"));
 }
 
@@ -132,7 +132,7 @@ TEST_F(Command, GeneratesTheSameBytesOnAnyThreadCount) {
 TEST_F(Command, FindsThePlantedPairsAndNoOthers) {
   shell_.output("komet generate example expression counts -o new/data --vectors 300 --samples 2000");
   for (const char* run :
-       {"ccc new/data/example.bed --threshold 0.7", "duo new/data/expression.npy --threshold 0.75",
+       {"ccc new/data/example.bed --threshold 0.7", "duo new/data/expression.npy --threshold 0.5",
         "ps new/data/counts.npy --threshold 0.8"}) {
     std::set<int> groups;
     for (const Row& row : rows_of(shell_.output(fmt::format("komet {}", run)))) {
@@ -153,7 +153,7 @@ TEST_F(Command, CccIsTheSameHoweverRun) {
 
 TEST_F(Command, DuoIsTheSameHoweverRun) {
   shell_.output("komet generate expression --vectors 131 --samples 257 --missing 0.02");
-  expect_the_same_bytes_however_run("duo", "expression.npy --threshold 0.55");
+  expect_the_same_bytes_however_run("duo", "expression.npy --middle missing --threshold 0.55");
 }
 
 TEST_F(Command, PsIsTheSameHoweverRun) {

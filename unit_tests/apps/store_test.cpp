@@ -10,6 +10,7 @@
 
 #include "stored_runs.hpp"
 #include "version_1_store.hpp"
+#include "version_2_store.hpp"
 
 namespace komet::test {
 namespace {
@@ -37,7 +38,7 @@ TEST_F(CommandWithStore, ViewsAsTheSameText) {
   shell_.output("komet generate counts expression --vectors 60 --samples 50 -q");
   for (const char* search :
        {"ccc example.bed --threshold 0.5", "ccc example.bed --way 3 --top 300",
-        "duo expression.npy --way 3 --threshold 0.6", "ps counts.npy --precision double"}) {
+        "duo expression.npy --way 3 --middle missing --threshold 0.6", "ps counts.npy --precision double"}) {
     SCOPED_TRACE(search);
     shell_.output(
         fmt::format("rm -rf run.komet && komet {0} -o direct.tsv --histogram direct.txt && "
@@ -171,6 +172,12 @@ TEST_F(CommandWithStore, OpensAndResumesFormatVersion1) {
   shell_.output(fmt::format("rm run.komet/2.chunks && {} --resume --min-shared 1", version_1::command));
   EXPECT_EQ(shell_.output("komet view run.komet"), version_1::rows);
   EXPECT_EQ(shell_.folder.read("values.tsv"), histogram);
+}
+
+TEST_F(CommandWithStore, OpensFormatVersion2) {
+  shell_.output("mkdir run.komet");
+  for (const auto& [name, content] : version_2::files) shell_.folder.write(name, content);
+  EXPECT_EQ(shell_.output("komet view run.komet"), version_2::rows);
 }
 
 using CommandForTriples = StoredRuns;

@@ -42,7 +42,7 @@ TEST_F(PublicInput, AwkwardTables) {
 
   const auto negative = input_case("negative-values/in.tsv");
   expect_refusal([&] { open_abundances<float>(negative); }, {"line 3", "'g2'", "'c2'", "'-3'", "VST"});
-  EXPECT_EQ(calls_of(*open_ranked(negative).source), Strings({".0.2", ".0.2", "0..2"}));
+  EXPECT_EQ(calls_of(*open_ranked(negative).source), Strings({"1012", "1012", "0112"}));
 }
 
 TEST_F(PublicInput, RealTables) {

@@ -90,7 +90,7 @@ class WatchedSource final : public BlockSource<float> {
 
 TEST(Sources, AnInputThatFitsIsReadOnce) {
   const WatchedSource source;
-  EXPECT_EQ(run(source, Ps(), {.thresholds = {2}}, {.memory = 14'000}).summary.blocks, 1);
+  EXPECT_EQ(run(source, Ps(), {.thresholds = {2}}, {.memory = 15'000}).summary.blocks, 1);
   Index next = 0;
   for (const Range read : source.reads) EXPECT_EQ(read.begin, std::exchange(next, read.end));
   EXPECT_EQ(next, 64);

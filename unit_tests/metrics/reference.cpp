@@ -155,7 +155,7 @@ Result tables(const Vectors<Call>& vectors, const Weights& weights, double multi
   for_each_tuple(std::ssize(vectors), way, selection, [&](const Tuple& tuple) {
     const Index shared = count_shared(vectors, tuple);
     std::vector<double> values(1U << way);
-    if (shared < selection.least_shared) {
+    if (shared < std::max<Index>(selection.least_shared, 1)) {
       ++result.undefined;
       if (selection.undefined == Undefined::as_comet) add_table(result, tuple, shared, values, selection);
       return;

@@ -208,7 +208,7 @@ class Described {
 
 TEST(Traits, SharedAbsenceHasNoValueAndTheSourceSetsTheSamplesToShare) {
   Random random(5);
-  const Vectors<Call> vectors = random_calls(random, 40, 70, 0.2);
+  const Vectors<Call> vectors = random_calls(random, 40, 70, 0.28);
   std::vector<bool> absent(40);
   for (std::size_t vector = 0; vector < absent.size(); ++vector) absent[vector] = random() % 2 == 0;
   const Described described(vectors, {.least_shared = 35, .often_absent = absent});
