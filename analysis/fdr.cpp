@@ -65,12 +65,12 @@ ByDistance<std::vector<FdrRow>> shuffle_and_count(int way, const BlockSource<Ele
   return detail::tabulate_rates({search, permutations, selection, tuning, tuples, largest});
 }
 
-/// The highest threshold that keeps the same records as the class's own, which lets the search skip the most.
-double tightest_threshold(const FdrClass& rates) {
-  if (!rates.used) return never;
-  const auto fewer =
-      std::ranges::find_if(rates.rows, [&](const FdrRow& row) { return row.real < rates.used->real; });
-  return (fewer - 1)->threshold;
+/// Of the thresholds that keep as much as `fdr` allows, the highest. Its rate is the truest, and it lets the
+/// search skip the most.
+std::optional<FdrRow> tightest_threshold(const std::vector<FdrRow>& rows, double fdr) {
+  const std::optional<FdrRow> lowest = choose_threshold(rows, fdr);
+  if (!lowest) return std::nullopt;
+  return *(std::ranges::find_if(rows, [&](const FdrRow& row) { return row.real < lowest->real; }) - 1);
 }
 
 }  // namespace
@@ -100,8 +100,8 @@ Calibration calibrate(int way, const BlockSource<Element>& source, const Metric&
     if (tables[kind].empty()) continue;
     FdrClass rates{calibration.cuts.places.empty() ? Distance::any : static_cast<Distance>(kind + 1),
                    std::move(tables[kind])};
-    rates.used = choose_threshold(rates.rows, fdr);
-    calibration.cuts.thresholds[kind] = tightest_threshold(rates);
+    rates.used = tightest_threshold(rates.rows, fdr);
+    if (rates.used) calibration.cuts.thresholds[kind] = rates.used->threshold;
     calibration.classes.push_back(std::move(rates));
   }
   return calibration;

@@ -50,7 +50,7 @@ void refine_by_data(Strata& strata, const BlockSource<Element>& source) {
   const bool has_groups = strata.basis == Strata::Basis::groups;
   if constexpr (std::same_as<Metric, Ccc>) {
     if (has_groups) return;
-    const Points ancestry = detail::find_ancestry(source);
+    const Points ancestry = detail::find_ancestry(source.unfiltered());
     if (ancestry.dimensions == 0) return;
     refine(strata, ancestry);
     strata.basis = Strata::Basis::ancestry;

@@ -76,6 +76,10 @@ class BlockSource {
   /// Empty, or each sample's sequencing depth in any unit. Shuffles stay among samples of like depth. It may
   /// read the whole input.
   [[nodiscard]] virtual std::vector<double> depths() const { return {}; }
+
+  /// The same samples in all the input's vectors, of which filters may have left too few to show their
+  /// ancestry.
+  [[nodiscard]] virtual const BlockSource& unfiltered() const { return *this; }
 };
 
 using CallSource = BlockSource<CallWord>;

@@ -97,8 +97,7 @@ Input<CallWord> open_ranked(const fs::path& path, const InputOptions& options, c
   }
   const Format format = checked_format(path, options, Meaning::rank);
   if (format != Format::tped && format != Format::comet) {
-    return detail::call_quantiles(open_values<double>(path, options, {Meaning::rank}), quantiles,
-                                  options.memory);
+    return detail::call_quantiles(open_values<double>(path, options, {Meaning::rank}), quantiles, options);
   }
 
   if (options.filters.prevalence || options.filters.sample_prevalence ||

@@ -32,7 +32,8 @@ struct Variants {
   std::vector<Standard> standards;
 };
 
-/// From each of evenly spread stretches of the input, the first variant that is common and mostly called.
+/// From each of evenly spread stretches of the input, the first variant that is mostly called, and whose
+/// minor allele has 5 copies and 0.2%.
 Variants thin(const CallSource& genotypes) {
   constexpr Index most_tries = 32;
   const Index samples = genotypes.sample_count();
@@ -50,7 +51,9 @@ Variants thin(const CallSource& genotypes) {
       const auto lows = static_cast<double>(counts.low);
       const auto highs = static_cast<double>(counts.high);
       const auto called = static_cast<double>(counts.called());
-      if (2 * called < static_cast<double>(samples) || counts.minor_allele_frequency() < 0.02) continue;
+      if (2 * called < static_cast<double>(samples) ||
+          counts.minor_allele_frequency() < std::max(0.002, 2.4 / called))
+        continue;
       const double mean = (highs - lows) / called;
       const double squares = lows + highs - called * mean * mean;
       if (squares < 0.25) continue;

@@ -47,6 +47,7 @@ std::string why_no_rows(const SimilarityRequest& request, const Outcome& outcome
     return fmt::format("no {} has a defined value: the vectors share no sample, or are all zeros",
                        tuple_name(request));
   }
+  if (std::string why = why_middle_gives_no_rows(request, outcome); !why.empty()) return why;
   const bool is_lower = request.way == 3 && !std::holds_alternative<Ps>(request.metric);
   return fmt::format(
       "no value passed --threshold{}; in its place, try --top 10, and --histogram FILE to see them all",
@@ -72,6 +73,8 @@ void describe_text(const SimilarityRequest& request, const Outcome& outcome, con
           : counted(outcome.summary.records, "row");
   line("output", fmt::format("{} written to {}", written,
                              request.output == "-" ? "standard output" : request.output.native()));
+  if (outcome.has_own_ranking && request.output == "-")
+    line("note", "komet carriers can learn this run's low and high only from a result written with -o");
   if (outcome.summary.cut_in_tie)
     line("note", "the cut of --top fell inside a tie; the lowest indices were kept");
 }
@@ -101,6 +104,24 @@ void describe_store(const SimilarityRequest& request, const Outcome& outcome, co
 }
 
 }  // namespace
+
+std::string why_middle_gives_no_rows(const SimilarityRequest& request, const Outcome& outcome) {
+  const Duo* const duo = std::get_if<Duo>(&request.metric);
+  const std::vector<double>& thresholds = request.selection.thresholds;
+  if (duo == nullptr || request.quantiles.middle == Middle::missing || request.fdr.target ||
+      thresholds.empty() || outcome.summary.records > 0 ||
+      (outcome.store && outcome.store->done_now < outcome.store->units)) {
+    return "";
+  }
+  const double share = request.quantiles.share;
+  const double identical = duo->multiplier * share * std::pow(1 - duo->param * share, request.way);
+  const double least = std::ranges::min(thresholds);
+  if (least < identical || least >= duo->multiplier) return "";
+  return fmt::format(
+      "no value passed --threshold: with a neutral middle, identical vectors have {:.3f}; give a lower one, "
+      "or --middle missing if it was chosen for that",
+      identical);
+}
 
 std::string closing_summary(const SimilarityRequest& request, const Outcome& outcome) {
   const Summary& summary = outcome.summary;

@@ -137,6 +137,7 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
 
   open_input(run);
   const std::optional<detail::RunRanking> ranking = find_ranking(run);
+  outcome.has_own_ranking = ranking && !ranking->empty();
   detail::RankingFile ranking_file(outputs, results, ranking.value_or(detail::RunRanking()));
   // A store that has been begun is judged by its own settings.
   if (!store || !store->is_begun()) run.data->check_reach(request.way, request.selection);
@@ -162,7 +163,12 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   if (report != nullptr) write_text(*report, report_text(request, outcome));
   if (store && ranking) detail::add_ranking_to_store(outputs, request.output, *ranking);
   ranking_file.commit();
-  if (!request.quiet) std::fputs(closing_summary(request, outcome).c_str(), stderr);
+  if (!request.quiet) {
+    std::fputs(closing_summary(request, outcome).c_str(), stderr);
+  } else if (const std::string why = why_middle_gives_no_rows(request, outcome);
+             !why.empty() && world.rank() == 0) {
+    std::fprintf(stderr, "komet: %s\n", why.c_str());
+  }
 }
 
 }  // namespace komet::app

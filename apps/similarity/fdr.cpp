@@ -12,6 +12,7 @@
 #include <komet/apps/similarity/fdr.hpp>
 #include <komet/apps/similarity/fdr_summary.hpp>
 #include <komet/apps/similarity/run.hpp>
+#include <komet/io/prepare/depths.hpp>
 
 namespace komet::app {
 namespace {
@@ -77,6 +78,8 @@ void plan_shuffles(SimilarityRun& run) {
   Permutations& permutations = outcome.permutations;
   permutations.rounds = fdr.rounds.value_or(permutations.rounds);
   permutations.seed = fdr.seed.value_or(permutations.seed);
+  outcome.of_genotypes = std::holds_alternative<Ccc>(run.request.metric);
+  outcome.has_few_vectors = run.data->vectors < detail::least_counted_vectors;
   if (fdr.has_sheet()) share_groups(run, outcome);
 
   const ProgressBar bar(!run.request.quiet, "stratifying");

@@ -36,6 +36,8 @@ struct FdrRequest {
 struct FdrOutcome {
   Permutations permutations;
   Strata strata{};
+  bool of_genotypes = false;
+  bool has_few_vectors = false;
   std::string groups{};     ///< In words; empty without a sample sheet.
   std::string ungrouped{};  ///< Likewise.
   Calibration

@@ -45,7 +45,8 @@ std::string strata_text(const FdrRequest& request, const FdrOutcome& outcome) {
   const std::string count = fmt::format("{} {}", strata.count, strata.count == 1 ? "stratum" : "strata");
   switch (strata.basis) {
     case Strata::Basis::groups:
-      return "within the groups in " + outcome.groups;
+      return fmt::format("{}within the groups in {}", outcome.of_genotypes ? "not by ancestry, but " : "",
+                         outcome.groups);
     case Strata::Basis::depth:
       return fmt::format("among samples of like depth ({})", count);
     case Strata::Basis::groups_and_depth:
@@ -56,9 +57,13 @@ std::string strata_text(const FdrRequest& request, const FdrOutcome& outcome) {
     case Strata::Basis::none:
       break;
   }
-  return request.is_unstratified()
-             ? "across all samples"
-             : "across all samples, as no ancestry or depth was found to divide them by";
+  if (request.is_unstratified()) return "across all samples";
+  const std::string_view nuisance = outcome.of_genotypes ? "ancestry" : "depth";
+  return outcome.has_few_vectors
+             ? fmt::format(
+                   "across all samples; so few vectors cannot show {}, so give --groups if it differs",
+                   nuisance)
+             : fmt::format("across all samples, with no strata of {}", nuisance);
 }
 
 }  // namespace

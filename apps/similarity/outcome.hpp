@@ -34,6 +34,7 @@ struct Outcome {
   std::vector<Index> peak_memories;  ///< One a rank.
   std::optional<StoreProgress> store;
   std::optional<FdrOutcome> fdr;
+  bool has_own_ranking = false;  ///< DUO's classes are not those of the default options.
 
   double open_seconds = 0;   ///< Parsing the input, or its labels alone if it is read in place.
   double write_seconds = 0;  ///< Sorting, formatting and writing after the last pair.
@@ -58,6 +59,10 @@ struct Outcome {
   /// A store has none to give before all its units are in one folder.
   [[nodiscard]] bool lacks_histogram() const { return store && summary.histogram.columns.empty(); }
 };
+
+/// Missing cells can put a threshold just within reach, so that it is not refused. Empty unless such a one
+/// gave no row.
+std::string why_middle_gives_no_rows(const SimilarityRequest& request, const Outcome& outcome);
 
 /// For people: a few lines.
 std::string closing_summary(const SimilarityRequest& request, const Outcome& outcome);

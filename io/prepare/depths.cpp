@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
+#include <numeric>
 #include <span>
 
 #include <komet/io/prepare/depths.hpp>
@@ -23,23 +25,32 @@ void add_by_sample(std::span<const Real> cells, Index samples, const Add& add) {
   });
 }
 
-/// Empty as soon as a cell is no count.
+struct Totals {
+  std::vector<double> of_sample;  ///< Empty if the cells are not what was asked for.
+  bool are_counts = false;
+};
+
+/// It stops at the first cell that is no amount or, with `counts_only`, no count.
 template <class Real>
-std::vector<double> plain_totals(const BlockSource<Real>& counts, Index memory) {
-  const Index samples = counts.sample_count();
+Totals plain_totals(const BlockSource<Real>& amounts, Index memory, bool counts_only) {
+  if (amounts.vector_count() < least_counted_vectors) return {};
+  const Index samples = amounts.sample_count();
   std::vector<double> totals(samples);
-  std::atomic<bool> are_counts = true;
-  for_each_batch_while(counts, {0, counts.vector_count()}, memory, [&](Range, std::span<const Real> cells) {
+  std::atomic<bool> are_amounts = true;
+  std::atomic<bool> are_whole = true;
+  const auto will_do = [&] { return are_amounts && (are_whole || !counts_only); };
+  for_each_batch_while(amounts, {0, amounts.vector_count()}, memory, [&](Range, std::span<const Real> cells) {
     add_by_sample(cells, samples, [&](Index /*vector*/, Index sample, double cell) {
-      if (cell >= 0 && cell < 0x1p53 && static_cast<double>(static_cast<Index>(cell)) == cell) {
+      if (cell >= 0 && cell < 0x1p53) {
         totals[sample] += cell;
-      } else if (!std::isnan(cell) && are_counts) {
-        are_counts = false;
+        if (static_cast<double>(static_cast<Index>(cell)) != cell && are_whole) are_whole = false;
+      } else if (!std::isnan(cell) && are_amounts) {
+        are_amounts = false;
       }
     });
-    return are_counts.load();
+    return will_do();
   });
-  return are_counts ? totals : std::vector<double>();
+  return will_do() ? Totals{totals, are_whole} : Totals();
 }
 
 struct Weight {
@@ -63,12 +74,9 @@ Weight weight_of(std::span<const Real> cells, std::span<const double> per_read) 
   return {shares / squares, shares / squares * shares / static_cast<double>(present)};
 }
 
-}  // namespace
-
-template <std::floating_point Real>
-std::vector<double> measure_depths(const BlockSource<Real>& counts, Index memory) {
-  if (counts.vector_count() < least_counted_vectors) return {};
-  std::vector<double> per_read = plain_totals(counts, memory);
+template <class Real>
+std::vector<double> weighted_totals(const BlockSource<Real>& counts, std::vector<double> per_read,
+                                    Index memory) {
   if (per_read.empty()) return {};
   for (double& total : per_read) total = total > 0 ? 1 / total : 0;
 
@@ -93,7 +101,74 @@ std::vector<double> measure_depths(const BlockSource<Real>& counts, Index memory
   return depths;
 }
 
-template std::vector<double> measure_depths(const BlockSource<float>&, Index);
-template std::vector<double> measure_depths(const BlockSource<double>&, Index);
+/// Over the cells that are present; 0 if either side is constant.
+template <class Real>
+double correlation(std::span<const Real> cells, std::span<const double> depths) {
+  double count = 0;
+  std::array<double, 2> sums{};
+  std::array<double, 3> products{};
+  for (std::size_t sample = 0; sample < cells.size(); ++sample) {
+    if (std::isnan(cells[sample])) continue;
+    const double x = cells[sample];
+    const double y = depths[sample];
+    ++count;
+    sums = {sums[0] + x, sums[1] + y};
+    products = {products[0] + x * x, products[1] + x * y, products[2] + y * y};
+  }
+  const double spreads =
+      (count * products[0] - sums[0] * sums[0]) * (count * products[2] - sums[1] * sums[1]);
+  return spreads > 0 ? (count * products[1] - sums[0] * sums[1]) / std::sqrt(spreads) : 0;
+}
+
+/// A vector follows the total by about 1 / sqrt(vectors) just for being a part of it.
+template <class Real>
+bool do_most_follow(const BlockSource<Real>& amounts, const std::vector<double>& depths, Index memory) {
+  const double least = 3 / std::sqrt(amounts.vector_count());
+  std::atomic<Index> balance = 0;
+  for_each_vector(amounts, {0, amounts.vector_count()}, memory, [&](Index, std::span<const Real> cells, int) {
+    if (const double own = correlation(cells, depths); own != 0) balance += own > least ? 1 : -1;
+  });
+  return balance > 0;
+}
+
+/// Each sample's cells that are not 0, if their variance is over three times what unrelated vectors give.
+template <class Real>
+std::vector<double> uneven_detections(const BlockSource<Real>& amounts, Index memory) {
+  const Index samples = amounts.sample_count();
+  std::vector<double> detected(samples);
+  double by_chance = 0;
+  for_each_batch(amounts, {0, amounts.vector_count()}, memory, [&](Range batch, std::span<const Real> cells) {
+    add_by_sample(cells, samples, [&](Index /*vector*/, Index sample, double cell) {
+      detected[sample] += cell == 0 ? 0 : 1;
+    });
+    for (Index vector = 0; vector < batch.size(); ++vector) {
+      const auto zeros = static_cast<double>(std::ranges::count(cells.subspan(vector * samples, samples), 0));
+      by_chance += zeros * (1 - zeros / static_cast<double>(samples));
+    }
+  });
+  const double mean = std::accumulate(detected.begin(), detected.end(), 0.0) / static_cast<double>(samples);
+  double squares = 0;
+  for (const double count : detected) squares += (count - mean) * (count - mean);
+  return squares > 3 * by_chance ? detected : std::vector<double>();
+}
+
+}  // namespace
+
+template <std::floating_point Real>
+std::vector<double> depths_of_counts(const BlockSource<Real>& counts, Index memory) {
+  return weighted_totals(counts, plain_totals(counts, memory, true).of_sample, memory);
+}
+
+template <std::floating_point Real>
+std::vector<double> find_depths(const BlockSource<Real>& amounts, Index memory) {
+  const Totals totals = plain_totals(amounts, memory, false);
+  std::vector<double> depths = weighted_totals(amounts, totals.of_sample, memory);
+  if (depths.empty() || totals.are_counts || do_most_follow(amounts, depths, memory)) return depths;
+  return uneven_detections(amounts, memory);
+}
+
+template std::vector<double> depths_of_counts(const BlockSource<double>&, Index);
+template std::vector<double> find_depths(const BlockSource<float>&, Index);
+template std::vector<double> find_depths(const BlockSource<double>&, Index);
 
 }  // namespace komet::detail

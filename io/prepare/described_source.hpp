@@ -17,10 +17,14 @@ constexpr Index half_of(Index samples) { return greater<Index>(samples / 2, 1); 
 template <VectorElement Element>
 class DescribedSource final : public BlockSource<Element> {
  public:
+  using Shared = std::shared_ptr<const BlockSource<Element>>;
   using Depths = std::function<std::vector<double>()>;
 
-  DescribedSource(std::shared_ptr<const BlockSource<Element>> source, CallTraits traits, Depths depths = {})
-      : source_(std::move(source)), traits_(std::move(traits)), depths_(std::move(depths)) {}
+  DescribedSource(Shared source, CallTraits traits, Depths depths = {}, Shared unfiltered = {})
+      : source_(std::move(source)),
+        traits_(std::move(traits)),
+        depths_(std::move(depths)),
+        unfiltered_(std::move(unfiltered)) {}
 
   [[nodiscard]] Index vector_count() const override { return source_->vector_count(); }
   [[nodiscard]] Index sample_count() const override { return source_->sample_count(); }
@@ -34,11 +38,15 @@ class DescribedSource final : public BlockSource<Element> {
   [[nodiscard]] std::vector<double> depths() const override {
     return depths_ ? depths_() : std::vector<double>();
   }
+  [[nodiscard]] const BlockSource<Element>& unfiltered() const override {
+    return unfiltered_ ? *unfiltered_ : source_->unfiltered();
+  }
 
  private:
-  std::shared_ptr<const BlockSource<Element>> source_;
+  Shared source_;
   CallTraits traits_;
   Depths depths_;
+  Shared unfiltered_;
 };
 
 }  // namespace komet::detail

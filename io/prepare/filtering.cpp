@@ -87,13 +87,16 @@ Prevalence prevalence_of_samples(const InputOptions& options) {
 template <VectorElement Element>
 using SharedSource = std::shared_ptr<const BlockSource<Element>>;
 
-/// `source`, with the depths of its samples in `all`.
-template <std::floating_point Real>
-std::unique_ptr<BlockSource<Real>> with_depths(SharedSource<Real> source, SharedSource<Real> all,
-                                               Index memory) {
-  return std::make_unique<DescribedSource<Real>>(
-      std::move(source), CallTraits(),
-      [all = std::move(all), memory] { return measure_depths(*all, memory); });
+/// `all` has the same samples, and the vectors that filters dropped too.
+template <VectorElement Element>
+std::unique_ptr<BlockSource<Element>> described(SharedSource<Element> source,
+                                                const SharedSource<Element>& all,
+                                                const InputOptions& options) {
+  typename DescribedSource<Element>::Depths depths;
+  if constexpr (std::floating_point<Element>) {
+    if (options.normalize) depths = [all, memory = options.memory] { return find_depths(*all, memory); };
+  }
+  return std::make_unique<DescribedSource<Element>>(std::move(source), CallTraits(), std::move(depths), all);
 }
 
 template <VectorElement Element>
@@ -125,11 +128,7 @@ class Filtering {
     vectors_.cut(labels.positions);
     vectors_.cut(labels.alleles);
     for (auto* names : {&input_.samples, &input_.families, &input_.pedigrees}) samples_.cut(*names);
-    input_.source = subset();
-    if constexpr (std::floating_point<Element>) {
-      if (options_.normalize)
-        input_.source = with_depths<Element>(std::move(input_.source), all_vectors(), options_.memory);
-    }
+    input_.source = described<Element>(subset(), all_vectors(), options_);
   }
 
  private:
@@ -143,6 +142,7 @@ class Filtering {
   }
 
   [[nodiscard]] SharedSource<Element> all_vectors() const {
+    if (samples_.is_whole()) return whole_;
     std::vector<Index> all(whole_->vector_count());
     std::iota(all.begin(), all.end(), 0);
     return std::make_shared<SubsetSource<Element>>(whole_, all, samples_.left(), options_.memory);
@@ -290,12 +290,8 @@ Input<Element> apply_filters(Input<Element> input, const std::filesystem::path& 
     Filtering<Element>(input, path == "-" ? "standard input" : path.native(), format, options).run();
   } else {
     if (options.with_labels) complete_labels(input.source->vector_count(), input.labels, input.notes);
-    if constexpr (std::floating_point<Element>) {
-      if (options.normalize) {
-        const SharedSource<Element> all = std::move(input.source);
-        input.source = with_depths<Element>(all, all, options.memory);
-      }
-    }
+    const SharedSource<Element> all = std::move(input.source);
+    input.source = described<Element>(all, all, options);
   }
   if (!options.with_labels) return {std::move(input.source), {}, std::move(input.notes)};
 

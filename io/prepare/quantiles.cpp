@@ -10,6 +10,7 @@
 #include <komet/io/detail/notes.hpp>
 #include <komet/io/detail/packed_calls.hpp>
 #include <komet/io/prepare/calling_source.hpp>
+#include <komet/io/prepare/depths.hpp>
 #include <komet/io/prepare/described_source.hpp>
 #include <komet/io/prepare/quantiles.hpp>
 #include <komet/io/prepare/rank_finder.hpp>
@@ -36,10 +37,22 @@ double absent_share(std::span<const double> values) {
   return others == 0 ? 0 : zeros / (zeros + others);
 }
 
-bool is_constant(std::span<const double> values) {
-  const auto first = std::ranges::find_if_not(values, [](double value) { return std::isnan(value); });
-  return std::none_of(first, values.end(), [&](double value) { return value < *first || value > *first; });
-}
+/// The least and the most of a vector's counts.
+struct Extent {
+  double least = std::numeric_limits<double>::infinity();
+  double most = 0;
+
+  explicit Extent(std::span<const double> counts) {
+    for (const double count : counts) {
+      least = count < least ? count : least;
+      most = count > most ? count : most;
+    }
+  }
+
+  /// Scaling would otherwise rank a vector's many ties by depth alone, and make all such vectors alike.
+  [[nodiscard]] bool bears_scaling() const { return most > 2 && least < most; }
+  [[nodiscard]] bool is_presence() const { return least == 0 && most == 1; }
+};
 
 class QuantileCaller {
  public:
@@ -48,15 +61,15 @@ class QuantileCaller {
 
   void operator()(std::span<const double> values, std::span<CallWord> words) {
     std::ranges::fill(words, missing_word);
-    // Scaled, all constant vectors would be alike.
-    if (!depths_.empty() && !is_constant(values)) values = scaled(values);
+    const Extent extent(depths_.empty() ? std::span<const double>() : values);
+    if (extent.bears_scaling()) values = scaled(values);
     const Index present = ranks_.assign(values);
     if (present == 0) return;
 
     const Index rank = share_of(quantiles_.share, present);
     double low = ranks_.value_at(rank);
     if (low == 0 && absent_share(values) > 0) low = std::numeric_limits<double>::denorm_min();
-    const double high = ranks_.value_at(present - 1 - rank);
+    const double high = extent.is_presence() ? 0 : ranks_.value_at(present - 1 - rank);
     if (std::ranges::none_of(values, [&](double value) { return value < low || value > high; })) return;
 
     // A table, since a branch on the class of a cell cannot be predicted.
@@ -95,8 +108,11 @@ std::vector<bool> find_often_absent(const BlockSource<double>& values, Index mem
 
 }  // namespace
 
-Input<CallWord> call_quantiles(Input<double> values, const Quantiles& quantiles, Index memory) {
-  const std::vector<double> depths = values.source->depths();
+Input<CallWord> call_quantiles(Input<double> values, const Quantiles& quantiles,
+                               const InputOptions& options) {
+  const Index memory = options.memory;
+  const std::vector<double> depths =
+      options.normalize ? depths_of_counts(values.source->unfiltered(), memory) : std::vector<double>();
   CallTraits traits{.often_absent = find_often_absent(*values.source, memory)};
   // With the middle missing, even unrelated vectors share only a quarter of the samples.
   if (quantiles.middle != Middle::missing) {
@@ -108,10 +124,14 @@ Input<CallWord> call_quantiles(Input<double> values, const Quantiles& quantiles,
   add_note(values.notes, "often_absent", std::ranges::count(traits.often_absent, true), "vector",
            "with over a quarter zeros: zeros are low, and two such give no low-low row");
 
+  // The calls own the values, and the result owns the calls.
+  const auto find_depths = [depths, &source = *values.source] {
+    return depths.empty() ? source.depths() : depths;
+  };
   auto calls = std::make_unique<CallingSource<double, QuantileCaller>>(
       std::move(values.source), QuantileCaller(quantiles, depths), memory);
-  return with_source<CallWord>(values, std::make_unique<DescribedSource<CallWord>>(
-                                           std::move(calls), std::move(traits), [depths] { return depths; }));
+  return with_source<CallWord>(
+      values, std::make_unique<DescribedSource<CallWord>>(std::move(calls), std::move(traits), find_depths));
 }
 
 }  // namespace komet::detail

@@ -45,7 +45,10 @@ class ScoredPairs final : public TableComparison<2> {
 
   void compare(const WorkUnit& /*step*/, Worker& worker) override {
     for_each_pair_tile(
-        job_, worker, blocks_[0], blocks_[1], [&](double floor) { return pair_bound(floor); },
+        job_, worker, blocks_[0], blocks_[1],
+        [&](double floor) {
+          return PairBound{thresholds_.least(floor), metric_.multiplier, job_.samples, least_shared_};
+        },
         [&](const PairTile& tile) {
           const PairScorer pairs =
               scorer(PairPlaces<CallStrip>{{blocks_[0].strip(tile.rows), blocks_[1].strip(tile.columns)}});

@@ -64,12 +64,6 @@ class TableComparison : public Comparison {
     return {thresholds_.least(floor), metric_.multiplier, job_.samples, least_shared_};
   }
 
-  [[nodiscard]] PairBound pair_bound(double floor) const
-    requires(way == 2)
-  {
-    return {thresholds_.least(floor), metric_.multiplier, job_.samples, least_shared_};
-  }
-
   template <class Places>
   [[nodiscard]] TableScorer<Places> scorer(const Places& places) const {
     return {metric_, thresholds_, job_.samples, least_shared_, places};

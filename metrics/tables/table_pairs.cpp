@@ -15,7 +15,9 @@ class TablePairs final : public TableComparison<2> {
       : TableComparison(job, metric), checkpoints_(CallBlock::checkpoints(job)) {}
 
   void compare(const WorkUnit& /*step*/, Worker& worker) override {
-    const auto make_bound = [&](double floor) { return pair_bound(floor); };
+    const auto make_bound = [&](double floor) {
+      return PairBound{thresholds_.least(floor), metric_.multiplier, job_.samples, least_shared_};
+    };
     for_each_pair_tile(job_, worker, blocks_[0], blocks_[1], make_bound, [&](const PairTile& tile) {
       const PairScorer pairs =
           scorer(PairPlaces<CallStrip>{{blocks_[0].strip(tile.rows), blocks_[1].strip(tile.columns)}});

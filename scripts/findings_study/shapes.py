@@ -103,6 +103,7 @@ def counts(
     depth: Callable[[Generator], Reals],
     genes: int = 2000,
     dominant: bool = False,
+    per_million: bool = False,
 ) -> Data:
     """Overdispersed counts that follow each sample's depth. In a link, two genes share a factor."""
     depths = depth(random)
@@ -114,7 +115,8 @@ def counts(
         noise[second] = 0.9 * noise[first] + np.sqrt(0.19) * noise[second]
     if dominant:
         levels[-1] = levels.sum()
-    return with_links("duo", random.poisson(levels * depths * np.exp(noise)), pairs)
+    reads = random.poisson(levels * depths * np.exp(noise))
+    return with_links("duo", 1e6 * reads / reads.sum(0) if per_million else reads, pairs)
 
 
 def sparse_taxa(random: Generator, linked: bool) -> Data:
@@ -167,6 +169,7 @@ SHAPES: dict[str, Callable[[Generator, bool], Data]] = {
     "two depths": partial(counts, depth=two_depths),
     "many samples": partial(counts, depth=depths(3000, 0.8), genes=1000),
     "dominant gene": partial(counts, depth=depths(240, 0.6), dominant=True),
+    "counts per million": partial(counts, depth=depths(200, 1), per_million=True),
     "sparse taxa": sparse_taxa,
     "log ratios": log_ratios,
 }

@@ -231,13 +231,14 @@ TEST(Findings, RepeatOnlyTheRoundsThatTheLogLacks) {
 class CountFindings : public testing::Test {
  protected:
   template <class Count>
-  std::filesystem::path write(Index vectors, Index samples, const Count& count) const {
+  std::filesystem::path write(Index vectors, Index samples, const Count& count, bool is_whole = true) const {
     std::string text = "id";
     for (Index sample = 0; sample < samples; ++sample) text += fmt::format("\ts{}", sample);
     for (Index vector = 0; vector < vectors; ++vector) {
       text += fmt::format("\ng{}", vector);
       for (Index sample = 0; sample < samples; ++sample)
-        text += fmt::format("\t{}", static_cast<Index>(count(vector, sample)));
+        text += fmt::format("\t{:.{}f}", is_whole ? std::floor(count(vector, sample)) : count(vector, sample),
+                            is_whole ? 0 : 3);
     }
     return folder_.write("counts.tsv", text + '\n');
   }
@@ -264,6 +265,41 @@ TEST_F(CountFindings, AreNotDepthNorTheOneGeneThatDominates) {
   EXPECT_EQ(choose_strata(*open_abundances<float>(path).source, Ps()).of_sample,
             choose_strata(*input.source, Duo()).of_sample);
   EXPECT_GT(findings(*open_ranked(path, {.normalize = false}).source, Duo(), {}, {.rounds = 2}).size(), 1000);
+}
+
+TEST_F(CountFindings, AreNotTheDepthThatEstimatesAndProportionsHide) {
+  std::vector<double> depths(120);
+  std::ranges::generate(depths, [&] { return random_.lognormal(1); });
+  const auto count = [&](Index gene, Index sample) {
+    return std::floor(static_cast<double>(1 + gene % 9) * depths[sample] * random_.lognormal(0.5));
+  };
+  for (const bool is_proportion : {false, true}) {
+    const auto path = write(
+        300, 120,
+        [&](Index gene, Index sample) {
+          return count(gene, sample) / (is_proportion ? depths[sample] : 1.1);
+        },
+        false);
+    EXPECT_LE(findings(*open_ranked(path).source, Duo()).size(), 2) << is_proportion;
+    EXPECT_GT(findings(*open_ranked(path, {.normalize = false}).source, Duo(), {}, {.rounds = 2}).size(),
+              200);
+  }
+  const auto even = write(300, 120, [&](Index, Index) { return random_.lognormal(1); }, false);
+  EXPECT_THAT(open_ranked(even).source->depths(), testing::IsEmpty());
+}
+
+TEST_F(CountFindings, OfPresenceAndAbsenceDoNotRankItsTiesByDepth) {
+  std::vector<bool> present(200);
+  const auto path = write(120, 200, [&](Index taxon, Index sample) {
+    present[sample] = taxon == 1 ? !present[sample] : random_.uniform() < (taxon == 0 ? 0.5 : 0.97);
+    return present[sample] ? 1 : 0;
+  });
+  const Input<CallWord> input = open_ranked(path);
+  Pairs best;
+  detail::search(2, *input.source, Duo(), {.top = 2},
+                 [&](std::span<const Record> top) { best = pairs_of({top.begin(), top.end()}); }, {});
+  EXPECT_EQ(best, (Pairs{{0, 1}}));
+  EXPECT_EQ(pairs_of(findings(*input.source, Duo())), best);
 }
 
 TEST_F(CountFindings, IncludeTaxaThatExcludeEachOtherButNotSharedAbsence) {
@@ -312,6 +348,16 @@ TEST_F(PublicFindings, In1000GenomesArePlantedLinksAndNotAncestry) {
     return input.labels.chromosomes[r.i] == input.labels.chromosomes[r.j];
   });
   expect_links(records, links);
+}
+
+TEST_F(PublicFindings, AmongFewVariantsHaveTheAncestryOfTheWholeFile) {
+  const ScratchFolder folder;
+  const auto path = data_path("data/genotypes/1kg.bed");
+  const Labels all = open_genotypes(path).labels;
+  std::string list;
+  for (std::size_t variant = 0; variant < all.ids.size(); variant += 900) list += all.ids[variant] + '\n';
+  const Input<CallWord> few = open_genotypes(path, {.filters = {.extract = folder.write("list", list)}});
+  EXPECT_THAT(findings(*few.source, Ccc(), few.labels), testing::IsEmpty());
 }
 
 }  // namespace

@@ -36,6 +36,9 @@ TEST_F(Defaults, RefuseAThresholdOutOfReachWithAdviceThatWorks) {
        {"--threshold 0.69", "--threshold 0.7 --middle missing", "--threshold 0.7 --quantile 0.4"})
     EXPECT_GT(rows_of(shell_.output(fmt::format("komet duo expression.npy {}", options))).size(), 0)
         << options;
+  shell_.output("komet generate expression --vectors 60 --samples 40 --missing 0.3 -o gaps -q");
+  EXPECT_THAT(shell_.run("komet duo gaps/expression.npy --threshold 1.2 -q").error,
+              HasSubstr("identical vectors have 0.694"));
   shell_.expect_failure("komet ps expression.npy --threshold 1", 2, "equal vectors");
   shell_.expect_failure("komet ccc example.bed --way 3 --threshold 0.9", 2, "triples are lower");
   EXPECT_EQ(rows_of(shell_.output("komet ccc example.bed --threshold 9 --histogram h.tsv")).size(), 0);

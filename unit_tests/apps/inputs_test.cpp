@@ -106,7 +106,7 @@ TEST_F(Inputs, FiltersOnPairsDropAndCount) {
 
 TEST_F(Inputs, AStoreRefusesOtherFilters) {
   shell.output("komet ccc in.tped --geno 0.5 -o run.komet");
-  for (const char* other : {"--geno 0.1", "--mind 0.2", "--inter-chr", "--min-shared 2"}) {
+  for (const char* other : {"--geno 0.1", "--mind 0.2", "--inter-chr", "--min-shared 3"}) {
     EXPECT_NE(shell.run(fmt::format("komet ccc in.tped {} -o run.komet --resume", other)).status, 0) << other;
   }
   shell.output("komet ccc in.tped --geno 0.5 -o run.komet --resume");
