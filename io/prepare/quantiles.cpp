@@ -37,39 +37,42 @@ double absent_share(std::span<const double> values) {
   return others == 0 ? 0 : zeros / (zeros + others);
 }
 
-/// The least and the most of a vector's counts.
-struct Extent {
+/// Scaling would rank the many ties of any other vector by depth alone, and make all such vectors alike.
+bool bears_scaling(std::span<const double> counts) {
   double least = std::numeric_limits<double>::infinity();
   double most = 0;
-
-  explicit Extent(std::span<const double> counts) {
-    for (const double count : counts) {
-      least = count < least ? count : least;
-      most = count > most ? count : most;
-    }
+  for (const double count : counts) {
+    least = count < least ? count : least;
+    most = count > most ? count : most;
   }
+  return most > 2 && least < most;
+}
 
-  /// Scaling would otherwise rank a vector's many ties by depth alone, and make all such vectors alike.
-  [[nodiscard]] bool bears_scaling() const { return most > 2 && least < most; }
-  [[nodiscard]] bool is_presence() const { return least == 0 && most == 1; }
-};
+/// Whether counts are only 0 and 1.
+bool records_presence(const BlockSource<double>& counts, Index memory) {
+  bool is_so = true;
+  for_each_batch_while(counts, {0, counts.vector_count()}, memory, [&](Range, std::span<const double> cells) {
+    return is_so = std::ranges::none_of(cells, [](double count) { return count > 1; });
+  });
+  return is_so;
+}
 
 class QuantileCaller {
  public:
-  QuantileCaller(const Quantiles& quantiles, std::vector<double> depths)
-      : quantiles_(quantiles), depths_(std::move(depths)) {}
+  QuantileCaller(const Quantiles& quantiles, std::vector<double> depths, bool is_presence)
+      : quantiles_(quantiles), depths_(std::move(depths)), is_presence_(is_presence) {}
 
   void operator()(std::span<const double> values, std::span<CallWord> words) {
     std::ranges::fill(words, missing_word);
-    const Extent extent(depths_.empty() ? std::span<const double>() : values);
-    if (extent.bears_scaling()) values = scaled(values);
+    if (!depths_.empty() && bears_scaling(values)) values = scaled(values);
     const Index present = ranks_.assign(values);
     if (present == 0) return;
 
     const Index rank = share_of(quantiles_.share, present);
     double low = ranks_.value_at(rank);
     if (low == 0 && absent_share(values) > 0) low = std::numeric_limits<double>::denorm_min();
-    const double high = extent.is_presence() ? 0 : ranks_.value_at(present - 1 - rank);
+    const bool ones_are_high = is_presence_ && absent_share(values) > 0;
+    const double high = ones_are_high ? 0 : ranks_.value_at(present - 1 - rank);
     if (std::ranges::none_of(values, [&](double value) { return value < low || value > high; })) return;
 
     // A table, since a branch on the class of a cell cannot be predicted.
@@ -91,6 +94,7 @@ class QuantileCaller {
 
   Quantiles quantiles_;
   std::vector<double> depths_;
+  bool is_presence_;
   std::vector<double> scaled_;
   RankFinder ranks_;
 };
@@ -113,6 +117,7 @@ Input<CallWord> call_quantiles(Input<double> values, const Quantiles& quantiles,
   const Index memory = options.memory;
   const std::vector<double> depths =
       options.normalize ? depths_of_counts(values.source->unfiltered(), memory) : std::vector<double>();
+  const bool is_presence = !depths.empty() && records_presence(values.source->unfiltered(), memory);
   CallTraits traits{.often_absent = find_often_absent(*values.source, memory)};
   // With the middle missing, even unrelated vectors share only a quarter of the samples.
   if (quantiles.middle != Middle::missing) {
@@ -129,7 +134,7 @@ Input<CallWord> call_quantiles(Input<double> values, const Quantiles& quantiles,
     return depths.empty() ? source.depths() : depths;
   };
   auto calls = std::make_unique<CallingSource<double, QuantileCaller>>(
-      std::move(values.source), QuantileCaller(quantiles, depths), memory);
+      std::move(values.source), QuantileCaller(quantiles, depths, is_presence), memory);
   return with_source<CallWord>(
       values, std::make_unique<DescribedSource<CallWord>>(std::move(calls), std::move(traits), find_depths));
 }
