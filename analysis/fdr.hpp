@@ -41,7 +41,7 @@ struct FdrRow {
   double expected_false = 0;  ///< The same in shuffled data: the mean of the rounds.
   /// `(expected_false + a / rounds) / real`, at most 1; NaN if `real` is 0. Without `a` records added to the
   /// rounds' total, pure noise would pass whenever its largest value beat theirs. By value, `a` is 1. By
-  /// score it is the total's standard error and 2 more, which fade above the highest shuffled score.
+  /// score it is the total's standard error and 6 more, which fade above the highest shuffled score.
   double fdr = 0;
 };
 

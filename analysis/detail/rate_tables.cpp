@@ -115,14 +115,16 @@ class Tabulation {
     return are_low_enough;
   }
 
-  /// The records that are added to those of the rounds. By score, where a pair gives two, they are one pair
-  /// and one standard error, since the lowest threshold that passes is likely to be one where the count is
-  /// low by chance.
+  /// The records that are added to those of the rounds. By score, where a pair gives two, they are one
+  /// standard error, since the lowest threshold that passes is likely to be one where the count is low by
+  /// chance. And they are three pairs, since a chance link between two variants brings their linked
+  /// neighbours along, which no shuffle does.
   ///
-  /// That pair fades by e for each 4 above the highest shuffled score: a sample adds at most 4 to a count, so
-  /// Bennett's bound on the tail falls at least that fast. Otherwise no lone link could pass, however strong.
+  /// Those pairs fade by e for each 4 above the highest shuffled score: a sample adds at most 4 to a count,
+  /// so Bennett's bound on the tail falls at least that fast. Otherwise no lone link could pass, however
+  /// strong.
   [[nodiscard]] double added(double shuffled, double above_highest) const {
-    return on_score_ ? 2 * portable_exp(-std::clamp(above_highest / 4, 0.0, 20.0)) + std::sqrt(2 * shuffled)
+    return on_score_ ? 6 * portable_exp(-std::clamp(above_highest / 4, 0.0, 20.0)) + std::sqrt(2 * shuffled)
                      : 1;
   }
 
