@@ -67,6 +67,20 @@ Variants thin(const CallSource& genotypes) {
   return variants;
 }
 
+/// Puts the even eighths of the variants before the odd ones, so that the two halves span the genome and yet
+/// share little linkage.
+Variants in_two_halves(const Variants& variants) {
+  Variants halves;
+  for (const Index eighth : {0, 2, 4, 6, 1, 3, 5, 7}) {
+    const Range part = share_of({0, std::ssize(variants.numbers)}, 8, eighth);
+    for (Index variant = part.begin; variant < part.end; ++variant) {
+      halves.numbers.push_back(variants.numbers[variant]);
+      halves.standards.push_back(variants.standards[variant]);
+    }
+  }
+  return halves;
+}
+
 /// Subspace iteration on the samples' covariance, which is never formed.
 class Subspace {
  public:
@@ -75,79 +89,59 @@ class Subspace {
         picked_(genotypes, variants_.numbers),
         samples_(genotypes.sample_count()),
         basis_(samples_),
-        loadings_(variants_.numbers.size()),
-        used_(std::ssize(loadings_)) {
+        loadings_(variants_.numbers.size()) {
     Random random(0, 0);
     for (Row& row : basis_)
       std::ranges::generate(row, [&] { return static_cast<float>(random.uniform(-1, 1)); });
     orthonormalize();
   }
 
-  void iterate(int steps) {
-    for (int step = 0; step < steps; ++step) {
-      std::vector<Row> next(samples_);
-      for_each_batch(picked_, {0, picked_.vector_count()}, ample_memory,
-                     [&](Range batch, std::span<const CallWord> calls) {
-                       find_loadings(batch, calls);
-                       add_to_samples(batch, calls, next);
-                     });
-      basis_ = std::move(next);
-      orthonormalize();
-    }
+  /// Multiplies the basis by the covariance in these variants.
+  void step(Range variants) {
+    std::vector<Row> next(samples_);
+    for_each_batch(picked_, variants, ample_memory, [&](Range batch, std::span<const CallWord> calls) {
+      find_loadings(batch, calls);
+      add_to_samples(batch, calls, next);
+    });
+    basis_ = std::move(next);
+    orthonormalize();
   }
 
-  /// Whether a component stands clear of the largest that unrelated variants give, which is Marchenko and
-  /// Pastur's.
-  [[nodiscard]] bool is_clear(std::size_t component) const {
-    const double root = 1 + std::sqrt(static_cast<double>(samples_) / static_cast<double>(used_));
-    return variance(component) > 1.1 * root * root;
-  }
-
-  /// About how many variants make a component.
-  [[nodiscard]] double breadth(std::size_t component) const {
-    double squares = 0;
-    double fourths = 0;
-    for (const Row& row : loadings_) {
-      const double square = double{row[component]} * row[component];
-      squares += square;
-      fourths += square * square;
-    }
-    return fourths == 0 ? 0 : squares * squares / fourths;
-  }
-
-  /// A bloc of linked variants makes a component of its own, and strata by that would hide the very links. So
-  /// this leaves out the variants that narrow components mostly explain, unless they are the majority.
-  bool drop_blocs() {
-    std::vector<double> explained(loadings_.size());
+  /// Drops the components that these variants, which had no part in them, do not bear out. A squared loading
+  /// on such a one is 1 on average. The median over stretches of the genome ignores a bloc, however strong.
+  std::vector<std::size_t> confirm(Range variants) {
+    for_each_batch(picked_, variants, ample_memory,
+                   [&](Range batch, std::span<const CallWord> calls) { find_loadings(batch, calls); });
+    std::vector<std::size_t> confirmed;
+    const Index stretches = std::min<Index>(variants.size(), 32);
     for (std::size_t component = 0; component < components; ++component) {
-      if (!is_clear(component) || breadth(component) >= 100) continue;
-      for (std::size_t variant = 0; variant < loadings_.size(); ++variant)
-        explained[variant] += double{loadings_[variant][component]} * loadings_[variant][component];
+      Index above = 0;
+      for (Index stretch = 0; stretch < stretches; ++stretch) {
+        const Range part = share_of(variants, stretches, stretch);
+        double squares = 0;
+        for (Index variant = part.begin; variant < part.end; ++variant)
+          squares += double{loadings_[variant][component]} * loadings_[variant][component];
+        above += squares > 1.4 * static_cast<double>(part.size()) ? 1 : 0;
+      }
+      if (2 * above > stretches) {
+        confirmed.push_back(component);
+      } else {
+        for (Row& row : basis_) row[component] = 0;
+      }
     }
-    const auto is_linked = [&](double squares) { return 2 * squares > static_cast<double>(samples_); };
-    const Index linked = std::ranges::count_if(explained, is_linked);
-    if (linked == 0 || 2 * linked > used_) return false;
-    for (std::size_t variant = 0; variant < loadings_.size(); ++variant) {
-      if (is_linked(explained[variant])) variants_.standards[variant] = {};
-    }
-    used_ -= linked;
-    return true;
+    return confirmed;
   }
 
   [[nodiscard]] Points points(const std::vector<std::size_t>& wanted) const {
     Points points{std::ssize(wanted)};
     for (const Row& row : basis_) {
       for (const std::size_t component : wanted)
-        points.coordinates.push_back(row[component] * std::sqrt(variance(component)));
+        points.coordinates.push_back(row[component] * std::sqrt(lengths_[component]));
     }
     return points;
   }
 
  private:
-  [[nodiscard]] double variance(std::size_t component) const {
-    return lengths_[component] / static_cast<double>(used_);
-  }
-
   void find_loadings(Range batch, std::span<const CallWord> calls) {
     const Index length = vector_length<CallWord>(samples_);
     for_each_on_host("komet::ancestry::loadings", batch.size(), [&](Index number) {
@@ -219,28 +213,28 @@ class Subspace {
   Index samples_;
   std::vector<Row> basis_;     ///< By sample.
   std::vector<Row> loadings_;  ///< By variant.
-  Index used_;                 ///< The variants that have not been dropped.
   std::array<double, components> lengths_{};
 };
 
 }  // namespace
 
 Points find_ancestry(const CallSource& genotypes) {
-  // A component that matters is twice as strong as noise, and gains that factor at each step.
-  constexpr int steps = 8;
-  constexpr Index least_breadth = 20;
-  Variants variants = thin(genotypes);
-  if (std::ssize(variants.numbers) < least_breadth) return {};
-  Subspace subspace(genotypes, std::move(variants));
-  subspace.iterate(steps);
-  if (subspace.drop_blocs()) subspace.iterate(steps);
+  constexpr Index least_variants = 32;
+  const Variants variants = thin(genotypes);
+  const Range all{0, std::ssize(variants.numbers)};
+  if (all.size() < least_variants) return {};
+  const Range first = share_of(all, 2, 0);
+  const Range second = share_of(all, 2, 1);
 
-  std::vector<std::size_t> wanted;
-  for (std::size_t component = 0; component < components; ++component) {
-    if (subspace.is_clear(component) && subspace.breadth(component) >= least_breadth)
-      wanted.push_back(component);
-  }
-  return subspace.points(wanted);
+  Subspace subspace(genotypes, in_two_halves(variants));
+  // A component that matters is twice as strong as noise, and gains that factor at each step.
+  for (int step = 0; step < 8; ++step) subspace.step(first);
+  const std::vector<std::size_t> confirmed = subspace.confirm(second);
+  if (confirmed.empty()) return {};
+  // The first of these sheds what only the first half had. More would let linkage grow back.
+  subspace.step(second);
+  subspace.step(all);
+  return subspace.points(confirmed);
 }
 
 }  // namespace komet::detail

@@ -161,6 +161,7 @@ SHAPES: dict[str, Callable[[Generator, bool], Data]] = {
     "small panel": partial(genotypes, ancestry=of_shares(400, 1, 1), variants=400, links=3),
     "lost batches": partial(genotypes, ancestry=of_shares(900, 2, 1, 1), lost_batches=True),
     "linked neighbours": partial(genotypes, ancestry=of_shares(300, 1), run=10, links=0),
+    "neighbours in many": partial(genotypes, ancestry=of_shares(6000, 1), variants=2000, run=10, links=0),
     "lone link": partial(genotypes, ancestry=of_shares(300, 1), variants=2000, links=1),
     "rare alleles": rare_alleles,
     "large blocs": large_blocs,

@@ -161,6 +161,15 @@ TEST(Findings, FarApartDoNotRideOnLinkedNeighbours) {
   EXPECT_GT(std::ranges::count_if(findings(cohort.source(), Ccc()), distant), 30) << "without the positions";
 }
 
+TEST(Findings, AreNotMadeByStrataOfLinkage) {
+  // Among so many samples, components that mix the runs of neighbours stand far above noise.
+  Genotypes cohort(400, 3000, 10);
+  for (Index variant = 0; variant < 400; ++variant) {
+    if (variant % 4 != 0) cohort.link(variant - 1, variant);
+  }
+  EXPECT_EQ(choose_strata(cohort.source(), Ccc()).basis, Strata::Basis::none);
+}
+
 TEST(Findings, IncludeRareAllelesButNotSingletonsThatMeet) {
   Genotypes cohort(300, 900, 5);
   for (Index variant = 0; variant < 20; ++variant) {
