@@ -27,6 +27,20 @@ void add_scaled(Row& sum, float factor, const Row& row) {
     sum[component] += factor * row[component];
 }
 
+double dot(std::span<const Row> rows, std::size_t one, std::size_t other) {
+  double sum = 0;
+  for (const Row& row : rows) sum += double{row[one]} * row[other];
+  return sum;
+}
+
+/// Makes one component orthogonal to another.
+void remove_overlap(std::span<Row> rows, std::size_t component, std::size_t other) {
+  const double squares = dot(rows, other, other);
+  if (squares == 0) return;
+  const auto overlap = static_cast<float>(dot(rows, component, other) / squares);
+  for (Row& row : rows) row[component] -= overlap * row[other];
+}
+
 struct Variants {
   std::vector<Index> numbers;
   std::vector<Standard> standards;
@@ -115,12 +129,14 @@ class Subspace {
     std::vector<std::size_t> confirmed;
     const Index stretches = std::min<Index>(variants.size(), 32);
     for (std::size_t component = 0; component < components; ++component) {
+      // What an earlier component missed of its own direction shows in the later ones, and is nothing new.
+      for (const std::size_t earlier : confirmed)
+        remove_overlap(std::span(loadings_).subspan(variants.begin, variants.size()), component, earlier);
       Index above = 0;
       for (Index stretch = 0; stretch < stretches; ++stretch) {
         const Range part = share_of(variants, stretches, stretch);
-        double squares = 0;
-        for (Index variant = part.begin; variant < part.end; ++variant)
-          squares += double{loadings_[variant][component]} * loadings_[variant][component];
+        const double squares =
+            dot(std::span(loadings_).subspan(part.begin, part.size()), component, component);
         above += squares > 1.4 * static_cast<double>(part.size()) ? 1 : 0;
       }
       if (2 * above > stretches) {
@@ -191,17 +207,10 @@ class Subspace {
 
   /// Gram and Schmidt's. The lengths that it divides by tend to the eigenvalues.
   void orthonormalize() {
-    const auto dot = [&](std::size_t one, std::size_t other) {
-      double sum = 0;
-      for (const Row& row : basis_) sum += double{row[one]} * row[other];
-      return sum;
-    };
     for (std::size_t component = 0; component < components; ++component) {
-      for (std::size_t earlier = 0; earlier < component; ++earlier) {
-        const auto overlap = static_cast<float>(dot(component, earlier));
-        for (Row& row : basis_) row[component] -= overlap * row[earlier];
-      }
-      const double length = lengths_[component] = std::sqrt(dot(component, component));
+      for (std::size_t earlier = 0; earlier < component; ++earlier)
+        remove_overlap(basis_, component, earlier);
+      const double length = lengths_[component] = std::sqrt(dot(basis_, component, component));
       // With few samples or variants, the last components are nothing but rounding.
       const auto scale = static_cast<float>(length > 1e-5 * lengths_[0] ? 1 / length : 0);
       for (Row& row : basis_) row[component] *= scale;

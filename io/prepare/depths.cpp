@@ -163,8 +163,11 @@ template <std::floating_point Real>
 std::vector<double> find_depths(const BlockSource<Real>& amounts, Index memory) {
   const Totals totals = plain_totals(amounts, memory, false);
   std::vector<double> depths = weighted_totals(amounts, totals.of_sample, memory);
-  if (depths.empty() || totals.are_counts || do_most_follow(amounts, depths, memory)) return depths;
-  return uneven_detections(amounts, memory);
+  if (depths.empty() || totals.are_counts) return depths;
+  std::vector<double> detected = uneven_detections(amounts, memory);
+  // Proportions keep a little of their totals' noise, which has nothing to do with their zeros.
+  const bool explain_zeros = detected.empty() || correlation<double>(detected, depths) > 0.4;
+  return explain_zeros && do_most_follow(amounts, depths, memory) ? depths : detected;
 }
 
 template std::vector<double> depths_of_counts(const BlockSource<double>&, Index);

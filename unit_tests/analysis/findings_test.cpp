@@ -193,6 +193,15 @@ TEST(Findings, MayBeOneStrongLinkOrABlocThatLeadsTheComponents) {
   EXPECT_EQ(choose_strata(cohort.source(), Ccc()).basis, Strata::Basis::none);
 }
 
+TEST(Findings, OfABlocAreNotTakenForMoreAncestry) {
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    Genotypes cohort(400, 400, seed);
+    cohort.divide_into_three_populations();
+    for (Index variant = 1; variant < 14; ++variant) cohort.link(0, variant, 1);
+    EXPECT_EQ(choose_strata(cohort.source(), Ccc()).components, 2) << seed;
+  }
+}
+
 TEST(Findings, AreRareInNoise) {
   int with_rows = 0;
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
