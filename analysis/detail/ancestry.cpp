@@ -139,7 +139,8 @@ class Subspace {
             dot(std::span(loadings_).subspan(part.begin, part.size()), component, component);
         above += squares > 1.4 * static_cast<double>(part.size()) ? 1 : 0;
       }
-      if (2 * above > stretches) {
+      // Of only a few, chance could make a majority.
+      if (above > std::max<Index>(stretches / 2, 13)) {
         confirmed.push_back(component);
       } else {
         for (Row& row : basis_) row[component] = 0;

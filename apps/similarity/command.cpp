@@ -51,6 +51,23 @@ void check_request(const SimilarityRequest& request) {
   check_ranks_can_share(request.input, request.tuning.communicator);
 }
 
+void settle_format(SimilarityRun& run) {
+  SimilarityRequest& request = run.request;
+  run.outcome.format = request.reading.format ? *request.reading.format : format_of(request.input);
+  if (has_two_axes(run.outcome.format)) return;
+  if (request.quantiles.middle == Middle::neutral)
+    throw UsageError("--middle is for tables and arrays, which Komet cuts into low and high; leave it out");
+  request.quantiles.middle = Middle::missing;
+}
+
+void print_summary(const SimilarityRequest& request, const Outcome& outcome) {
+  if (!request.quiet) {
+    std::fputs(closing_summary(request, outcome).c_str(), stderr);
+  } else if (const std::string why = why_middle_gives_no_rows(request, outcome); !why.empty()) {
+    std::fprintf(stderr, "komet: %s\n", why.c_str());
+  }
+}
+
 void open_input(SimilarityRun& run) {
   const Stopwatch opening;
   const ProgressBar bar(!run.request.quiet, "reading");
@@ -106,11 +123,7 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   check_request(request);
 
   Outcome& outcome = run.outcome;
-  outcome.format = request.reading.format ? *request.reading.format : format_of(request.input);
-  if (request.quantiles.middle == Middle::neutral && !has_two_axes(outcome.format)) {
-    throw UsageError("--middle is for tables and arrays, which Komet cuts into low and high; leave it out");
-  }
-  if (!has_two_axes(outcome.format)) request.quantiles.middle = Middle::missing;
+  settle_format(run);
   outcome.threads = detail::host_worker_count();
   outcome.memory = run.memory.total;
 
@@ -163,12 +176,7 @@ void run(const SimilarityRequest& asked, const detail::Launch& launch) {
   if (report != nullptr) write_text(*report, report_text(request, outcome));
   if (store && ranking) detail::add_ranking_to_store(outputs, request.output, *ranking);
   ranking_file.commit();
-  if (!request.quiet) {
-    std::fputs(closing_summary(request, outcome).c_str(), stderr);
-  } else if (const std::string why = why_middle_gives_no_rows(request, outcome);
-             !why.empty() && world.rank() == 0) {
-    std::fprintf(stderr, "komet: %s\n", why.c_str());
-  }
+  if (world.rank() == 0) print_summary(request, outcome);
 }
 
 }  // namespace komet::app

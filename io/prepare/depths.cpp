@@ -28,6 +28,7 @@ void add_by_sample(std::span<const Real> cells, Index samples, const Add& add) {
 struct Totals {
   std::vector<double> of_sample;  ///< Empty if the cells are not what was asked for.
   bool are_counts = false;
+  bool are_presences = false;  ///< Only 0 and 1.
 };
 
 /// It stops at the first cell that is no amount or, with `counts_only`, no count.
@@ -38,11 +39,13 @@ Totals plain_totals(const BlockSource<Real>& amounts, Index memory, bool counts_
   std::vector<double> totals(samples);
   std::atomic<bool> are_amounts = true;
   std::atomic<bool> are_whole = true;
+  std::atomic<bool> are_small = true;
   const auto will_do = [&] { return are_amounts && (are_whole || !counts_only); };
   for_each_batch_while(amounts, {0, amounts.vector_count()}, memory, [&](Range, std::span<const Real> cells) {
     add_by_sample(cells, samples, [&](Index /*vector*/, Index sample, double cell) {
       if (cell >= 0 && cell < 0x1p53) {
         totals[sample] += cell;
+        if (cell > 1 && are_small) are_small = false;
         if (static_cast<double>(static_cast<Index>(cell)) != cell && are_whole) are_whole = false;
       } else if (!std::isnan(cell) && are_amounts) {
         are_amounts = false;
@@ -50,7 +53,7 @@ Totals plain_totals(const BlockSource<Real>& amounts, Index memory, bool counts_
     });
     return will_do();
   });
-  return will_do() ? Totals{totals, are_whole} : Totals();
+  return will_do() ? Totals{totals, are_whole, are_whole && are_small} : Totals();
 }
 
 struct Weight {
@@ -75,9 +78,10 @@ Weight weight_of(std::span<const Real> cells, std::span<const double> per_read) 
 }
 
 template <class Real>
-std::vector<double> weighted_totals(const BlockSource<Real>& counts, std::vector<double> per_read,
-                                    Index memory) {
-  if (per_read.empty()) return {};
+std::vector<double> weighted_totals(const BlockSource<Real>& counts, const Totals& plain, Index memory) {
+  // No presence outweighs another, and weights would only break the totals' ties by the vectors themselves.
+  if (plain.of_sample.empty() || plain.are_presences) return plain.of_sample;
+  std::vector<double> per_read = plain.of_sample;
   for (double& total : per_read) total = total > 0 ? 1 / total : 0;
 
   const Index samples = counts.sample_count();
@@ -156,13 +160,13 @@ std::vector<double> uneven_detections(const BlockSource<Real>& amounts, Index me
 
 template <std::floating_point Real>
 std::vector<double> depths_of_counts(const BlockSource<Real>& counts, Index memory) {
-  return weighted_totals(counts, plain_totals(counts, memory, true).of_sample, memory);
+  return weighted_totals(counts, plain_totals(counts, memory, true), memory);
 }
 
 template <std::floating_point Real>
 std::vector<double> find_depths(const BlockSource<Real>& amounts, Index memory) {
   const Totals totals = plain_totals(amounts, memory, false);
-  std::vector<double> depths = weighted_totals(amounts, totals.of_sample, memory);
+  std::vector<double> depths = weighted_totals(amounts, totals, memory);
   if (depths.empty() || totals.are_counts) return depths;
   std::vector<double> detected = uneven_detections(amounts, memory);
   // Proportions keep a little of their totals' noise, which has nothing to do with their zeros.

@@ -167,21 +167,21 @@ struct ScoreScreen {
       for (Index any_y = columns.begin; any_y < columns.end; ++any_y) {
         const Index y = width == 1 ? 0 : any_y;
         const PairEstimate<weights> pair = counts.at(row + x, column + y, centre, centres[y]);
-        const float ratio = pair.shared / (overlaps[x * width + y] + 0x1p-40F);
+        const float ratio = pair.shared / (overlaps[Index{x} * width + y] + 0x1p-40F);
         const float scale = static_cast<float>(scales) * ratio + static_cast<float>(!scales);
         int any = int{pair.shared - limits.slack <= limits.too_few_shared};
         KOMET_UNROLL_FULLY
         for (int cell = 0; cell < cells; ++cell) {
-          const float excess = pair.products[cell] - scale * means[cell][x * width + y];
+          const float excess = pair.products[cell] - scale * means[cell][Index{x} * width + y];
           const float doubt = pair.doubt + limits.slack +
-                              pair.scale_doubt * magnitude_of(means[cell][x * width + y]) +
+                              pair.scale_doubt * magnitude_of(means[cell][Index{x} * width + y]) +
                               scale * errors[cell / weights] * lengths[cell % weights][y];
           const float variance =
-              scale * (1 - limits.rounding - pair.scale_doubt) * variances[cell][x * width + y];
+              scale * (1 - limits.rounding - pair.scale_doubt) * variances[cell][Index{x} * width + y];
           any |= int{may_reach((weights == 1 ? magnitude_of(excess) : excess) + doubt, variance, least[y],
                                limits.steepest)};
         }
-        verdicts[x * width + y] = any;
+        verdicts[Index{x} * width + y] = any;
       }
     }
     return verdicts;
@@ -234,7 +234,7 @@ struct MarkTile {
         if (x < rows.begin || x >= rows.end) continue;
         std::uint8_t* const own = marks.row(row + x);
         for (Index y = columns.begin; y < columns.end; ++y)
-          own[column + y] = static_cast<std::uint8_t>(verdicts[x * width + (width == 1 ? 0 : y)]);
+          own[column + y] = static_cast<std::uint8_t>(verdicts[Index{x} * width + (width == 1 ? 0 : y)]);
       }
     }
   }

@@ -1,4 +1,4 @@
-"""Prints, for each shape of input, how many true links `--fdr 0.05` finds and how many of its rows are false."""
+"""Prints, for each shape of input, how many true links `--fdr 0.05` finds and how many rows are false."""
 
 import argparse
 import tempfile

@@ -124,7 +124,8 @@ double expect_screen_loses_nothing(const Vectors<Call>& vectors, Selection selec
   const Cuts cuts = *selection.cuts;
   selection.cuts->thresholds = {};
   const Outcome all = run(vectors, Metric(), selection, {.prune = false});
-  Result expected{.records = {}, .histogram = all.summary.histogram.counts, .undefined = all.summary.undefined};
+  Result expected{
+      .records = {}, .histogram = all.summary.histogram.counts, .undefined = all.summary.undefined};
   std::ranges::copy_if(all.records, std::back_inserter(expected.records), [&](const Record& record) {
     const Index apart = cuts.places[record.j] - cuts.places[record.i];
     return record.score > cuts.thresholds[apart < cuts.edges[0] ? 0 : apart < cuts.edges[1] ? 1 : 2];
@@ -210,7 +211,7 @@ TEST(Traits, SharedAbsenceHasNoValueAndTheSourceSetsTheSamplesToShare) {
   Random random(5);
   const Vectors<Call> vectors = random_calls(random, 40, 70, 0.28);
   std::vector<bool> absent(40);
-  for (std::size_t vector = 0; vector < absent.size(); ++vector) absent[vector] = random() % 2 == 0;
+  for (auto&& flag : absent) flag = random() % 2 == 0;
   const Described described(vectors, {.least_shared = 35, .often_absent = absent});
   for (const int way : {2, 3}) {
     for (const double threshold : {-1.0, way == 2 ? 0.4 : 0.15}) {
