@@ -13,17 +13,24 @@ komet_add_library(analysis
   detail/markup.cpp
   detail/partition.cpp
   detail/rate_tables.cpp
+  detail/report/bloc_drawings.cpp
+  detail/report/charts.cpp
+  detail/report/findings.cpp
+  detail/report/genome_map.cpp
+  detail/report/page.cpp
+  detail/report/run_facts.cpp
+  detail/report/svg.cpp
   detail/run_network.cpp
-  detail/tally.cpp
-  report/bloc_drawings.cpp
-  report/charts.cpp
-  report/findings.cpp
-  report/genome_map.cpp
-  report/page.cpp
-  report/run_facts.cpp
-  report/svg.cpp)
+  detail/tally.cpp)
 target_link_libraries(komet_analysis PUBLIC Komet::io Komet::metrics PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(KOMET_WITH_EIGENSOLVER)
-  add_subdirectory(pca)
+  target_sources(komet_analysis PRIVATE
+    detail/pca/components.cpp
+    detail/pca/distances.cpp
+    detail/pca/plink_files.cpp
+    detail/pca/relationships.cpp
+    detail/pca/scatter_plot.cpp)
+  komet_add_kokkos_sources(analysis pca.cpp)
+  target_link_libraries(komet_analysis PUBLIC Komet::eigen)
 endif()

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <concepts>
 #include <limits>
 #include <utility>
 
@@ -13,7 +12,7 @@
 #include <komet/analysis/strata.hpp>
 #include <komet/core/error.hpp>
 #include <komet/metrics/check_settings.hpp>
-#include <komet/metrics/selection/cut_rule.hpp>
+#include <komet/metrics/detail/selection/cut_rule.hpp>
 
 namespace komet {
 namespace {
@@ -25,7 +24,7 @@ constexpr double never = std::numeric_limits<float>::max();
 
 int number_of(Distance distance) { return std::max(static_cast<int>(distance) - 1, 0); }
 
-template <VectorElement Element, class Metric>
+template <VectorElement Element>
 std::vector<int> checked_strata(int way, const BlockSource<Element>& source, const Metric& metric,
                                 const Permutations& permutations, const Selection& selection,
                                 const Tuning& tuning) {
@@ -40,17 +39,18 @@ std::vector<int> checked_strata(int way, const BlockSource<Element>& source, con
 }
 
 /// `selection` has cuts.
-template <VectorElement Element, class Metric>
+template <VectorElement Element>
 ByDistance<std::vector<FdrRow>> shuffle_and_count(int way, const BlockSource<Element>& source,
                                                   const Metric& metric, const std::vector<int>& strata,
                                                   const Permutations& permutations,
                                                   const Selection& selection, const Tuning& tuning,
                                                   const ByDistance<double>& tuples) {
   double largest = 1;
-  if constexpr (!std::same_as<Metric, Ps>)
-    largest = metric.multiplier * std::pow(std::max(metric.param - 1, 1.0), way);
-  // Unless DUO's middle is neutral, its missing calls are mostly its middle values, which are data.
-  const bool missing_calls_stay = std::same_as<Metric, Ccc> || source.traits().outer_share > 0;
+  if (const auto constants = detail::constants_of(metric))
+    largest = constants->multiplier * std::pow(std::max(constants->param - 1, 1.0), way);
+  // Unless the middle of ranks is neutral, their missing calls are mostly middle values, which are data.
+  const bool missing_calls_stay =
+      info_of(metric).vectors == VectorKind::genotypes || source.traits().outer_share > 0;
 
   const detail::RoundSearch search = [&](Index round, const Selection& wanted, const ResultSink& sink,
                                          const Tuning& how, const detail::UnitList* list) {
@@ -75,7 +75,7 @@ std::optional<FdrRow> tightest_threshold(const std::vector<FdrRow>& rows, double
 
 }  // namespace
 
-template <VectorElement Element, class Metric>
+template <VectorElement Element>
 Calibration calibrate(int way, const BlockSource<Element>& source, const Metric& metric, const Labels& labels,
                       double fdr, const Permutations& permutations, const Selection& selection,
                       const Tuning& tuning) {
@@ -87,7 +87,7 @@ Calibration calibrate(int way, const BlockSource<Element>& source, const Metric&
   Selection counted = selection;
   Cuts& cuts = counted.cuts.emplace(
       detail::cuts_by_distance(labels, source.vector_count(), tuning.communicator.ranks()));
-  if (way == 2 && !std::same_as<Metric, Ps>) cuts.strata = strata;
+  if (way == 2 && info_of(metric).has_score) cuts.strata = strata;
   Permutations far_enough = permutations;
   far_enough.reach = std::max(permutations.reach, fdr);
   ByDistance<std::vector<FdrRow>> tables =
@@ -134,7 +134,7 @@ ResultSink Calibration::with_q(ResultSink sink) const {
   };
 }
 
-template <VectorElement Element, class Metric>
+template <VectorElement Element>
 std::vector<FdrRow> estimate_fdr(int way, const BlockSource<Element>& source, const Metric& metric,
                                  const Permutations& permutations, const Selection& selection,
                                  const Tuning& tuning) {
@@ -149,22 +149,18 @@ std::optional<FdrRow> choose_threshold(std::span<const FdrRow> table, double fdr
   return found == table.end() ? std::nullopt : std::optional(*found);
 }
 
-template Calibration calibrate(int, const CallSource&, const Ccc&, const Labels&, double, const Permutations&,
-                               const Selection&, const Tuning&);
-template Calibration calibrate(int, const CallSource&, const Duo&, const Labels&, double, const Permutations&,
-                               const Selection&, const Tuning&);
-template Calibration calibrate(int, const BlockSource<float>&, const Ps&, const Labels&, double,
+template Calibration calibrate(int, const BlockSource<CallWord>&, const Metric&, const Labels&, double,
                                const Permutations&, const Selection&, const Tuning&);
-template Calibration calibrate(int, const BlockSource<double>&, const Ps&, const Labels&, double,
+template Calibration calibrate(int, const BlockSource<float>&, const Metric&, const Labels&, double,
+                               const Permutations&, const Selection&, const Tuning&);
+template Calibration calibrate(int, const BlockSource<double>&, const Metric&, const Labels&, double,
                                const Permutations&, const Selection&, const Tuning&);
 
-template std::vector<FdrRow> estimate_fdr(int, const CallSource&, const Ccc&, const Permutations&,
+template std::vector<FdrRow> estimate_fdr(int, const BlockSource<CallWord>&, const Metric&,
+                                          const Permutations&, const Selection&, const Tuning&);
+template std::vector<FdrRow> estimate_fdr(int, const BlockSource<float>&, const Metric&, const Permutations&,
                                           const Selection&, const Tuning&);
-template std::vector<FdrRow> estimate_fdr(int, const CallSource&, const Duo&, const Permutations&,
-                                          const Selection&, const Tuning&);
-template std::vector<FdrRow> estimate_fdr(int, const BlockSource<float>&, const Ps&, const Permutations&,
-                                          const Selection&, const Tuning&);
-template std::vector<FdrRow> estimate_fdr(int, const BlockSource<double>&, const Ps&, const Permutations&,
+template std::vector<FdrRow> estimate_fdr(int, const BlockSource<double>&, const Metric&, const Permutations&,
                                           const Selection&, const Tuning&);
 
 }  // namespace komet

@@ -81,7 +81,7 @@ struct Calibration {
 ///
 /// It takes what `find_pairs` takes, but no threshold, runs on Kokkos's default execution space, and costs
 /// about `rounds + 1` runs. Every rank gets the result, which no `tuning` changes.
-template <VectorElement Element, class Metric>
+template <VectorElement Element>
 Calibration calibrate(int way, const BlockSource<Element>& source, const Metric& metric, const Labels& labels,
                       double fdr, const Permutations& permutations = {}, const Selection& selection = {},
                       const Tuning& tuning = {});
@@ -89,7 +89,7 @@ Calibration calibrate(int way, const BlockSource<Element>& source, const Metric&
 /// The false discovery rate of one threshold on the value, for all distances together, at rising thresholds
 /// 0.001 apart for the usual constants, up to one that nothing passes. A single threshold in `selection` gets
 /// a row too; its `top` and `histogram` are ignored. The rest is as for `calibrate`.
-template <VectorElement Element, class Metric>
+template <VectorElement Element>
 std::vector<FdrRow> estimate_fdr(int way, const BlockSource<Element>& source, const Metric& metric,
                                  const Permutations& permutations = {}, const Selection& selection = {},
                                  const Tuning& tuning = {});

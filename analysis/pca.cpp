@@ -1,5 +1,5 @@
+#include <komet/analysis/detail/pca/components.hpp>
 #include <komet/analysis/pca.hpp>
-#include <komet/analysis/pca/components.hpp>
 #include <komet/eigen/detail/device_state.hpp>
 #include <komet/metrics/pairs.hpp>
 

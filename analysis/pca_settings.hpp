@@ -32,6 +32,9 @@ struct PrincipalComponents {
   /// One component after another, each with its largest entry positive. On rank 0 only.
   std::vector<double> scores;
   double total = 0;  ///< The sum of all the eigenvalues.
+
+  /// A component's share of that.
+  [[nodiscard]] double share(Index component) const { return total > 0 ? values[component] / total : 0; }
 };
 
 }  // namespace komet

@@ -12,7 +12,7 @@
 #include <komet/analysis/strata.hpp>
 #include <komet/comm/detail/ranks.hpp>
 #include <komet/core/error.hpp>
-#include <komet/io/synthetic/random.hpp>
+#include <komet/io/detail/synthetic/random.hpp>
 
 namespace komet {
 namespace {
@@ -45,23 +45,32 @@ Points log_depths(std::vector<double> depths) {
   return {1, std::move(depths)};
 }
 
-template <VectorElement Element, class Metric>
-void refine_by_data(Strata& strata, const BlockSource<Element>& source) {
-  const bool has_groups = strata.basis == Strata::Basis::groups;
-  if constexpr (std::same_as<Metric, Ccc>) {
-    if (has_groups) return;
-    const Points ancestry = detail::find_ancestry(source.unfiltered());
-    if (ancestry.dimensions == 0) return;
-    refine(strata, ancestry);
-    strata.basis = Strata::Basis::ancestry;
-    strata.components = static_cast<int>(ancestry.dimensions);
-  } else if (std::vector<double> depths = source.depths(); !depths.empty()) {
-    if (std::ssize(depths) != source.sample_count()) {
-      throw UsageError(fmt::format("the source gives {} depths for {} samples; give one for each",
-                                   depths.size(), source.sample_count()));
-    }
-    refine(strata, log_depths(std::move(depths)));
-    strata.basis = has_groups ? Strata::Basis::groups_and_depth : Strata::Basis::depth;
+void refine_by_ancestry(Strata& strata, const CallSource& source) {
+  if (strata.basis == Strata::Basis::groups) return;
+  const Points ancestry = detail::find_ancestry(source.unfiltered());
+  if (ancestry.dimensions == 0) return;
+  refine(strata, ancestry);
+  strata.basis = Strata::Basis::ancestry;
+  strata.components = static_cast<int>(ancestry.dimensions);
+}
+
+void refine_by_depth(Strata& strata, std::vector<double> depths) {
+  if (depths.empty()) return;
+  if (depths.size() != strata.of_sample.size()) {
+    throw UsageError(fmt::format("the source gives {} depths for {} samples; give one for each",
+                                 depths.size(), strata.of_sample.size()));
+  }
+  refine(strata, log_depths(std::move(depths)));
+  strata.basis =
+      strata.basis == Strata::Basis::groups ? Strata::Basis::groups_and_depth : Strata::Basis::depth;
+}
+
+template <VectorElement Element>
+void refine_by_data(Strata& strata, const BlockSource<Element>& source, VectorKind kind) {
+  if (kind != VectorKind::genotypes) {
+    refine_by_depth(strata, source.depths());
+  } else if constexpr (std::same_as<Element, CallWord>) {
+    refine_by_ancestry(strata, source);
   }
 }
 
@@ -81,13 +90,13 @@ Strata strata_of_groups(const std::vector<int>& groups, Index samples) {
   return strata;
 }
 
-template <VectorElement Element, class Metric>
-Strata choose_strata(const BlockSource<Element>& source, const Metric& /*metric*/,
-                     const std::vector<int>& groups, const Tuning& tuning) {
+template <VectorElement Element>
+Strata choose_strata(const BlockSource<Element>& source, const Metric& metric, const std::vector<int>& groups,
+                     const Tuning& tuning) {
   Strata strata = strata_of_groups(groups, source.sample_count());
   detail::Ranks& ranks = tuning.communicator.ranks();
   ranks.together([&] {
-    if (ranks.rank() == 0) refine_by_data<Element, Metric>(strata, source);
+    if (ranks.rank() == 0) refine_by_data(strata, source, info_of(metric).vectors);
     std::array facts{static_cast<int>(strata.basis), strata.count, strata.components};
     ranks.broadcast(0, std::as_writable_bytes(std::span(facts)));
     ranks.broadcast(0, std::as_writable_bytes(std::span(strata.of_sample)));
@@ -98,9 +107,11 @@ Strata choose_strata(const BlockSource<Element>& source, const Metric& /*metric*
   return strata;
 }
 
-template Strata choose_strata(const CallSource&, const Ccc&, const std::vector<int>&, const Tuning&);
-template Strata choose_strata(const CallSource&, const Duo&, const std::vector<int>&, const Tuning&);
-template Strata choose_strata(const BlockSource<float>&, const Ps&, const std::vector<int>&, const Tuning&);
-template Strata choose_strata(const BlockSource<double>&, const Ps&, const std::vector<int>&, const Tuning&);
+template Strata choose_strata(const BlockSource<CallWord>&, const Metric&, const std::vector<int>&,
+                              const Tuning&);
+template Strata choose_strata(const BlockSource<float>&, const Metric&, const std::vector<int>&,
+                              const Tuning&);
+template Strata choose_strata(const BlockSource<double>&, const Metric&, const std::vector<int>&,
+                              const Tuning&);
 
 }  // namespace komet

@@ -23,7 +23,7 @@ struct Strata {
 /// is empty, by the ancestry that they show. `groups` has any number for each sample.
 ///
 /// Every rank makes the call and gets the result, which no `tuning` changes.
-template <VectorElement Element, class Metric>
+template <VectorElement Element>
 Strata choose_strata(const BlockSource<Element>& source, const Metric& metric,
                      const std::vector<int>& groups = {}, const Tuning& tuning = {});
 

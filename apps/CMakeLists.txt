@@ -1,13 +1,35 @@
-# Everything but main is a library, so that tests can reach its parts.
-komet_add_library(apps convert.cpp generate.cpp info.cpp plan.cpp view.cpp)
-target_link_libraries(komet_apps PUBLIC Komet::analysis Komet::io Komet::metrics komet_program
-                                 PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+# What komet and komet-lattice share.
+add_library(komet_program STATIC program/handover.cpp program/option_values.cpp program/options.cpp program/run_program.cpp)
+target_include_directories(komet_program PUBLIC "${PROJECT_BINARY_DIR}/include/apps")
+target_link_libraries(komet_program PUBLIC Komet::comm Komet::io fmt::fmt PRIVATE CLI11::CLI11)
+target_compile_definitions(komet_program PRIVATE KOMET_VERSION="${PROJECT_VERSION}")
+komet_set_options(komet_program)
+
+komet_add_library(apps
+  convert.cpp
+  generate.cpp
+  info.cpp
+  plan.cpp
+  view.cpp
+  analysis/carriers.cpp
+  analysis/network.cpp
+  analysis/report.cpp
+  comet/command.cpp
+  comet/flags.cpp
+  comet/printing.cpp
+  common/input_options.cpp
+  common/progress_bar.cpp
+  similarity/closing_summary.cpp
+  similarity/command.cpp
+  similarity/options.cpp)
+target_link_libraries(komet_apps PUBLIC Komet::run komet_program)
 target_compile_definitions(komet_apps PRIVATE KOMET_VERSION="${PROJECT_VERSION}"
                                               KOMET_HTSLIB_VERSION="$<$<BOOL:${KOMET_WITH_HTSLIB}>:${htslib_VERSION}>")
-
-foreach(folder IN ITEMS analysis comet common eigen program similarity)
-  add_subdirectory(${folder})
-endforeach()
+if(KOMET_WITH_EIGENSOLVER)
+  target_sources(komet_apps PRIVATE eigen/eig.cpp eigen/pca.cpp)
+else()
+  target_sources(komet_apps PRIVATE eigen/left_out.cpp)
+endif()
 
 add_executable(komet main.cpp)
 target_link_libraries(komet PRIVATE Komet::apps)
@@ -17,7 +39,9 @@ komet_set_options(komet)
 add_custom_target(komet_programs)
 add_dependencies(komet_programs komet)
 if(KOMET_WITH_LATTICE)
-  add_subdirectory(lattice)
+  add_executable(komet-lattice lattice/main.cpp)
+  target_link_libraries(komet-lattice PRIVATE Komet::lattice komet_program)
+  komet_set_options(komet-lattice)
   add_dependencies(komet_programs komet-lattice)
 endif()
 include(${PROJECT_SOURCE_DIR}/cmake/CpuTwins.cmake)

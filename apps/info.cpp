@@ -8,13 +8,11 @@
 #include <komet/apps/commands.hpp>
 #include <komet/apps/common/kernel_needs.hpp>
 #include <komet/apps/program/handover.hpp>
-#include <komet/apps/program/threads.hpp>
-#include <komet/core/detail/cards.hpp>
-#include <komet/core/detail/host_tasks.hpp>
-#include <komet/core/detail/resources.hpp>
-#include <komet/core/detail/runtime.hpp>
-#include <komet/io/detail/file.hpp>
-#include <komet/io/output/quantities.hpp>
+#include <komet/comm/launch.hpp>
+#include <komet/comm/runtime.hpp>
+#include <komet/core/machine.hpp>
+#include <komet/io/process.hpp>
+#include <komet/io/text.hpp>
 
 namespace komet::app {
 namespace {
@@ -26,18 +24,14 @@ struct Machine {
   int threads = 1;
 };
 
-int started_threads() {
-  const detail::Runtime runtime(threads_to_start());
-  return detail::host_worker_count();
-}
-
 Machine survey() {
   const std::vector<ListedKernel> own = kernel_needs(Place::both).kernels;
-  if (!detail::is_built_for_cards()) return {handed_over().value_or(GpuSide()), own, started_threads()};
-  const detail::Cards cards = detail::find_cards();
-  return {{cards.name, cards.obstacle, detail::backend_name(), detail::kokkos_version(), own},
+  const Build build = this_build();
+  if (!build.needs_card) return {handed_over().value_or(GpuSide()), own, Runtime().threads()};
+  const Card card = find_card();
+  return {{card.name, card.obstacle, build.backend, build.kokkos_version, own},
           {},
-          cards.usable.empty() ? threads_to_start() : started_threads()};
+          card.name.empty() ? this_allowance().threads : Runtime().threads()};
 }
 
 std::string facts_of(const Machine& machine) {
@@ -48,7 +42,7 @@ std::string facts_of(const Machine& machine) {
     text += fmt::format("{:9}{}\n", name, value);
   };
   line("komet", KOMET_VERSION);
-  line("backend", has_card ? gpu.backend : detail::backend_name());
+  line("backend", has_card ? gpu.backend : this_build().backend);
   if (has_card) line("card", gpu.card);
   if (!gpu.obstacle.empty()) {
     line("card", "none: " + gpu.obstacle);
@@ -58,12 +52,12 @@ std::string facts_of(const Machine& machine) {
     }
     line("unusable", fmt::format("{}: these need a card", fmt::join(idle, ", ")));
   }
-  line("Kokkos", has_card ? gpu.kokkos_version : detail::kokkos_version());
+  line("Kokkos", has_card ? gpu.kokkos_version : this_build().kokkos_version);
   line("htslib", sizeof KOMET_HTSLIB_VERSION > 1 ? KOMET_HTSLIB_VERSION : "none: VCF and BCF cannot be read");
-  const std::string mpi = detail::mpi_version();
+  const std::string mpi = mpi_version();
   line("MPI", mpi.empty() ? "none: a run is one process" : mpi);
   line("threads", std::to_string(machine.threads));
-  line("memory", detail::size_text(static_cast<double>(detail::usable_memory())));
+  line("memory", size_text(static_cast<double>(this_allowance().memory)));
   return text;
 }
 
@@ -83,10 +77,9 @@ std::string kernels_of(const Machine& machine) {
   return text;
 }
 
-void print_info(const detail::Launch& launch) {
-  if (launch.world().rank() > 0) return;
+void print_info(const Communicator& /*world*/) {
   const Machine machine = survey();
-  detail::File::standard_output().write(facts_of(machine) + '\n' + kernels_of(machine));
+  print_output(facts_of(machine) + '\n' + kernels_of(machine));
 }
 
 }  // namespace

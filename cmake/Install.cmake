@@ -6,32 +6,21 @@ include(CMakePackageConfigHelpers)
 set(KOMET_CARRIED_PREFIXES "" CACHE STRING
     "Installations of static libraries, such as set-up builds, to copy into LIBDIR/komet. Each has nothing else in it")
 
-# komet_install_library(NAME HEADER...): Komet::NAME, and those headers of its folder that programs may include.
-function(komet_install_library name)
+# Every header outside a folder named detail is public.
+foreach(name IN ITEMS core comm metrics io analysis run eigen lattice mpi)
+  if(NOT TARGET komet_${name})
+    continue()
+  endif()
   set_target_properties(komet_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS komet_${name} EXPORT KometTargets COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   get_target_property(folder komet_${name} SOURCE_DIR)
-  foreach(header IN LISTS ARGN)
-    cmake_path(GET header PARENT_PATH parent)
-    install(FILES ${folder}/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/komet/${name}/${parent} COMPONENT library)
-  endforeach()
-endfunction()
-
-komet_install_library(core block_source.hpp calls.hpp error.hpp histogram.hpp index.hpp labels.hpp layout.hpp
-                           memory_source.hpp record.hpp view_source.hpp detail/host_view.hpp)
-komet_install_library(comm communicator.hpp)
-komet_install_library(metrics check_settings.hpp kernels.hpp metrics.hpp pairs.hpp settings.hpp summary.hpp triples.hpp)
-komet_install_library(io filters.hpp input.hpp read/comet_binary.hpp)
-komet_install_library(analysis carriers.hpp fdr.hpp network.hpp statistics.hpp strata.hpp)
-if(KOMET_WITH_MPI)
-  komet_install_library(mpi)
-  install(FILES comm/mpi.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/komet/comm COMPONENT library)
-endif()
-if(KOMET_WITH_EIGENSOLVER)
-  komet_install_library(eigen eigenpairs.hpp problem.hpp)
-  install(FILES analysis/pca.hpp analysis/pca_settings.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/komet/analysis
-          COMPONENT library)
-endif()
+  if(NOT name STREQUAL "mpi")
+    install(DIRECTORY ${folder}/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/komet/${name} COMPONENT library
+            FILES_MATCHING PATTERN *.hpp PATTERN detail EXCLUDE)
+  endif()
+endforeach()
+# ViewSource is a template that needs it.
+install(FILES core/detail/host_view.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/komet/core/detail COMPONENT library)
 set_target_properties(komet_library PROPERTIES EXPORT_NAME komet)
 install(TARGETS komet_library EXPORT KometTargets COMPONENT library)
 

@@ -1,9 +1,27 @@
+# Gives each of the target's sources its folder as its group in a unity build. So a name in an unnamed namespace must
+# be unique in its folder.
+function(komet_group_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(base ${target} SOURCE_DIR)
+  list(FILTER sources INCLUDE REGEX "[.]cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base} NORMALIZE)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
+    cmake_path(GET name PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # komet_set_options(TARGET): the compiler options of all of Komet's own code.
 function(komet_set_options target)
   # A fused multiply-add rounds once where the formulas round twice, and records must match on every machine.
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                                            -Wno-sign-conversion)
-  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${KOMET_WARNINGS_AS_ERRORS} KOMET_OWN_TARGET ON)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${KOMET_WARNINGS_AS_ERRORS} KOMET_OWN_TARGET ON
+                                             UNITY_BUILD ${KOMET_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  # Once all of its sources have been added.
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]] CALL komet_group_by_folder ${target})")
 endfunction()
 
 # komet_use_kokkos(TARGET): lets the target's sources include Kokkos. With CUDA, all of them then go through nvcc.
@@ -39,7 +57,7 @@ function(komet_add_library name)
   komet_set_options(komet_${name})
 endfunction()
 
-# komet_add_kokkos_sources(NAME SOURCE...): the few sources of Komet::NAME that include Kokkos, as the object library
+# komet_add_kokkos_sources(NAME SOURCE...): the sources of Komet::NAME that include Kokkos, as the object library
 # komet_NAME_kokkos. They are kept apart so that nvcc, which is slow and cannot compile host vector code, sees no other.
 function(komet_add_kokkos_sources name)
   set(objects komet_${name}_kokkos)
@@ -48,5 +66,14 @@ function(komet_add_kokkos_sources name)
   set_target_properties(${objects} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   komet_set_options(${objects})
   komet_use_kokkos(${objects})
+  target_link_libraries(${objects} PRIVATE fmt::fmt)
   target_sources(komet_${name} PRIVATE $<TARGET_OBJECTS:${objects}>)
+endfunction()
+
+# komet_link_kokkos_sources(NAME LIBRARY...): what those sources alone use.
+function(komet_link_kokkos_sources name)
+  target_link_libraries(komet_${name}_kokkos PRIVATE ${ARGN})
+  foreach(library IN LISTS ARGN)
+    target_link_libraries(komet_${name} INTERFACE $<LINK_ONLY:${library}>)
+  endforeach()
 endfunction()

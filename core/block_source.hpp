@@ -19,10 +19,8 @@ concept VectorElement = std::same_as<T, CallWord> || std::same_as<T, float> || s
 /// The longest vector: products of calls are summed in 32 bits.
 inline constexpr Index max_samples = std::numeric_limits<std::int32_t>::max();
 
-namespace detail {
 /// Beyond this, the number of pairs (`way` 2) or triples overflows an `Index`.
 constexpr Index max_vectors(int way) { return way == 2 ? 3'000'000'000 : 2'600'000; }
-}  // namespace detail
 
 /// How many elements hold a vector of `samples` samples.
 template <VectorElement Element>

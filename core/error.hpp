@@ -16,4 +16,10 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// The caller asked for the work to stop.
+class Cancelled : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace komet

@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/detail/file.hpp>
-#include <komet/io/detail/plink_text.hpp>
+#include <komet/io/detail/files/file.hpp>
+#include <komet/io/detail/read/plink_text.hpp>
 #include <komet/io/detail/text.hpp>
 #include <komet/io/input.hpp>
 
@@ -62,7 +62,7 @@ std::optional<Format> parse_format(std::string_view name) {
 }
 
 Format format_of(const std::filesystem::path& path) {
-  std::filesystem::path name = detail::to_lower(path.filename().native());
+  std::filesystem::path name = to_lower(path.filename().native());
   const bool is_gzipped = name.extension() == ".gz" || name.extension() == ".bgz";
   if (is_gzipped) name = name.stem();
 

@@ -5,24 +5,24 @@
 #include <fmt/core.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/detail/cell_rule.hpp>
-#include <komet/io/detail/label_file.hpp>
-#include <komet/io/detail/labelling.hpp>
 #include <komet/io/detail/opening.hpp>
-#include <komet/io/detail/plink_text.hpp>
+#include <komet/io/detail/prepare/allele_counts.hpp>
+#include <komet/io/detail/prepare/described_source.hpp>
+#include <komet/io/detail/prepare/filtering.hpp>
+#include <komet/io/detail/prepare/neutral_middle.hpp>
+#include <komet/io/detail/prepare/proportions.hpp>
+#include <komet/io/detail/prepare/quantiles.hpp>
+#include <komet/io/detail/read/cell_rule.hpp>
+#include <komet/io/detail/read/comet_input.hpp>
+#include <komet/io/detail/read/label_file.hpp>
+#include <komet/io/detail/read/labelling.hpp>
+#include <komet/io/detail/read/npy.hpp>
+#include <komet/io/detail/read/plink.hpp>
+#include <komet/io/detail/read/plink_text.hpp>
+#include <komet/io/detail/read/table.hpp>
+#include <komet/io/detail/read/tped.hpp>
+#include <komet/io/detail/read/vcf.hpp>
 #include <komet/io/input.hpp>
-#include <komet/io/prepare/allele_counts.hpp>
-#include <komet/io/prepare/described_source.hpp>
-#include <komet/io/prepare/filtering.hpp>
-#include <komet/io/prepare/neutral_middle.hpp>
-#include <komet/io/prepare/proportions.hpp>
-#include <komet/io/prepare/quantiles.hpp>
-#include <komet/io/read/comet_input.hpp>
-#include <komet/io/read/npy.hpp>
-#include <komet/io/read/plink.hpp>
-#include <komet/io/read/table.hpp>
-#include <komet/io/read/tped.hpp>
-#include <komet/io/read/vcf.hpp>
 
 namespace komet {
 namespace {

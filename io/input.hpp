@@ -78,6 +78,13 @@ struct InputOptions {
   std::string measure{};  ///< `--measure`: the one to read where a table has several for each sample.
 };
 
+/// A table with a row for each sample. A column goes by its name, or by its number from 1.
+struct SampleSheet {
+  std::filesystem::path path{};
+  std::string sample_column{};  ///< Default: the one that names the input's samples.
+  std::string group_column{};   ///< Default: the only one that divides them into groups.
+};
+
 /// Something that a reader skipped or decided, and that the user should hear of.
 struct InputNote {
   std::string key;   ///< For programs: `multiallelic_sites`.
@@ -104,6 +111,11 @@ enum class Middle : std::uint8_t {
   neutral,
   by_format,  ///< Neutral, except in a .tped or CoMet's binary input, which are taken as coded.
 };
+
+/// As `--middle` spells it, once `by_format` has been settled.
+constexpr std::string_view name_of(Middle middle) {
+  return middle == Middle::missing ? "missing" : "neutral";
+}
 
 /// How a vector of real values is cut into low and high.
 struct Quantiles {

@@ -1,50 +1,52 @@
 komet_add_library(metrics
   check_reach.cpp
   check_settings.cpp
-  cost_model.cpp
-  driver/block_order.cpp
-  driver/job.cpp
-  driver/job_setup.cpp
-  driver/memory_plan.cpp
-  driver/results.cpp
-  driver/worker.cpp
-  kernels/kernel_list.cpp
-  kernels/portable/portable_kernel.cpp
-  kernels/self_check.cpp
-  ps/level_search.cpp
-  ps/ps_pairs.cpp
-  ps/ps_triples.cpp
-  ps/value_block.cpp
-  scores/scored_pairs.cpp
-  scores/stratum_terms.cpp
+  metrics.cpp
+  detail/driver/cost_model.cpp
+  detail/driver/memory_plan.cpp
+  detail/selection/ranking.cpp)
+komet_add_kokkos_sources(metrics
   search.cpp
-  selection/collector.cpp
-  selection/ranking.cpp
-  tables/call_block.cpp
-  tables/table_pairs.cpp
-  tables/table_triples.cpp
-  triples/pair_list.cpp)
-komet_use_kokkos(komet_metrics)
+  detail/blocks/block_order.cpp
+  detail/driver/job.cpp
+  detail/driver/job_setup.cpp
+  detail/driver/results.cpp
+  detail/driver/self_check.cpp
+  detail/kernels/portable/portable_kernel.cpp
+  detail/ps/level_search.cpp
+  detail/ps/ps_pairs.cpp
+  detail/ps/ps_triples.cpp
+  detail/ps/value_block.cpp
+  detail/scores/scored_pairs.cpp
+  detail/selection/collector.cpp
+  detail/tables/call_block.cpp
+  detail/tables/stratum_terms.cpp
+  detail/tables/table_pairs.cpp
+  detail/tables/table_triples.cpp
+  detail/tiles/pair_list.cpp)
 target_link_libraries(komet_metrics PUBLIC Komet::core Komet::comm PRIVATE fmt::fmt)
 
 if(KOMET_PLATFORM STREQUAL "cuda")
-  target_sources(komet_metrics PRIVATE kernels/cuda/cuda_kernels.cpp)
-  target_link_libraries(komet_metrics PRIVATE CUDA::cublas)
-else()
-  target_sources(komet_metrics PRIVATE
-    kernels/blas/blas_kernel.cpp
-    kernels/host_kernels.cpp
-    kernels/simd/cpu.cpp
-    kernels/simd/minimum.cpp
-    kernels/simd/panel_product.cpp
-    kernels/simd/rounding_scale.cpp
-    kernels/simd/simd_kernel.cpp
-    kernels/simd/sparse_counts.cpp
-    kernels/simd/table_lookup.cpp)
-  target_link_libraries(komet_metrics PRIVATE Kokkos::kokkoskernels hwy::hwy)
-  # GCC would reorder or duplicate these loops' running sums, and then spill them.
-  set_source_files_properties(kernels/simd/sparse_counts.cpp kernels/simd/table_lookup.cpp PROPERTIES
-    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter;-fno-tree-reassoc>")
-  set_source_files_properties(kernels/simd/minimum.cpp PROPERTIES
-    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter;-fno-tree-pre>")
+  target_sources(komet_metrics_kokkos PRIVATE detail/driver/cuda/cuda_kernels.cpp)
+  komet_link_kokkos_sources(metrics CUDA::cublas)
+  return()
 endif()
+
+# Highway compiles each of these once for every instruction set, by having it include itself.
+set(per_instruction_set minimum.cpp panel_product.cpp sparse_counts.cpp table_lookup.cpp)
+list(TRANSFORM per_instruction_set PREPEND detail/kernels/simd/)
+set_source_files_properties(${per_instruction_set} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_sources(komet_metrics_kokkos PRIVATE
+  detail/driver/host_kernels.cpp
+  detail/kernels/blas/blas_kernel.cpp
+  detail/kernels/simd/cpu.cpp
+  detail/kernels/simd/rounding_scale.cpp
+  detail/kernels/simd/simd_kernel.cpp
+  ${per_instruction_set})
+komet_link_kokkos_sources(metrics Kokkos::kokkoskernels hwy::hwy)
+
+# GCC would reorder or duplicate these loops' running sums, and then spill them.
+set_source_files_properties(detail/kernels/simd/sparse_counts.cpp detail/kernels/simd/table_lookup.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter;-fno-tree-reassoc>")
+set_source_files_properties(detail/kernels/simd/minimum.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter;-fno-tree-pre>")

@@ -9,7 +9,7 @@
 
 #include <komet/core/error.hpp>
 #include <komet/metrics/check_settings.hpp>
-#include <komet/metrics/kernels/planes.hpp>
+#include <komet/metrics/detail/kernels/planes.hpp>
 
 namespace komet {
 namespace {
@@ -38,15 +38,15 @@ bool wants_no_rows(const Selection& selection, double top_of_scale) {
 class TableReach {
  public:
   TableReach(double multiplier, double param, int way, const CallSource& source, const Selection& selection,
-             bool is_duo)
+             bool is_ranked)
       : multiplier_(multiplier),
         param_(param),
         way_(way),
         samples_(source.sample_count()),
         traits_(source.traits()),
         least_shared_(selection.least_shared > 0 ? selection.least_shared : traits_.least_shared),
-        is_duo_(is_duo) {
-    if (!is_duo) {
+        is_ranked_(is_ranked) {
+    if (!is_ranked) {
       least_frequency_ = 0;
       most_frequency_ = 1;
     } else if (has_neutral_middle()) {
@@ -63,7 +63,7 @@ class TableReach {
     const Index present = count(Plane::present);
     if (present < least_shared_) return;
     most_missing_ = std::max(most_missing_, samples_ - present);
-    if (!is_duo_) return;
+    if (!is_ranked_) return;
     for (const Plane plane : {Plane::low, Plane::high}) {
       const double frequency = static_cast<double>(count(plane)) / static_cast<double>(present);
       if (frequency == 0) continue;
@@ -107,17 +107,17 @@ class TableReach {
   Index samples_;
   CallTraits traits_;
   Index least_shared_;
-  bool is_duo_;
+  bool is_ranked_;
   Index most_missing_ = 0;
   double least_frequency_ = 1;
   double most_frequency_ = 0;
 };
 
 void check_table_reach(double multiplier, double param, int way, const CallSource& source,
-                       const Selection& selection, bool is_duo) {
+                       const Selection& selection, bool is_ranked) {
   // Above 1, factors change their sign.
   if (param > 1 || wants_no_rows(selection, multiplier)) return;
-  TableReach reach(multiplier, param, way, source, selection, is_duo);
+  TableReach reach(multiplier, param, way, source, selection, is_ranked);
   // The reach only rises, so the reading ends as soon as it is high enough, which is mostly before it begins.
   const Index length = vector_length<CallWord>(source.sample_count());
   const Index step = detail::divide_up(Index{1} << 14, length);
@@ -137,22 +137,21 @@ void check_table_reach(double multiplier, double param, int way, const CallSourc
 
 }  // namespace
 
-void check_reach(int way, const CallSource& source, const Ccc& metric, const Selection& selection) {
-  check_table_reach(metric.multiplier, metric.param, way, source, selection, false);
-}
-
-void check_reach(int way, const CallSource& source, const Duo& metric, const Selection& selection) {
-  check_table_reach(metric.multiplier, metric.param, way, source, selection, true);
-}
-
-template <std::floating_point Real>
-void check_reach(int way, const BlockSource<Real>& /*source*/, const Ps& /*metric*/,
+template <VectorElement Element>
+void check_reach(int way, const BlockSource<Element>& source, const Metric& metric,
                  const Selection& selection) {
-  if (is_beyond(1, selection.thresholds) && !wants_no_rows(selection, 1))
-    refuse(selection, way, 1, ", the PS of equal vectors");
+  if (const auto constants = detail::constants_of(metric)) {
+    if constexpr (std::same_as<Element, CallWord>) {
+      check_table_reach(constants->multiplier, constants->param, way, source, selection,
+                        info_of(metric).vectors == VectorKind::ranks);
+    }
+  } else if (is_beyond(1, selection.thresholds) && !wants_no_rows(selection, 1)) {
+    refuse(selection, way, 1, fmt::format(", the {} of equal vectors", info_of(metric).title));
+  }
 }
 
-template void check_reach(int, const BlockSource<float>&, const Ps&, const Selection&);
-template void check_reach(int, const BlockSource<double>&, const Ps&, const Selection&);
+template void check_reach(int, const BlockSource<CallWord>&, const Metric&, const Selection&);
+template void check_reach(int, const BlockSource<float>&, const Metric&, const Selection&);
+template void check_reach(int, const BlockSource<double>&, const Metric&, const Selection&);
 
 }  // namespace komet

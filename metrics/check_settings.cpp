@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <cmath>
-#include <concepts>
 
 #include <fmt/format.h>
 
 #include <komet/comm/detail/grid_choice.hpp>
 #include <komet/core/error.hpp>
 #include <komet/metrics/check_settings.hpp>
-#include <komet/metrics/kernels/kernel_list.hpp>
+#include <komet/metrics/kernels.hpp>
 
 namespace komet {
 namespace {
@@ -17,8 +16,22 @@ constexpr double largest_constant = 1e9;
 /// A histogram has 1000 buckets for each unit of the multiplier, and a copy for each thread.
 constexpr double largest_histogram_multiplier = 100;
 
-template <class Product>
-void check_run(const Selection& selection, const Tuning& tuning, int way) {
+void check_kernel(const std::string& name, const MetricInfo& metric) {
+  std::vector<std::string> choices;
+  bool exists = false;
+  for (const KernelInfo& kernel : available_kernels()) {
+    exists = exists || kernel.name == name;
+    if (!metric.reads_calls() && !kernel.runs_ps) continue;
+    if (name.empty() || kernel.name == name) return;
+    choices.push_back(kernel.name);
+  }
+  throw UsageError(fmt::format(
+      "--kernel {}: {}; choose one of {}", name,
+      exists ? "this kernel cannot compute this metric" : "this build has no such kernel for this machine",
+      fmt::join(choices, ", ")));
+}
+
+void check_run(const MetricInfo& metric, const Selection& selection, const Tuning& tuning, int way) {
   if (way != 2 && way != 3) throw UsageError(fmt::format("--way {}: give 2 or 3", way));
   const std::vector<double>& list = selection.thresholds;
   if (!std::ranges::all_of(list, [](double threshold) { return std::isfinite(threshold); })) {
@@ -28,8 +41,9 @@ void check_run(const Selection& selection, const Tuning& tuning, int way) {
     throw UsageError(fmt::format("--top {}: give 1 or more", *selection.top));
   }
   if (const std::optional<Cuts>& cuts = selection.cuts; cuts && !cuts->strata.empty()) {
-    if (way != 2 || std::same_as<Product, detail::MinimumProduct>)
-      throw UsageError("only pairs of CCC and DUO have a score; leave the strata of the cuts empty");
+    if (way != 2 || !metric.has_score)
+      throw UsageError(fmt::format("{} of {} have no score; leave the strata of the cuts empty",
+                                   way == 2 ? "pairs" : "triples", metric.title));
     if (std::ranges::min(cuts->strata) < 0 || std::ranges::max(cuts->strata) >= std::ssize(cuts->strata) ||
         !std::ranges::all_of(cuts->thresholds, [](double threshold) { return threshold >= 0; })) {
       throw UsageError("number the strata of the cuts from 0, and give thresholds on the score of 0 or more");
@@ -37,7 +51,7 @@ void check_run(const Selection& selection, const Tuning& tuning, int way) {
   }
   if (tuning.memory < 1) throw UsageError(fmt::format("--memory {}: give 1 byte or more", tuning.memory));
   if (tuning.grid) detail::check_grid(*tuning.grid, tuning.communicator.size());
-  detail::find_kernel<Product>(tuning.kernel);
+  check_kernel(tuning.kernel, metric);
 }
 
 void check_constant(const char* option, double value) {
@@ -45,8 +59,7 @@ void check_constant(const char* option, double value) {
   throw UsageError(fmt::format("{} {}: give a number from 0 to {}", option, value, largest_constant));
 }
 
-void check_table(double multiplier, double param, const Selection& selection, const Tuning& tuning, int way) {
-  check_run<detail::CallProduct>(selection, tuning, way);
+void check_table(double multiplier, double param, const Selection& selection, int way) {
   check_constant("--multiplier", multiplier);
   check_constant("--param", param);
   if (selection.histogram && multiplier > largest_histogram_multiplier) {
@@ -71,32 +84,14 @@ void check_table(double multiplier, double param, const Selection& selection, co
 
 }  // namespace
 
-void check_settings(const Ccc& metric, const Selection& selection, const Tuning& tuning, int way) {
-  check_table(metric.multiplier, metric.param, selection, tuning, way);
-}
-
-void check_settings(const Duo& metric, const Selection& selection, const Tuning& tuning, int way) {
-  check_table(metric.multiplier, metric.param, selection, tuning, way);
-}
-
-void check_settings(const Ps& /*metric*/, const Selection& selection, const Tuning& tuning, int way) {
-  check_run<detail::MinimumProduct>(selection, tuning, way);
-  if (selection.thresholds.size() > 1) {
-    throw UsageError(fmt::format("--threshold {}: PS takes one number, with a point for decimals",
-                                 fmt::join(selection.thresholds, ",")));
+void check_settings(const Metric& metric, const Selection& selection, const Tuning& tuning, int way) {
+  check_run(info_of(metric), selection, tuning, way);
+  if (const auto constants = detail::constants_of(metric)) {
+    check_table(constants->multiplier, constants->param, selection, way);
+  } else if (selection.thresholds.size() > 1) {
+    throw UsageError(fmt::format("--threshold {}: {} takes one number, with a point for decimals",
+                                 fmt::join(selection.thresholds, ","), info_of(metric).title));
   }
-}
-
-void check_settings(const Ccc& metric, const Selection& selection, const Tuning& tuning) {
-  check_settings(metric, selection, tuning, 2);
-}
-
-void check_settings(const Duo& metric, const Selection& selection, const Tuning& tuning) {
-  check_settings(metric, selection, tuning, 2);
-}
-
-void check_settings(const Ps& metric, const Selection& selection, const Tuning& tuning) {
-  check_settings(metric, selection, tuning, 2);
 }
 
 }  // namespace komet

@@ -1,23 +1,34 @@
 // The entry points, which all check their settings and run a job.
 
+#include <algorithm>
+
 #include <komet/metrics/check_settings.hpp>
-#include <komet/metrics/driver/job.hpp>
-#include <komet/metrics/search.hpp>
+#include <komet/metrics/detail/driver/job.hpp>
+#include <komet/metrics/detail/driver/kernel_list.hpp>
+#include <komet/metrics/detail/search.hpp>
+#include <komet/metrics/kernels.hpp>
 #include <komet/metrics/triples.hpp>
 
 namespace komet {
 namespace {
 
-template <VectorElement Element, class Metric>
+/// `check_settings` has seen to it that there is one.
+detail::KernelEntry find_kernel(const std::string& name, const MetricInfo& metric) {
+  const std::vector<detail::KernelEntry> kernels = detail::kernel_list();
+  return *std::ranges::find_if(kernels, [&](const detail::KernelEntry& kernel) {
+    return name.empty() ? metric.reads_calls() || kernel.minima : kernel.name == name;
+  });
+}
+
+template <VectorElement Element>
 Summary check_and_run(const detail::ExecutionSpace& space, int way, const BlockSource<Element>& source,
                       const Metric& metric, const Selection& selection, const ResultSink& sink,
                       const Tuning& tuning, const detail::UnitList* list = nullptr) {
-  using Product = std::conditional_t<std::same_as<Metric, Ps>, detail::MinimumProduct, detail::CallProduct>;
   Summary summary;
-  tuning.communicator.ranks().together([&] {
+  tuning.communicator.together([&] {
     check_settings(metric, selection, tuning, way);
     detail::Job job(space, way, source, metric, selection, tuning,
-                    detail::find_kernel<Product>(tuning.kernel));
+                    find_kernel(tuning.kernel, info_of(metric)));
     summary = job.run(sink, list);
   });
   return summary;
@@ -25,76 +36,65 @@ Summary check_and_run(const detail::ExecutionSpace& space, int way, const BlockS
 
 /// Thresholds that suit a missing middle are mostly beyond a neutral one, and would give no record and no
 /// sign.
-Summary run_within_reach(const detail::ExecutionSpace& space, int way, const CallSource& source,
-                         const Duo& metric, const Selection& selection, const ResultSink& sink,
+template <VectorElement Element>
+Summary run_within_reach(const detail::ExecutionSpace& space, int way, const BlockSource<Element>& source,
+                         const Metric& metric, const Selection& selection, const ResultSink& sink,
                          const Tuning& tuning) {
-  if (source.traits().outer_share > 0)
-    tuning.communicator.ranks().together([&] { check_reach(way, source, metric, selection); });
+  if (info_of(metric).vectors == VectorKind::ranks && source.traits().outer_share > 0)
+    tuning.communicator.together([&] { check_reach(way, source, metric, selection); });
   return check_and_run(space, way, source, metric, selection, sink, tuning);
 }
 
 }  // namespace
 
-Summary find_pairs(const Kokkos::DefaultExecutionSpace& space, const CallSource& source, const Ccc& metric,
-                   const Selection& selection, const ResultSink& sink, const Tuning& tuning) {
-  return check_and_run(space, 2, source, metric, selection, sink, tuning);
+std::vector<KernelInfo> available_kernels() {
+  std::vector<KernelInfo> kernels;
+  for (const detail::KernelEntry& kernel : detail::kernel_list()) {
+    kernels.push_back({kernel.name, kernel.description, static_cast<bool>(kernel.minima)});
+  }
+  return kernels;
 }
 
-Summary find_pairs(const Kokkos::DefaultExecutionSpace& space, const CallSource& source, const Duo& metric,
-                   const Selection& selection, const ResultSink& sink, const Tuning& tuning) {
+template <VectorElement Element>
+Summary find_pairs(const Kokkos::DefaultExecutionSpace& space, const BlockSource<Element>& source,
+                   const Metric& metric, const Selection& selection, const ResultSink& sink,
+                   const Tuning& tuning) {
   return run_within_reach(space, 2, source, metric, selection, sink, tuning);
 }
 
-Summary find_pairs(const Kokkos::DefaultExecutionSpace& space, const BlockSource<float>& source,
-                   const Ps& metric, const Selection& selection, const ResultSink& sink,
-                   const Tuning& tuning) {
-  return check_and_run(space, 2, source, metric, selection, sink, tuning);
-}
-
-Summary find_pairs(const Kokkos::DefaultExecutionSpace& space, const BlockSource<double>& source,
-                   const Ps& metric, const Selection& selection, const ResultSink& sink,
-                   const Tuning& tuning) {
-  return check_and_run(space, 2, source, metric, selection, sink, tuning);
-}
-
-Summary find_triples(const Kokkos::DefaultExecutionSpace& space, const CallSource& source, const Ccc& metric,
-                     const Selection& selection, const ResultSink& sink, const Tuning& tuning) {
-  return check_and_run(space, 3, source, metric, selection, sink, tuning);
-}
-
-Summary find_triples(const Kokkos::DefaultExecutionSpace& space, const CallSource& source, const Duo& metric,
-                     const Selection& selection, const ResultSink& sink, const Tuning& tuning) {
+template <VectorElement Element>
+Summary find_triples(const Kokkos::DefaultExecutionSpace& space, const BlockSource<Element>& source,
+                     const Metric& metric, const Selection& selection, const ResultSink& sink,
+                     const Tuning& tuning) {
   return run_within_reach(space, 3, source, metric, selection, sink, tuning);
 }
 
-Summary find_triples(const Kokkos::DefaultExecutionSpace& space, const BlockSource<float>& source,
-                     const Ps& metric, const Selection& selection, const ResultSink& sink,
-                     const Tuning& tuning) {
-  return check_and_run(space, 3, source, metric, selection, sink, tuning);
-}
-
-Summary find_triples(const Kokkos::DefaultExecutionSpace& space, const BlockSource<double>& source,
-                     const Ps& metric, const Selection& selection, const ResultSink& sink,
-                     const Tuning& tuning) {
-  return check_and_run(space, 3, source, metric, selection, sink, tuning);
-}
-
-namespace detail {
-
-template <VectorElement Element, class Metric>
-Summary search(int way, const BlockSource<Element>& source, const Metric& metric, const Selection& selection,
-               const ResultSink& sink, const Tuning& tuning, const UnitList* list) {
+template <VectorElement Element>
+Summary detail::search(int way, const BlockSource<Element>& source, const Metric& metric,
+                       const Selection& selection, const ResultSink& sink, const Tuning& tuning,
+                       const UnitList* list) {
   return check_and_run(ExecutionSpace(), way, source, metric, selection, sink, tuning, list);
 }
 
-template Summary search(int, const CallSource&, const Ccc&, const Selection&, const ResultSink&,
-                        const Tuning&, const UnitList*);
-template Summary search(int, const CallSource&, const Duo&, const Selection&, const ResultSink&,
-                        const Tuning&, const UnitList*);
-template Summary search(int, const BlockSource<float>&, const Ps&, const Selection&, const ResultSink&,
-                        const Tuning&, const UnitList*);
-template Summary search(int, const BlockSource<double>&, const Ps&, const Selection&, const ResultSink&,
-                        const Tuning&, const UnitList*);
+template Summary find_pairs(const detail::ExecutionSpace&, const BlockSource<CallWord>&, const Metric&,
+                            const Selection&, const ResultSink&, const Tuning&);
+template Summary find_pairs(const detail::ExecutionSpace&, const BlockSource<float>&, const Metric&,
+                            const Selection&, const ResultSink&, const Tuning&);
+template Summary find_pairs(const detail::ExecutionSpace&, const BlockSource<double>&, const Metric&,
+                            const Selection&, const ResultSink&, const Tuning&);
 
-}  // namespace detail
+template Summary find_triples(const detail::ExecutionSpace&, const BlockSource<CallWord>&, const Metric&,
+                              const Selection&, const ResultSink&, const Tuning&);
+template Summary find_triples(const detail::ExecutionSpace&, const BlockSource<float>&, const Metric&,
+                              const Selection&, const ResultSink&, const Tuning&);
+template Summary find_triples(const detail::ExecutionSpace&, const BlockSource<double>&, const Metric&,
+                              const Selection&, const ResultSink&, const Tuning&);
+
+template Summary detail::search(int, const BlockSource<CallWord>&, const Metric&, const Selection&,
+                                const ResultSink&, const Tuning&, const UnitList*);
+template Summary detail::search(int, const BlockSource<float>&, const Metric&, const Selection&,
+                                const ResultSink&, const Tuning&, const UnitList*);
+template Summary detail::search(int, const BlockSource<double>&, const Metric&, const Selection&,
+                                const ResultSink&, const Tuning&, const UnitList*);
+
 }  // namespace komet

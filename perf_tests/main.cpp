@@ -1,8 +1,9 @@
 #include <cstdio>
 
+#include <komet/core/detail/kokkos_scope.hpp>
 #include <komet/core/detail/resources.hpp>
-#include <komet/core/detail/runtime.hpp>
 #include <komet/core/error.hpp>
+#include <komet/core/machine.hpp>
 
 #include "benchmarks.hpp"
 
@@ -10,8 +11,8 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   try {
-    const komet::detail::Runtime runtime(komet::detail::usable_threads());
-    benchmark::AddCustomContext("backend", komet::detail::backend_name());
+    const komet::detail::KokkosScope runtime(komet::detail::usable_threads());
+    benchmark::AddCustomContext("backend", komet::this_build().backend);
     komet::perf::register_yardsticks();
     komet::perf::register_ceilings();
     komet::perf::register_kernels();

@@ -6,10 +6,10 @@
 
 #include <komet/analysis/detail/ancestry.hpp>
 #include <komet/core/detail/widest_vectors.hpp>
-#include <komet/io/prepare/genotype_counts.hpp>
-#include <komet/io/prepare/scan.hpp>
-#include <komet/io/prepare/some_vectors.hpp>
-#include <komet/io/synthetic/random.hpp>
+#include <komet/io/detail/prepare/genotype_counts.hpp>
+#include <komet/io/detail/prepare/scan.hpp>
+#include <komet/io/detail/prepare/some_vectors.hpp>
+#include <komet/io/detail/synthetic/random.hpp>
 
 namespace komet::detail {
 namespace {

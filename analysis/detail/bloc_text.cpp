@@ -2,8 +2,8 @@
 
 #include <komet/analysis/detail/bloc_text.hpp>
 #include <komet/analysis/detail/number_text.hpp>
-#include <komet/io/output/tsv_cell.hpp>
-#include <komet/io/results/named_table.hpp>
+#include <komet/io/detail/output/tsv_cell.hpp>
+#include <komet/io/detail/results/named_table.hpp>
 
 namespace komet::detail {
 

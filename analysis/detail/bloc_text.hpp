@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <komet/analysis/detail/run_network.hpp>
-#include <komet/io/output/text_output.hpp>
+#include <komet/io/detail/output/text_output.hpp>
 
 namespace komet::detail {
 

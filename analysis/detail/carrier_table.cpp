@@ -7,24 +7,24 @@
 #include <komet/analysis/detail/carrier_table.hpp>
 #include <komet/analysis/detail/number_text.hpp>
 #include <komet/core/error.hpp>
+#include <komet/io/detail/names/roster.hpp>
+#include <komet/io/detail/output/tsv_cell.hpp>
+#include <komet/io/detail/results/named_table.hpp>
 #include <komet/io/detail/text.hpp>
 #include <komet/io/detail/unicode.hpp>
-#include <komet/io/names/roster.hpp>
-#include <komet/io/output/tsv_cell.hpp>
-#include <komet/io/results/named_table.hpp>
 
 namespace komet::detail {
 namespace {
 
-const std::array<std::string, 2>& duo_alleles() {
+const std::array<std::string, 2>& rank_alleles() {
   static const std::array<std::string, 2> alleles{"low", "high"};
   return alleles;
 }
 
 class NodeFinder {
  public:
-  NodeFinder(const Labels& labels, bool is_duo, std::string_view input)
-      : labels_(labels), is_duo_(is_duo), input_(input), index_(labels.ids) {}
+  NodeFinder(const Labels& labels, bool is_ranked, std::string_view input)
+      : labels_(labels), is_ranked_(is_ranked), input_(input), index_(labels.ids) {}
 
   [[nodiscard]] std::vector<Node> nodes_of(const NamedBloc& bloc) const {
     std::vector<Node> nodes;
@@ -35,7 +35,7 @@ class NodeFinder {
             fmt::format("{}: it has no {}, which is in bloc {}; give the run's input and reading options",
                         input_, excerpt(id), bloc.number));
       }
-      const auto& alleles = is_duo_ ? duo_alleles() : labels_.alleles[found.front()];
+      const auto& alleles = is_ranked_ ? rank_alleles() : labels_.alleles[found.front()];
       if (allele != alleles[0] && allele != alleles[1]) {
         throw Error(fmt::format(
             "{}: the alleles of {} are {} and {}, but bloc {} has {}; give an input on the "
@@ -49,7 +49,7 @@ class NodeFinder {
 
  private:
   const Labels& labels_;
-  bool is_duo_;
+  bool is_ranked_;
   std::string_view input_;
   NameIndex index_;
 };
@@ -72,17 +72,17 @@ Index find_reference(const SampleGroups& groups, const std::optional<std::string
 
 }  // namespace
 
-bool are_duo_blocs(const std::vector<NamedBloc>& blocs) {
-  return !blocs.empty() && std::ranges::count(duo_alleles(), blocs.front().members.front().allele) > 0;
+bool are_ranked_blocs(const std::vector<NamedBloc>& blocs) {
+  return !blocs.empty() && std::ranges::count(rank_alleles(), blocs.front().members.front().allele) > 0;
 }
 
 std::vector<CarrierRow> tabulate_carriers(const std::vector<NamedBloc>& blocs, const CallSource& source,
                                           const Labels& labels, const SampleGroups& groups,
                                           const CarrierOptions& options) {
   const Index reference = find_reference(groups, options.reference);
-  const bool is_duo = are_duo_blocs(blocs);
-  const NodeFinder finder(labels, is_duo, options.input_name);
-  const auto count = is_duo ? count_duo_carriers : count_carriers;
+  const bool is_ranked = are_ranked_blocs(blocs);
+  const NodeFinder finder(labels, is_ranked, options.input_name);
+  const auto count = is_ranked ? count_duo_carriers : count_carriers;
   std::vector<CarrierRow> rows;
   std::vector<double> p;
   for (const NamedBloc& bloc : blocs) {

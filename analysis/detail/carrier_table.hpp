@@ -9,7 +9,7 @@
 #include <komet/analysis/statistics.hpp>
 #include <komet/core/block_source.hpp>
 #include <komet/core/labels.hpp>
-#include <komet/io/names/sample_sheet.hpp>
+#include <komet/io/detail/names/sample_sheet.hpp>
 
 namespace komet::detail {
 
@@ -31,8 +31,8 @@ struct CarrierOptions {
   std::string input_name{};  ///< For messages.
 };
 
-/// Whether the blocs' alleles are DUO's `low` and `high`.
-bool are_duo_blocs(const std::vector<NamedBloc>& blocs);
+/// Whether the blocs' alleles are the ranks `low` and `high`.
+bool are_ranked_blocs(const std::vector<NamedBloc>& blocs);
 
 std::vector<CarrierRow> tabulate_carriers(const std::vector<NamedBloc>& blocs, const CallSource& source,
                                           const Labels& labels, const SampleGroups& groups,

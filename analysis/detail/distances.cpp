@@ -6,7 +6,7 @@
 
 #include <komet/analysis/detail/distances.hpp>
 #include <komet/core/error.hpp>
-#include <komet/io/prepare/place_line.hpp>
+#include <komet/io/detail/prepare/place_line.hpp>
 
 namespace komet::detail {
 namespace {

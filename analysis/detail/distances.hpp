@@ -8,7 +8,7 @@
 
 #include <komet/analysis/detail/tally.hpp>
 #include <komet/comm/detail/ranks.hpp>
-#include <komet/io/prepare/places.hpp>
+#include <komet/io/detail/prepare/places.hpp>
 
 namespace komet::detail {
 

@@ -9,10 +9,10 @@
 
 #include <komet/analysis/detail/exports.hpp>
 #include <komet/analysis/detail/markup.hpp>
+#include <komet/io/detail/output/file_kind.hpp>
+#include <komet/io/detail/output/tsv_cell.hpp>
+#include <komet/io/detail/read/unique_ids.hpp>
 #include <komet/io/detail/text.hpp>
-#include <komet/io/detail/unique_ids.hpp>
-#include <komet/io/output/file_kind.hpp>
-#include <komet/io/output/tsv_cell.hpp>
 
 namespace komet::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include <komet/analysis/detail/run_network.hpp>
-#include <komet/io/output/text_output.hpp>
+#include <komet/io/detail/output/text_output.hpp>
 
 namespace komet::detail {
 

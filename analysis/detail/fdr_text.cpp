@@ -7,8 +7,8 @@
 
 #include <komet/analysis/detail/fdr_text.hpp>
 #include <komet/analysis/detail/number_text.hpp>
+#include <komet/io/detail/results/named_table.hpp>
 #include <komet/io/detail/text.hpp>
-#include <komet/io/results/named_table.hpp>
 
 namespace komet::detail {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include <komet/io/output/quantities.hpp>
+#include <komet/io/text.hpp>
 
 namespace komet::detail {
 

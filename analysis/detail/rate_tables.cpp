@@ -4,7 +4,7 @@
 #include <limits>
 
 #include <komet/analysis/detail/rate_tables.hpp>
-#include <komet/io/synthetic/random.hpp>
+#include <komet/io/detail/synthetic/random.hpp>
 
 namespace komet::detail {
 namespace {

@@ -8,8 +8,8 @@
 
 #include <komet/analysis/detail/distances.hpp>
 #include <komet/analysis/detail/run_network.hpp>
-#include <komet/io/results/result_text.hpp>
-#include <komet/io/store/store.hpp>
+#include <komet/io/detail/results/result_text.hpp>
+#include <komet/io/detail/store/store.hpp>
 
 namespace komet::detail {
 namespace {
@@ -40,7 +40,7 @@ Distance distance_of(const Spot& one, const Spot& other) {
   return std::abs(one.position - other.position) <= near_bases ? Distance::near : Distance::far;
 }
 
-RunLabels labels_of(const Store& store) {
+RunLabels labels_of(const StoreReader& store) {
   Labels stored = store.labels();
   const RowKind kind = store.manifest().row_kind();
   RunLabels labels;
@@ -101,7 +101,7 @@ RunNetwork::RunNetwork(const std::filesystem::path& run, const Options& options)
 }
 
 void RunNetwork::read_store(const std::filesystem::path& folder, const ResultSink& sink) {
-  const Store store(folder);
+  const StoreReader store(folder);
   manifest_ = store.manifest();
   ranking_ = {ranking_in_store(folder, store.manifest())};
   labels_ = labels_of(store);
@@ -139,7 +139,7 @@ bool RunNetwork::has_unplaced() const {
          });
 }
 
-bool RunNetwork::is_duo() const {
+bool RunNetwork::is_ranked() const {
   if (blocs_.empty()) return false;
   const std::string_view first = allele(key_of(blocs_.front().nodes.front()));
   return first == "low" || first == "high";

@@ -10,11 +10,11 @@
 
 #include <komet/analysis/fdr.hpp>
 #include <komet/analysis/network.hpp>
-#include <komet/io/detail/byte_store.hpp>
-#include <komet/io/prepare/places.hpp>
-#include <komet/io/results/ranking_file.hpp>
-#include <komet/io/results/run_labels.hpp>
-#include <komet/io/store/manifest.hpp>
+#include <komet/io/detail/files/byte_store.hpp>
+#include <komet/io/detail/prepare/places.hpp>
+#include <komet/io/detail/results/ranking_file.hpp>
+#include <komet/io/detail/results/run_labels.hpp>
+#include <komet/io/detail/store/manifest.hpp>
 
 namespace komet::detail {
 
@@ -74,8 +74,8 @@ class RunNetwork {
   /// Unset for text.
   [[nodiscard]] const std::optional<Manifest>& manifest() const { return manifest_; }
   [[nodiscard]] const FoundRanking& ranking() const { return ranking_; }
-  /// Whether the alleles are DUO's `low` and `high`.
-  [[nodiscard]] bool is_duo() const;
+  /// Whether the alleles are the ranks `low` and `high`.
+  [[nodiscard]] bool is_ranked() const;
   /// What an edge is called.
   [[nodiscard]] std::string_view edge_noun() const { return labels_.way == 3 ? "triple" : "edge"; }
 

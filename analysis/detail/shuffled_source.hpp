@@ -11,7 +11,7 @@
 
 #include <komet/core/block_source.hpp>
 #include <komet/core/detail/host_tasks.hpp>
-#include <komet/io/synthetic/random.hpp>
+#include <komet/io/detail/synthetic/random.hpp>
 
 namespace komet::detail {
 

@@ -5,8 +5,8 @@
 
 #include <komet/analysis/detail/tally.hpp>
 #include <komet/comm/detail/ranks.hpp>
-#include <komet/io/store/encoding.hpp>
-#include <komet/metrics/selection/cut_rule.hpp>
+#include <komet/io/detail/store/encoding.hpp>
+#include <komet/metrics/detail/selection/cut_rule.hpp>
 
 namespace komet::detail {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <komet/analysis/fdr.hpp>
-#include <komet/metrics/search.hpp>
+#include <komet/metrics/detail/search.hpp>
 
 namespace komet::detail {
 

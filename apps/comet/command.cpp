@@ -1,36 +1,65 @@
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include <komet/apps/comet/help.hpp>
-#include <komet/apps/comet/jobs.hpp>
+#include <komet/apps/comet/printing.hpp>
 #include <komet/apps/commands.hpp>
 #include <komet/apps/common/kernel_needs.hpp>
-#include <komet/io/detail/file.hpp>
+#include <komet/apps/program/messages.hpp>
+#include <komet/apps/program/option_values.hpp>
+#include <komet/comm/runtime.hpp>
+#include <komet/core/stopwatch.hpp>
+#include <komet/io/process.hpp>
 
 namespace komet::app {
 namespace comet {
 namespace {
 
+namespace tools = komet::comet;
+
+void run_job(const Flags& flags, const Communicator& world) {
+  const Stopwatch starting;
+  const Runtime runtime(flags.threads, world, world.rank() >= flags.ranks());
+  const double start_seconds = starting.seconds();
+  tools::Listener listener{.warn = warn, .prints = flags.verbosity >= 1};
+  if (flags.verbosity >= 2) listener.records = std::bind_front(print_records, std::cref(flags));
+  if (flags.verbosity >= 3) listener.vector = std::bind_front(print_vector, std::cref(flags));
+  tools::Totals totals = tools::genomics_metric(flags, world, listener);
+  totals.setup_seconds += start_seconds;
+  totals.total_seconds += start_seconds;
+  if (world.rank() == 0 && listener.prints) print_summary(flags, totals);
+}
+
 void run_tool(const std::string& name, std::vector<std::string> words) {
-  const auto arguments = [&](std::size_t count, const char* usage) -> Words {
+  const auto expect = [&](std::size_t count, const char* usage) {
     const auto is_flag = [](const std::string& word) { return word.starts_with("--"); };
-    if (words.size() == count && std::ranges::none_of(words, is_flag)) return words;
+    if (words.size() == count && std::ranges::none_of(words, is_flag)) return;
     throw UsageError("usage: komet comet " + name + ' ' + usage);
   };
   if (name == "preprocess") {
     const InputOptions options{.half_calls_as_haploid = std::erase(words, "--half-calls-as-haploid") > 0,
                                .na_as_zero = std::erase(words, "--na-as-zero") > 0};
-    preprocess(arguments(3, "ccc|duo|czekanowski_single|czekanowski_double IN.tped OUT.bin"), options);
+    expect(3, "ccc|duo|czekanowski_single|czekanowski_double IN.tped OUT.bin");
+    const Runtime runtime;
+    const std::string flags = tools::preprocess(words[0], words[1], words[2], options, warn);
+    print_message("wrote " + (words[2] == "-" ? "standard output" : words[2]) + ", to be read with " + flags +
+                  "\n");
   } else if (name == "postprocess") {
-    postprocess(arguments(6, "ccc|duo|czekanowski 2|3 ALLELE_LABELS LINE_LABELS IN.bin OUT.txt"));
+    expect(6, "ccc|duo|czekanowski 2|3 ALLELE_LABELS LINE_LABELS IN.bin OUT.txt");
+    const auto way = static_cast<int>(parse_count(words[1], 2, 3));
+    tools::postprocess(parse_metric_type(words[0]), way, {words[2], words[3], words[4]}, words[5]);
   } else if (name == "line_labels" || name == "line_labels.sh") {
-    line_labels(arguments(2, "IN.tped OUT"));
+    expect(2, "IN.tped OUT");
+    tools::line_labels(words[0], words[1]);
   } else if (name == "allele_labels" || name == "allele_labels.sh") {
-    allele_labels(arguments(2, "IN.tped OUT"));
+    expect(2, "IN.tped OUT");
+    tools::allele_labels(words[0], words[1]);
   } else if (name == "line_indices") {
-    line_indices(arguments(2, "IN.tped OUT"));
+    expect(2, "IN.tped OUT");
+    tools::line_indices(words[0], words[1]);
   } else {
     throw UsageError("'" + name + "' is neither a flag nor one of CoMet's tools; see komet comet --help");
   }
@@ -44,14 +73,13 @@ bool names_tool(const std::vector<std::string>& words) {
   return !words.empty() && !words.front().starts_with('-');
 }
 
-void run_words(const std::vector<std::string>& words, const detail::Launch& launch) {
-  const bool is_first = launch.world().rank() == 0;
+void run_words(const std::vector<std::string>& words, const Communicator& world) {
   if (asks_for_help(words)) {
-    if (is_first) detail::File::standard_output().write(help);
-  } else if (!names_tool(words)) {
-    genomics_metric(parse_flags(words, launch.world().size()), launch);
-  } else if (is_first) {
+    print_output(help);
+  } else if (names_tool(words)) {
     run_tool(words.front(), {words.begin() + 1, words.end()});
+  } else {
+    run_job(parse_flags(words, world.size()), world);
   }
 }
 
@@ -71,7 +99,7 @@ Needs needs_of(const std::vector<std::string>& words) {
 
 void add_comet_command(Program& program) {
   const auto words = std::make_shared<std::vector<std::string>>();
-  const Action action = [words](const detail::Launch& launch) { comet::run_words(*words, launch); };
+  const Action action = [words](const Communicator& world) { comet::run_words(*words, world); };
   program
       .add_command("comet", "Run as CoMet does: its flags, files and conventions", "", action,
                    [words] { return comet::needs_of(*words); })

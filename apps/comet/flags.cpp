@@ -7,8 +7,8 @@
 
 #include <komet/apps/comet/flags.hpp>
 #include <komet/apps/program/option_values.hpp>
-#include <komet/apps/program/threads.hpp>
 #include <komet/core/error.hpp>
+#include <komet/core/machine.hpp>
 
 namespace komet::app::comet {
 namespace {
@@ -90,7 +90,7 @@ class Given {
   std::set<std::string> known_;
 };
 
-Split read_split(Given& given, const std::string& noun) {
+komet::comet::Split read_split(Given& given, const std::string& noun) {
   const Index count = given.count("--num_" + noun, 1, most_passes).value_or(1);
   const Index first = given.count("--" + noun + "_min", 0, count - 1).value_or(0);
   return {count, {first, given.count("--" + noun + "_max", first, count - 1).value_or(count - 1) + 1}};
@@ -129,10 +129,19 @@ void read_tuning(Given& given, Flags& flags) {
   given.constant("--metrics_shrink", 1);
 }
 
+/// CoMet takes the constants of both metrics, whichever it runs.
+void read_constants(Given& given, Metric& metric) {
+  const double ccc_multiplier = given.constant("--ccc_multiplier", Ccc().multiplier);
+  const double duo_multiplier = given.constant("--duo_multiplier", Duo().multiplier);
+  const double param = given.constant("--ccc_param", Ccc().param);
+  if (std::holds_alternative<Ccc>(metric)) metric = Ccc{ccc_multiplier, param};
+  if (std::holds_alternative<Duo>(metric)) metric = Duo{duo_multiplier, param};
+}
+
 void check(const Flags& flags, bool vectors_are_local) {
   if (flags.vectors == 0) throw UsageError("give --num_vector or --num_vector_local; see komet comet --help");
   if (flags.fields == 0) throw UsageError("give --num_field or --num_field_local; see komet comet --help");
-  if (flags.metric == MetricType::duo && !flags.sparse) {
+  if (std::holds_alternative<Duo>(flags.metric) && !flags.sparse) {
     throw UsageError("--metric_type duo needs --sparse yes, since its code 10 can only mean missing");
   }
   if (!flags.all_to_all && flags.vector_blocks > 1 && !vectors_are_local) {
@@ -154,8 +163,8 @@ void check(const Flags& flags, bool vectors_are_local) {
 
 }  // namespace
 
-MetricType parse_metric_type(const std::string& name) {
-  return static_cast<MetricType>(position_among(name, {"czekanowski", "ccc", "duo"}));
+Metric parse_metric_type(const std::string& name) {
+  return std::array<Metric, 3>{Ps(), Ccc(), Duo()}[position_among(name, {"czekanowski", "ccc", "duo"})];
 }
 
 Flags parse_flags(Words words, int launched) {
@@ -166,20 +175,17 @@ Flags parse_flags(Words words, int launched) {
 
   flags.metric = given.read("--metric_type", parse_metric_type).value_or(flags.metric);
   flags.way = given.small_count("--num_way", 2, 3, flags.way);
-  flags.vectors = read_size(given, "--num_vector", flags.vector_blocks, detail::CometRecords::most_vectors);
+  flags.vectors = read_size(given, "--num_vector", flags.vector_blocks, komet::comet::most_vectors);
   flags.fields = read_size(given, "--num_field", flags.field_blocks, max_samples);
   flags.sparse = given.choice("--sparse", {"no", "yes"}) == 1;
-  flags.ccc.multiplier = given.constant("--ccc_multiplier", flags.ccc.multiplier);
-  flags.duo.multiplier = given.constant("--duo_multiplier", flags.duo.multiplier);
-  flags.ccc.param = flags.duo.param = given.constant("--ccc_param", flags.ccc.param);
+  read_constants(given, flags.metric);
   flags.thresholds = given.read("--threshold", parse_numbers).value_or(flags.thresholds);
   flags.all_to_all = given.choice("--all2all", {"no", "yes"}) == 1;
   flags.phases = read_split(given, "phase");
   flags.stages = read_split(given, "stage");
 
   flags.input = given.text("--input_file");
-  flags.problem_kind =
-      static_cast<detail::CometProblem::Kind>(given.choice("--problem_type", {"analytic", "random"}));
+  flags.problem = static_cast<komet::comet::Problem>(given.choice("--problem_type", {"analytic", "random"}));
   flags.output_stub = given.text("--output_file_stub");
   flags.histograms = given.text("--histograms_file");
   flags.checksum = given.choice("--checksum", {"yes", "no"}) == 0;

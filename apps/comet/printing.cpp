@@ -6,10 +6,12 @@
 
 #include <komet/apps/comet/printing.hpp>
 #include <komet/apps/program/messages.hpp>
-#include <komet/io/detail/file.hpp>
+#include <komet/io/process.hpp>
 
 namespace komet::app::comet {
 namespace {
+
+using komet::comet::Totals;
 
 #ifdef NDEBUG
 constexpr const char* build_kind = "release";
@@ -27,12 +29,11 @@ class Lines {
   }
 
   void flush() {
-    out_.write(text_);
+    print_output(text_);
     text_.clear();
   }
 
  private:
-  detail::File out_ = detail::File::standard_output();
   std::string text_;
 };
 
@@ -46,8 +47,8 @@ void add_passes(const Flags& flags, Lines& lines) {
   }
 }
 
-std::string summary_line(const Flags& flags, const Totals& totals) {
-  std::string line = flags.checksum ? fmt::format("metrics checksum {} ", totals.checksum.text()) : "";
+std::string totals_line(const Flags& flags, const Totals& totals) {
+  std::string line = flags.checksum ? fmt::format("metrics checksum {} ", totals.checksum) : "";
   const auto count = [&](const char* name, auto value) {
     line += fmt::format("{} {:.0f} ", name, static_cast<double>(value));
   };
@@ -100,33 +101,18 @@ std::string summary_line(const Flags& flags, const Totals& totals) {
 
 }  // namespace
 
-template <VectorElement Element>
-void print_input(const Flags& flags, const BlockSource<Element>& source) {
-  const Index block_vectors = detail::divide_up(flags.vectors, flags.vector_blocks);
-  const Index block_fields = detail::divide_up(flags.fields, flags.field_blocks);
-  std::vector<Element> elements(vector_length<Element>(flags.fields));
-  const auto text_of = [&](Index field) {
-    if constexpr (std::same_as<Element, CallWord>) {
-      return fmt::format("{:02b}", static_cast<int>(get_call(elements.data(), field)));
-    } else {
-      return fmt::format("{:.16e}", static_cast<double>(elements[field]));
-    }
-  };
+void print_vector(const Flags& flags, Index vector, std::span<const double> fields) {
+  const Index block_vectors = (flags.vectors + flags.vector_blocks - 1) / flags.vector_blocks;
+  const Index block_fields = (flags.fields + flags.field_blocks - 1) / flags.field_blocks;
   Lines lines;
-  for (Index vector = 0; vector < flags.vectors; ++vector) {
-    source.read({vector, vector + 1}, elements);
-    for (Index field = 0; field < flags.fields; ++field) {
-      lines.add(fmt::format("vec_proc {} vec {} field_proc {} field {} value {}", vector / block_vectors,
-                            vector % block_vectors, field / block_fields, field % block_fields,
-                            text_of(field)));
-    }
+  for (Index field = 0; field < flags.fields; ++field) {
+    const std::string value = flags.is_ps() ? fmt::format("{:.16e}", fields[field])
+                                            : fmt::format("{:02b}", static_cast<int>(fields[field]));
+    lines.add(fmt::format("vec_proc {} vec {} field_proc {} field {} value {}", vector / block_vectors,
+                          vector % block_vectors, field / block_fields, field % block_fields, value));
   }
   lines.flush();
 }
-
-template void print_input(const Flags&, const CallSource&);
-template void print_input(const Flags&, const BlockSource<float>&);
-template void print_input(const Flags&, const BlockSource<double>&);
 
 void print_records(const Flags& flags, std::span<const Record> records) {
   const auto tuple = [&](Index first, Index second, Index third) {
@@ -145,7 +131,7 @@ void print_records(const Flags& flags, std::span<const Record> records) {
 void print_summary(const Flags& flags, const Totals& totals) {
   Lines lines;
   add_passes(flags, lines);
-  lines.add(summary_line(flags, totals));
+  lines.add(totals_line(flags, totals));
   lines.flush();
 }
 

@@ -14,24 +14,6 @@ inline constexpr const char* komet = R"(Examples:
 
 komet COMMAND --help lists a command's options.)";
 
-inline constexpr const char* ccc = R"(Examples:
-  komet ccc cohort.bed --fdr 0.05 -o edges.tsv
-  komet ccc cohort.bed --threshold 0.7 -o edges.tsv
-  komet ccc chr22.vcf.gz --top 100 --histogram values.tsv
-  komet ccc cohort.bed --threshold 0.7,0.9,0.7,1.4 -o edges.tsv.gz --report run.json
-  komet ccc cohort.bed --way 3 --threshold 0.35 -o triples.tsv
-  mpiexec -n 64 komet ccc cohort.bed --threshold 0.7 -o run.komet --resume)";
-
-inline constexpr const char* duo = R"(Examples:
-  komet duo counts.tsv --fdr 0.05 -o edges.tsv
-  komet duo expression.npy --quantile 1/3 --top 1000
-  komet duo expression.tsv --middle missing --threshold 0.7 -o edges.tsv)";
-
-inline constexpr const char* ps = R"(Examples:
-  komet ps plots.csv -o similar.tsv
-  komet ps otu_table.tsv --transpose --top 20
-  komet ps counts.npy --threshold 0.8 --precision double -o similar.tsv.gz)";
-
 inline constexpr const char* view = R"(Examples:
   komet view run.komet | head
   komet view run.komet -o edges.tsv.gz --histogram values.tsv)";

@@ -4,7 +4,7 @@
 
 #include <komet/apps/common/input_options.hpp>
 #include <komet/apps/program/option_values.hpp>
-#include <komet/io/detail/text.hpp>
+#include <komet/io/text.hpp>
 
 namespace komet::app {
 namespace {
@@ -20,7 +20,7 @@ std::vector<std::string> parse_chromosomes(std::string_view text) {
   std::vector<std::string> names;
   for (std::size_t begin = 0; begin <= text.size();) {
     const std::size_t end = std::min(text.find(',', begin), text.size());
-    if (names.emplace_back(detail::trim(text.substr(begin, end - begin))).empty()) {
+    if (names.emplace_back(trim(text.substr(begin, end - begin))).empty()) {
       throw UsageError(fmt::format("'{}' is not a list such as 1-22,X", text));
     }
     begin = end + 1;
@@ -125,12 +125,21 @@ void add_reading(const Section& add, Kinds kinds, InputOptions& reading) {
 
 }  // namespace
 
-void add_input_options(const Section& add, const Metric& metric, InputOptions& reading) {
-  const bool ccc = std::holds_alternative<Ccc>(metric);
-  add_reading(add, {.genotypes = ccc, .numbers = !ccc, .missing_cells = !std::holds_alternative<Ps>(metric)},
-              reading);
+void add_input_options(const Section& add, VectorKind kind, InputOptions& reading) {
+  const bool genotypes = kind == VectorKind::genotypes;
+  add_reading(
+      add, {.genotypes = genotypes, .numbers = !genotypes, .missing_cells = kind != VectorKind::abundances},
+      reading);
 }
 
 void add_input_options(const Section& add, InputOptions& reading) { add_reading(add, {}, reading); }
+
+void add_group_options(const Section& add, Text purpose, SampleSheet& sheet) {
+  add.path("--groups", "SHEET", purpose, sheet.path);
+  add.value("--group-column", "NAME", "The sheet's column of groups, if several could be",
+            [&](Text text) { sheet.group_column = text; });
+  add.value("--sample-column", "NAME", "Its column of samples, likewise",
+            [&](Text text) { sheet.sample_column = text; });
+}
 
 }  // namespace komet::app

@@ -3,7 +3,8 @@
 #include <string>
 #include <utility>
 
-#include <komet/apps/program/needs.hpp>
+#include <komet/apps/program/options.hpp>
+#include <komet/core/metric_list.hpp>
 #include <komet/metrics/kernels.hpp>
 
 namespace komet::app {
@@ -12,7 +13,11 @@ namespace komet::app {
 inline Needs kernel_needs(Place place, std::string kernel = {}) {
   Needs needs{place, std::move(kernel)};
   for (const KernelInfo& own : available_kernels()) {
-    needs.kernels.push_back({own.name, own.runs_ps ? "ccc,duo,ps" : "ccc,duo", own.description});
+    std::string metrics;
+    for (const MetricInfo& metric : metric_list) {
+      if (metric.reads_calls() || own.runs_ps) metrics.append(metrics.empty() ? "" : ",").append(metric.name);
+    }
+    needs.kernels.push_back({own.name, metrics, own.description});
   }
   return needs;
 }

@@ -1,3 +1,4 @@
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
@@ -7,7 +8,7 @@
 #include <unistd.h>
 
 #include <komet/apps/common/progress_bar.hpp>
-#include <komet/io/output/quantities.hpp>
+#include <komet/io/text.hpp>
 
 namespace komet::app {
 namespace {
@@ -27,34 +28,40 @@ std::size_t terminal_width() {
 
 }  // namespace
 
-ProgressBar::ProgressBar(bool wanted, std::string stage, std::string unit, Index units_per_step)
-    : visible_(wanted && can_redraw()),
-      stage_(std::move(stage)),
-      unit_(std::move(unit)),
-      units_per_step_(units_per_step) {
-  if (visible_) draw(stage_ + "...");
+ProgressBar::ProgressBar(bool wanted) : visible_(wanted && can_redraw()) {}
+
+void ProgressBar::operator()(const Progress& progress) {
+  if (!visible_) return;
+  constexpr std::array stages{"reading", "checking", "stratifying", "shuffling", "comparing", "writing"};
+  const std::string_view stage = stages[static_cast<int>(progress.stage)];
+  if (progress.is_over || (progress.total > 0 && progress.done == progress.total)) {
+    wipe();
+  } else if (progress.total == 0) {
+    since_start_ = {};
+    draw(fmt::format("{}...", stage));
+  } else if (progress.done > 0 && since_drawn_.seconds() >= seconds_between_draws) {
+    const double seconds = since_start_.seconds();
+    const double share = static_cast<double>(progress.done) / static_cast<double>(progress.total);
+    const double rate =
+        static_cast<double>(progress.done) * static_cast<double>(progress.comparisons_per_step) / seconds;
+    draw(fmt::format("{} [{:{}}] {:2}%  {} left  {:.2e} {}/s", stage,
+                     std::string(static_cast<std::size_t>(share * bar_width), '#'), bar_width,
+                     static_cast<int>(100 * share), duration_text(seconds / share - seconds), rate,
+                     progress.stage == Stage::writing    ? "rows"
+                     : progress.comparisons_per_step > 1 ? "comparisons"
+                                                         : "steps"));
+  }
 }
 
-void ProgressBar::update(Index done, Index total) {
-  if (done == total) wipe();
-  if (!visible_ || done == 0 || since_drawn_.seconds() < seconds_between_draws) return;
+void ProgressBar::draw(std::string_view line) {
+  is_drawn_ = true;
   since_drawn_ = {};
-  const double seconds = since_start_.seconds();
-  const double share = static_cast<double>(done) / static_cast<double>(total);
-  const double rate = static_cast<double>(done) * static_cast<double>(units_per_step_) / seconds;
-  draw(fmt::format("{} [{:{}}] {:2}%  {} left  {:.2e} {}/s", stage_,
-                   std::string(static_cast<std::size_t>(share * bar_width), '#'), bar_width,
-                   static_cast<int>(100 * share), detail::duration_text(seconds / share - seconds), rate,
-                   unit_));
-}
-
-void ProgressBar::draw(std::string_view line) const {
   // A line that wrapped could not be drawn over.
   std::fputs(fmt::format("\r{}\x1b[K", line.substr(0, terminal_width() - 1)).c_str(), stderr);
 }
 
 void ProgressBar::wipe() {
-  if (std::exchange(visible_, false)) std::fputs("\r\x1b[K", stderr);
+  if (std::exchange(is_drawn_, false)) std::fputs("\r\x1b[K", stderr);
 }
 
 }  // namespace komet::app

@@ -1,33 +1,30 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 
-#include <komet/apps/program/stopwatch.hpp>
-#include <komet/core/index.hpp>
+#include <komet/core/stopwatch.hpp>
+#include <komet/run/observer.hpp>
 
 namespace komet::app {
 
-/// One line on standard error, redrawn in place and wiped at the end. It shows only on a terminal.
+/// One line on standard error, redrawn in place and wiped at the end of each stage. It shows only on a
+/// terminal.
 class ProgressBar {
  public:
-  /// The rate is shown in `unit`s a second, of which a step holds `units_per_step`.
-  ProgressBar(bool wanted, std::string stage, std::string unit = {}, Index units_per_step = 1);
+  explicit ProgressBar(bool wanted);
   ~ProgressBar() { wipe(); }
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
 
   /// Cheap enough to call after every step. The last one wipes the line, since results may follow.
-  void update(Index done, Index total);
+  void operator()(const Progress& progress);
 
  private:
-  void draw(std::string_view line) const;
+  void draw(std::string_view line);
   void wipe();
 
   bool visible_;
-  std::string stage_;
-  std::string unit_;
-  Index units_per_step_;
+  bool is_drawn_ = false;
   Stopwatch since_start_;
   Stopwatch since_drawn_;
 };

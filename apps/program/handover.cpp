@@ -11,9 +11,8 @@
 #include <unistd.h>
 
 #include <komet/apps/program/handover.hpp>
-#include <komet/core/detail/cards.hpp>
-#include <komet/core/detail/runtime.hpp>
 #include <komet/core/error.hpp>
+#include <komet/core/machine.hpp>
 
 namespace komet::app {
 namespace {
@@ -49,14 +48,14 @@ bool has_twin() {
 
 [[noreturn]] void become_twin(const GpuSide& side, char* const* arguments) {
   const std::filesystem::path path = twin_path();
-  detail::release_thread_binding();
+  release_thread_binding();
   if (::setenv(handover_variable, text_of(side).c_str(), 1) == 0) ::execv(path.c_str(), arguments);
   const std::string cause = std::generic_category().message(errno);
   throw Error(fmt::format("cannot start {}: {}; build or install it again", path.native(), cause));
 }
 
 void check_own_card() {
-  const std::string obstacle = detail::find_cards().obstacle;
+  const std::string obstacle = find_card().obstacle;
   if (obstacle.empty()) return;
   if (is_gpu_required()) {
     throw Error(fmt::format("KOMET_REQUIRE_GPU is set, and {}; unset it to run on the CPU", obstacle));
@@ -83,8 +82,8 @@ void check_kernel(const Needs& needs, const GpuSide& side) {
 }
 
 /// The two programs cut their work differently, so their ranks would wait for each other in vain.
-void check_ranks_are_alike(detail::Ranks& ranks) {
-  const int on_cards = ranks.reduced(detail::is_built_for_cards() ? 1 : 0, detail::Reduction::sum);
+void check_ranks_are_alike(const Communicator& ranks) {
+  const Index on_cards = std::ranges::count(ranks.gather_all(this_build().needs_card ? 1 : 0), 1);
   if (on_cards == 0 || on_cards == ranks.size()) return;
   throw Error(
       fmt::format("only {} of the {} ranks can use a GPU, and komet info on a node says why it cannot; give "
@@ -99,16 +98,17 @@ bool has_kernel(const std::vector<ListedKernel>& kernels, const std::string& nam
 }
 
 void hand_over_if_needed(const Needs& needs, char* const* arguments) {
-  if (!detail::is_built_for_cards() || needs.place == Place::anywhere || !has_twin()) return;
-  GpuSide side{{}, {}, detail::backend_name(), detail::kokkos_version(), needs.kernels};
+  const Build build = this_build();
+  if (!build.needs_card || needs.place == Place::anywhere || !has_twin()) return;
+  GpuSide side{{}, {}, build.backend, build.kokkos_version, needs.kernels};
   if (needs.place == Place::host) become_twin(side, arguments);
   if (is_gpu_required()) return;
   if (!needs.kernel.empty() && !has_kernel(needs.kernels, needs.kernel)) become_twin(side, arguments);
 
-  const detail::Cards cards = detail::find_cards();
-  side.card = cards.name;
-  side.obstacle = cards.obstacle;
-  if (cards.usable.empty() || needs.place == Place::both) become_twin(side, arguments);
+  const Card card = find_card();
+  side.card = card.name;
+  side.obstacle = card.obstacle;
+  if (card.name.empty() || needs.place == Place::both) become_twin(side, arguments);
 }
 
 std::optional<GpuSide> handed_over() {
@@ -124,7 +124,7 @@ std::optional<GpuSide> handed_over() {
   return side;
 }
 
-void check_place(const char* program, const Needs& needs, detail::Ranks& ranks) {
+void check_place(const char* program, const Needs& needs, const Communicator& ranks) {
   if (needs.place != Place::card_if_any) return;
   const std::optional<GpuSide> side = handed_over();
   if (side) check_kernel(needs, *side);

@@ -7,8 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <komet/apps/program/needs.hpp>
-#include <komet/comm/detail/ranks.hpp>
+#include <komet/apps/program/options.hpp>
 
 namespace komet::app {
 
@@ -29,7 +28,7 @@ std::optional<GpuSide> handed_over();
 
 /// Throws if the kernel that was asked for cannot run, or if only some ranks have a card. Otherwise says,
 /// after `program`, if the CPU stands in for a card. Collective.
-void check_place(const char* program, const Needs& needs, detail::Ranks& ranks);
+void check_place(const char* program, const Needs& needs, const Communicator& ranks);
 
 bool has_kernel(const std::vector<ListedKernel>& kernels, const std::string& name);
 

@@ -6,7 +6,7 @@
 
 #include <komet/apps/program/option_values.hpp>
 #include <komet/core/error.hpp>
-#include <komet/io/detail/text.hpp>
+#include <komet/io/text.hpp>
 
 namespace komet::app {
 namespace {
@@ -17,7 +17,7 @@ namespace {
 
 /// The bytes in one of a unit, or 0 if it is none.
 double bytes_in(std::string_view text) {
-  const std::string unit = detail::to_lower(text);
+  const std::string unit = to_lower(text);
   if (unit.empty() || unit == "b") return 1;
   const auto power = std::string_view("kmgtp").find(unit.front());
   const std::string rest = unit.substr(1);
@@ -29,9 +29,9 @@ double bytes_in(std::string_view text) {
 
 double parse_number(std::string_view text) {
   const auto slash = text.find('/');
-  const auto above = detail::parse_number<double>(text.substr(0, slash));
+  const auto above = komet::parse_number<double>(text.substr(0, slash));
   const auto below =
-      slash == std::string_view::npos ? 1.0 : detail::parse_number<double>(text.substr(slash + 1));
+      slash == std::string_view::npos ? 1.0 : komet::parse_number<double>(text.substr(slash + 1));
   if (!above || !below || !std::isfinite(*below) || !std::isfinite(*above / *below)) {
     refuse(text, "a number such as 0.7 or 2/3");
   }
@@ -49,7 +49,7 @@ std::vector<double> parse_numbers(std::string_view text) {
 }
 
 Index parse_count(std::string_view text, Index least, Index most) {
-  const auto count = detail::parse_number<Index>(text);
+  const auto count = komet::parse_number<Index>(text);
   if (count && *count >= least && *count <= most) return *count;
   refuse(text, most == std::numeric_limits<Index>::max()
                    ? fmt::format("a whole number of {} or more", least)
@@ -59,7 +59,7 @@ Index parse_count(std::string_view text, Index least, Index most) {
 Index parse_size(std::string_view text) {
   const std::size_t unit = text.find_last_of("0123456789") + 1;
   const double bytes =
-      detail::parse_number<double>(text.substr(0, unit)).value_or(0) * bytes_in(text.substr(unit));
+      komet::parse_number<double>(text.substr(0, unit)).value_or(0) * bytes_in(text.substr(unit));
   if (std::isnan(bytes) || bytes < 1 || bytes > 0x1p62) refuse(text, "a size such as 64K, 500M or 1.5G");
   return static_cast<Index>(bytes);
 }
@@ -79,7 +79,7 @@ Index parse_position(std::string_view text) {
   // A comma anywhere else could be a decimal mark.
   for (Index place = std::ssize(digits) - 4; place > 0 && digits[place] == ','; place -= 4)
     digits.erase(place, 1);
-  const double position = detail::parse_number<double>(digits).value_or(-1);
+  const double position = komet::parse_number<double>(digits).value_or(-1);
   if (position < 0 || position > 0x1p53 || position != std::trunc(position))
     refuse(text, "a whole number of base pairs");
   return static_cast<Index>(position);

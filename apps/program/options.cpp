@@ -5,8 +5,8 @@
 
 #include <komet/apps/program/option_values.hpp>
 #include <komet/apps/program/options.hpp>
-#include <komet/apps/program/threads.hpp>
-#include <komet/io/detail/file.hpp>
+#include <komet/core/machine.hpp>
+#include <komet/io/process.hpp>
 
 namespace komet::app {
 namespace {
@@ -32,9 +32,7 @@ std::string usage_message(const CLI::App& program, std::string complaint) {
 }
 
 Command print(const std::string& text) {
-  return {[text](const detail::Launch& launch) {
-    if (launch.world().rank() == 0) detail::File::standard_output().write(text);
-  }};
+  return {[text](const Communicator& /*world*/) { print_output(text); }};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 // How a subcommand declares itself and its options. It keeps CLI11, which is slow to compile, in one file.
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -10,8 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include <komet/apps/program/needs.hpp>
-#include <komet/comm/detail/launch.hpp>
+#include <komet/comm/communicator.hpp>
 #include <komet/core/error.hpp>
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
@@ -22,8 +22,36 @@ namespace komet::app {
 
 using Text = const std::string&;
 
-/// Carries out a subcommand. Every rank calls it, inside `Ranks::together`.
-using Action = std::function<void(const detail::Launch&)>;
+/// Where a CUDA build carries out a command line.
+enum class Place : std::uint8_t {
+  anywhere,     ///< It only prints help or a complaint.
+  host,         ///< It has no use for a card.
+  card_if_any,  ///< On a card if there is one, unless its kernel is the host's.
+  both,         ///< It describes the host and the card.
+};
+
+/// A kernel as `komet info` lists it.
+struct ListedKernel {
+  std::string name;
+  std::string metrics;
+  std::string description;
+};
+
+struct Needs {
+  Place place = Place::host;
+  std::string kernel{};                 ///< The one asked for, if any.
+  std::vector<ListedKernel> kernels{};  ///< Those that this program holds.
+};
+
+/// What most subcommands add to the library's request.
+struct RunOptions {
+  std::optional<int> threads;
+  bool quiet = false;
+};
+
+/// Carries out a subcommand. Every rank calls it, inside `Communicator::together`. Only one that can use a
+/// card has more than one rank.
+using Action = std::function<void(const Communicator& world)>;
 
 /// What a command line comes to.
 struct Command {

@@ -4,21 +4,24 @@
 #include <exception>
 #include <new>
 #include <optional>
+#include <string>
+#include <string_view>
+
+#include <fmt/core.h>
 
 #include <komet/apps/program/handover.hpp>
 #include <komet/apps/program/messages.hpp>
 #include <komet/apps/program/run_program.hpp>
-#include <komet/apps/program/tasks.hpp>
-#include <komet/comm/detail/ranks.hpp>
+#include <komet/comm/launch.hpp>
 #include <komet/core/error.hpp>
-#include <komet/io/output/unfinished_file.hpp>
+#include <komet/io/process.hpp>
 
 namespace komet::app {
 namespace {
 
 /// Ends by the same signal, so that a shell or a scheduler sees why.
 void clean_up_and_end(int signal) {
-  detail::remove_unfinished_files();
+  remove_unfinished_files();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -33,7 +36,42 @@ void leave_no_unfinished_files() {
   // The write then fails, and its message names the file.
   std::signal(SIGXFSZ, SIG_IGN);
   // An OpenMP runtime that cannot start its threads calls exit.
-  std::atexit(detail::remove_unfinished_files);
+  std::atexit(remove_unfinished_files);
+}
+
+/// The arguments that say what is to be done.
+std::string job_of(char* const* arguments) {
+  std::string job;
+  bool is_value = false;
+  while (*++arguments != nullptr) {
+    const std::string_view word = *arguments;
+    const std::string_view name = word.substr(0, word.find('='));
+    const bool is_resource = name == "--threads" || name == "--memory";
+    if (!is_resource && !is_value) job.append(" ").append(word);
+    is_value = is_resource && name == word;
+  }
+  return job;
+}
+
+/// A launcher's tasks may be the ranks of one job, or a farm in which each has a job of its own. This is for
+/// a command that needs no ranks. It returns false if another task will carry it out. Each prints its own
+/// help.
+bool take_command_alone(const char* program, char* const* arguments, bool is_help) {
+  const Turn turn = take_job_alone(is_help ? "" : program + job_of(arguments));
+  if (turn == Turn::every_task) {
+    print_message(fmt::format("{}: each of the launcher's tasks does the whole of this command; {}\n",
+                              program, task_farm_advice));
+  }
+  return turn != Turn::another_task;
+}
+
+/// Each rank reads only a part of the input, so with different inputs their result would be that of none.
+void check_same_command(char* const* arguments, const Communicator& ranks) {
+  const std::string own = job_of(arguments);
+  const std::string first = ranks.broadcast(own);
+  if (own == first) return;
+  throw UsageError(fmt::format("its arguments are{}, and those of rank 0 are{}; give all ranks the same; {}",
+                               own, first, task_farm_advice));
 }
 
 /// A failure is put off until the ranks have met, so that one speaks for all.
@@ -44,7 +82,7 @@ Command prepare(char* const* arguments, const std::function<Command()>& parse, b
     is_help = command.needs.place == Place::anywhere;
     return command;
   } catch (...) {
-    return {[failure = std::current_exception()](const detail::Launch& /*launch*/) {
+    return {[failure = std::current_exception()](const Communicator& /*world*/) {
       std::rethrow_exception(failure);
     }};
   }
@@ -54,7 +92,7 @@ Command prepare(char* const* arguments, const std::function<Command()>& parse, b
 
 int run_program(const char* name, const char* memory_advice, char* const* arguments,
                 const std::function<Command()>& parse) {
-  std::optional<detail::Launch> launch;
+  std::optional<Launch> launch;
   // Every rank has the same failure, and the first speaks for all.
   const auto fail = [&](int status, const char* message, const char* advice = "") {
     if (!launch || launch->world().rank() == 0)
@@ -70,11 +108,11 @@ int run_program(const char* name, const char* memory_advice, char* const* argume
     if (!uses_ranks && !take_command_alone(name, arguments, is_help)) return 0;
     launch.emplace();
     leave_no_unfinished_files();
-    detail::Ranks& ranks = launch->world().ranks();
+    const Communicator& ranks = launch->world();
     ranks.together([&] {
       check_same_command(arguments, ranks);
       check_place(name, command.needs, ranks);
-      command.action(*launch);
+      command.action(ranks);
     });
     return 0;
   } catch (const UsageError& error) {

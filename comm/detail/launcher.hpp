@@ -23,7 +23,4 @@ bool is_whole_task();
 /// From now on, this process has no peers.
 void go_alone();
 
-/// How a message about ranks ends.
-inline constexpr const char* task_farm_advice = "if each task has a job of its own, set KOMET_ALONE=1";
-
 }  // namespace komet::detail

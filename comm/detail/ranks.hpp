@@ -28,7 +28,7 @@ class Ranks {
   [[nodiscard]] Network& network() const { return *network_; }
 
   /// Runs `work` on every rank. If it throws on any, it throws on all: on the lowest rank that failed its own
-  /// exception, and elsewhere an `Error` or `UsageError` with the same message. Calls may nest. After a
+  /// exception, and elsewhere one of the same kind with the same message. Calls may nest. After a
   /// failure, these ranks can do nothing more jointly.
   void together(const std::function<void()>& work);
 
@@ -57,6 +57,9 @@ class Ranks {
 
   /// On rank 0, every rank's bytes in order. Elsewhere, nothing.
   std::vector<std::string> gather(const std::string& bytes);
+
+  /// Every rank's number, on every rank.
+  std::vector<Index> gather_all(Index own);
 
   /// Combines the ranks' values, place by place, and gives every rank the result.
   template <Number T>

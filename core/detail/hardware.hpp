@@ -4,10 +4,23 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <komet/core/index.hpp>
 
 namespace komet::detail {
+
+/// Whether Kokkos's default execution space is a card, without which it cannot start.
+bool is_built_for_cards();
+
+struct Cards {
+  std::vector<int> usable;  ///< The numbers of those that this build's code runs on.
+  std::string name;         ///< Of the first of them.
+  std::string obstacle;     ///< Why a build for cards can use none; otherwise empty.
+};
+
+/// Takes no card, and holds none.
+Cards find_cards();
 
 /// The number of the card for this rank of a node; unset on a host backend. Throws `Error` if Kokkos could
 /// not start on it, where Kokkos itself would abort.

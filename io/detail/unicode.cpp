@@ -8,6 +8,7 @@
 
 #include <komet/io/detail/text.hpp>
 #include <komet/io/detail/unicode.hpp>
+#include <komet/io/text.hpp>
 
 namespace komet::detail {
 namespace {
@@ -55,13 +56,17 @@ std::optional<char32_t> take_character(std::string_view& text) {
   return length > 0 ? std::optional<char32_t>(letter) : std::nullopt;
 }
 
+}  // namespace komet::detail
+
+namespace komet {
+
 std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
     const std::string_view before = text;
-    const std::optional<char32_t> letter = take_character(text);
+    const std::optional<char32_t> letter = detail::take_character(text);
     const std::string_view bytes = before.substr(0, before.size() - text.size());
-    if (letter && !acts_on_terminal(*letter)) {
+    if (letter && !detail::acts_on_terminal(*letter)) {
       shown += bytes;
       continue;
     }
@@ -70,4 +75,4 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-}  // namespace komet::detail
+}  // namespace komet

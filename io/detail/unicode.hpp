@@ -16,7 +16,4 @@ std::string caseless(std::string_view name);
 /// Removes the first character from `text`, which is not empty; or the first byte, if that starts none.
 std::optional<char32_t> take_character(std::string_view& text);
 
-/// With `\xHH` for each byte that is not UTF-8, or that a terminal would act on, but for tabs and line feeds.
-std::string printable(std::string_view text);
-
 }  // namespace komet::detail

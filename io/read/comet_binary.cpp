@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/detail/file.hpp>
-#include <komet/io/detail/packed_calls.hpp>
-#include <komet/io/detail/pieces.hpp>
+#include <komet/io/detail/files/file.hpp>
+#include <komet/io/detail/files/pieces.hpp>
+#include <komet/io/detail/read/packed_calls.hpp>
 #include <komet/io/read/comet_binary.hpp>
 
 namespace komet {

@@ -9,7 +9,7 @@
 #include <cublas_v2.h>
 
 #include <komet/core/error.hpp>
-#include <komet/metrics/kernels/cuda/cuda_kernels.hpp>
+#include <komet/metrics/detail/driver/cuda/cuda_kernels.hpp>
 
 #include "benchmarks.hpp"
 

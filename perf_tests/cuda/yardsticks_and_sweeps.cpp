@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include <komet/metrics/kernels/cuda/cuda_kernels.hpp>
-#include <komet/metrics/kernels/tensor/bit_tile.hpp>
-#include <komet/metrics/kernels/tensor/half_tile.hpp>
+#include <komet/metrics/detail/driver/cuda/cuda_kernels.hpp>
+#include <komet/metrics/detail/kernels/tensor/bit_tile.hpp>
+#include <komet/metrics/detail/kernels/tensor/half_tile.hpp>
 
 #include "benchmarks.hpp"
 #include "metrics/jobs.hpp"

@@ -6,12 +6,12 @@
 #include <cstdio>
 #include <numeric>
 
+#include <komet/core/detail/kokkos_scope.hpp>
 #include <komet/core/detail/resources.hpp>
-#include <komet/core/detail/runtime.hpp>
 #include <komet/eigen/detail/hermitian_product.hpp>
 #include <komet/eigen/detail/loading.hpp>
 #include <komet/eigen/detail/solve.hpp>
-#include <komet/io/synthetic/random.hpp>
+#include <komet/io/detail/synthetic/random.hpp>
 
 #include "benchmarks.hpp"
 #include "eigen/rivals.hpp"
@@ -79,7 +79,7 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   try {
-    const komet::detail::Runtime runtime(komet::detail::usable_threads());
+    const komet::detail::KokkosScope runtime(komet::detail::usable_threads());
     const perf::Rivals others = perf::rivals();
     const komet::Index order = others.order;
     benchmark::AddCustomContext("order", std::to_string(order));

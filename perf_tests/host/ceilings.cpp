@@ -9,7 +9,7 @@
 #include <cblas.h>
 
 #include <komet/core/detail/host_tasks.hpp>
-#include <komet/metrics/kernels/simd/targets.hpp>
+#include <komet/metrics/detail/kernels/simd/targets.hpp>
 
 #include "benchmarks.hpp"
 

@@ -6,9 +6,10 @@
 
 #include <komet/core/error.hpp>
 #include <komet/io/input.hpp>
-#include <komet/metrics/driver/job.hpp>
-#include <komet/metrics/kernels/fused_kernel.hpp>
-#include <komet/metrics/selection/tile_sample.hpp>
+#include <komet/metrics/detail/driver/job.hpp>
+#include <komet/metrics/detail/driver/kernel_list.hpp>
+#include <komet/metrics/detail/kernels/fused_kernel.hpp>
+#include <komet/metrics/detail/selection/probe.hpp>
 
 #include "benchmarks.hpp"
 
@@ -16,7 +17,7 @@ namespace komet::perf {
 namespace {
 
 /// It has a card's tiles, and says that it screens, so that no tile is stored or scanned.
-class IdleKernel final : public detail::FusedKernel {
+class IdleKernel : public detail::Kernel<detail::CallProduct> {
  public:
   [[nodiscard]] detail::KernelShape shape() const override {
     return {.rows = 16'384, .columns = 16'384, .depth = Index{1} << 19, .packed_bytes = 0};
@@ -28,8 +29,8 @@ class IdleKernel final : public detail::FusedKernel {
       throw Error("the host benchmark needs calls of which at most one in 16 is missing");
     for (Index row = 0; row < tile.sums.rows; ++row) std::fill_n(tile.sums.row(row), tile.sums.columns, 0);
   }
-  void screen(const Operand& /*rows*/, const Operand& /*columns*/,
-              const detail::AnyCandidateList& /*list*/) override {}
+  template <class List>
+  void launch(const Operand& /*rows*/, const Operand& /*columns*/, const List& /*list*/) {}
 };
 
 void run_host(benchmark::State& state, const std::string& path, bool prune) {
@@ -37,7 +38,7 @@ void run_host(benchmark::State& state, const std::string& path, bool prune) {
                                    "",
                                    Layout::soa,
                                    [](const detail::ExecutionSpace& /*space*/, Layout /*layout*/) {
-                                     return std::make_unique<IdleKernel>();
+                                     return std::make_unique<detail::WithScreens<IdleKernel>>();
                                    },
                                    {}};
   const Selection selection{.thresholds = {0.7}};

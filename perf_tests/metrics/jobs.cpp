@@ -6,7 +6,7 @@
 
 #include <komet/core/detail/host_tasks.hpp>
 #include <komet/core/memory_source.hpp>
-#include <komet/metrics/driver/job.hpp>
+#include <komet/metrics/detail/driver/job.hpp>
 
 #include "benchmarks.hpp"
 

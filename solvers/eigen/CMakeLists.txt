@@ -1,14 +1,13 @@
 komet_add_library(eigen
-  lapack.cpp
-  level_two.cpp
-  solve.cpp
-  tridiagonal.cpp)
-target_link_libraries(komet_eigen PUBLIC Komet::core Komet::comm PRIVATE ${KOMET_LAPACK}
-                                  INTERFACE $<LINK_ONLY:Kokkos::kokkoskernels>)
+  detail/lapack.cpp
+  detail/level_two.cpp
+  detail/solve.cpp
+  detail/tridiagonal.cpp)
+target_link_libraries(komet_eigen PUBLIC Komet::core Komet::comm PRIVATE ${KOMET_LAPACK})
 # Every entry is finite, so complex products need no rescue of infinities.
 target_compile_options(komet_eigen PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
 # Unlike records, eigenpairs are not promised to the bit. No wide vector passes between files.
-set_source_files_properties(level_two.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-Wno-psabi")
+set_source_files_properties(detail/level_two.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-Wno-psabi")
 
-komet_add_kokkos_sources(eigen device.cpp eigenpairs.cpp ${KOMET_PLATFORM}/copies.cpp)
-target_link_libraries(komet_eigen_kokkos PRIVATE Kokkos::kokkoskernels)
+komet_add_kokkos_sources(eigen detail/device.cpp eigenpairs.cpp detail/${KOMET_PLATFORM}/copies.cpp)
+komet_link_kokkos_sources(eigen Kokkos::kokkoskernels)

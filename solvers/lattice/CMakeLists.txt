@@ -1,18 +1,19 @@
 komet_add_library(lattice
-  bicgstab.cpp
-  domain.cpp
-  gauge_field.cpp
-  nersc.cpp
-  nersc_format.cpp
-  noise.cpp
-  pion.cpp
-  rates.cpp
-  solver.cpp
-  stencil.cpp)
+  lattice.cpp
+  detail/bicgstab.cpp
+  detail/domain.cpp
+  detail/gauge_field.cpp
+  detail/nersc.cpp
+  detail/nersc_format.cpp
+  detail/noise.cpp
+  detail/pion.cpp
+  detail/rates.cpp
+  detail/solver.cpp
+  detail/stencil.cpp)
 target_link_libraries(komet_lattice PUBLIC Komet::comm PRIVATE fmt::fmt)
 
-komet_add_kokkos_sources(lattice kernels/engine.cpp kernels/halo_exchange.cpp kernels/memory.cpp kernels/roofs.cpp)
-target_link_libraries(komet_lattice_kokkos PRIVATE fmt::fmt)
+komet_add_kokkos_sources(lattice detail/kernels/engine.cpp detail/kernels/halo_exchange.cpp
+                                 detail/kernels/memory.cpp detail/kernels/roofs.cpp)
 
 # Unlike the metrics, a solution is promised to a tolerance and not to the bit, so multiply-adds may fuse.
 get_target_property(options komet_lattice_kokkos COMPILE_OPTIONS)

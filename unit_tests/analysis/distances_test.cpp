@@ -4,9 +4,9 @@
 #include <gmock/gmock.h>
 
 #include <komet/analysis/detail/distances.hpp>
-#include <komet/io/prepare/place_line.hpp>
-#include <komet/io/synthetic/random.hpp>
-#include <komet/metrics/selection/cut_rule.hpp>
+#include <komet/io/detail/prepare/place_line.hpp>
+#include <komet/io/detail/synthetic/random.hpp>
+#include <komet/metrics/detail/selection/cut_rule.hpp>
 
 namespace komet::test {
 namespace {

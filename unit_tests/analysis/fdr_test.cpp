@@ -10,7 +10,7 @@
 #include <komet/analysis/fdr.hpp>
 #include <komet/analysis/network.hpp>
 #include <komet/core/memory_source.hpp>
-#include <komet/metrics/search.hpp>
+#include <komet/metrics/detail/search.hpp>
 
 namespace komet::test {
 namespace {

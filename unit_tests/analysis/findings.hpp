@@ -8,8 +8,8 @@
 #include <gmock/gmock.h>
 
 #include <komet/analysis/fdr.hpp>
-#include <komet/io/synthetic/random.hpp>
-#include <komet/metrics/search.hpp>
+#include <komet/io/detail/synthetic/random.hpp>
+#include <komet/metrics/detail/search.hpp>
 
 namespace komet::test {
 

@@ -17,9 +17,9 @@
 #include <komet/analysis/fdr.hpp>
 #include <komet/analysis/strata.hpp>
 #include <komet/core/memory_source.hpp>
+#include <komet/io/detail/synthetic/random.hpp>
 #include <komet/io/input.hpp>
-#include <komet/io/synthetic/random.hpp>
-#include <komet/metrics/search.hpp>
+#include <komet/metrics/detail/search.hpp>
 
 #include "support/scratch_folder.hpp"
 #include "support/test_data.hpp"

@@ -10,7 +10,7 @@
 #include <komet/analysis/network.hpp>
 #include <komet/analysis/statistics.hpp>
 #include <komet/core/memory_source.hpp>
-#include <komet/io/names/sample_sheet.hpp>
+#include <komet/io/detail/names/sample_sheet.hpp>
 
 #include "support/scratch_folder.hpp"
 

@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/names/sample_sheet.hpp>
+#include <komet/io/detail/names/sample_sheet.hpp>
 
 #include "support/scratch_folder.hpp"
 

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/store/store.hpp>
+#include <komet/io/detail/store/store.hpp>
 
 #include "stored_runs.hpp"
 #include "version_1_store.hpp"
@@ -23,7 +23,7 @@ class CommandWithStore : public StoredRuns {
  protected:
   [[nodiscard]] std::vector<Record> stored_records() const {
     std::vector<Record> all;
-    detail::Store(shell_.folder / "run.komet").read([&](std::span<const Record> some) {
+    detail::StoreReader(shell_.folder / "run.komet").read([&](std::span<const Record> some) {
       all.insert(all.end(), some.begin(), some.end());
     });
     std::ranges::sort(all, in_index_order);
@@ -80,7 +80,7 @@ TEST_F(CommandWithStore, ResumesAfterAKillAtAnyMoment) {
     });
     if (stored_bytes() < whole) {
       ++cut_short;
-      EXPECT_THROW(detail::Store(shell_.folder / "run.komet"), Error);
+      EXPECT_THROW(detail::StoreReader(shell_.folder / "run.komet"), Error);
     }
     shell_.output(command + " --resume" + (moment % 2 == 0 ? " --memory 1M" : ""));
     ASSERT_TRUE(stored_records() == expected) << "moment " << moment;

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include <komet/io/prepare/rank_finder.hpp>
+#include <komet/io/detail/prepare/rank_finder.hpp>
 
 #include "reading.hpp"
 #include "support/scratch_folder.hpp"

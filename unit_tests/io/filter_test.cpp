@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include <komet/io/prepare/genotype_counts.hpp>
-#include <komet/io/prepare/place_line.hpp>
+#include <komet/io/detail/prepare/genotype_counts.hpp>
+#include <komet/io/detail/prepare/place_line.hpp>
 
 #include "reading.hpp"
 #include "support/scratch_folder.hpp"

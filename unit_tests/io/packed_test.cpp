@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include <komet/io/detail/byte_store.hpp>
-#include <komet/io/detail/matrix_source.hpp>
-#include <komet/io/detail/packed_calls.hpp>
+#include <komet/io/detail/files/byte_store.hpp>
+#include <komet/io/detail/read/matrix_source.hpp>
+#include <komet/io/detail/read/packed_calls.hpp>
 #include <komet/io/read/comet_binary.hpp>
 
 #include "reading.hpp"

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include <komet/io/detail/line_reader.hpp>
+#include <komet/io/detail/files/line_reader.hpp>
 
 #include "reading.hpp"
 #include "support/scratch_folder.hpp"

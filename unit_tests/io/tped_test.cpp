@@ -1,4 +1,4 @@
-#include <komet/io/read/tped.hpp>
+#include <komet/io/detail/read/tped.hpp>
 
 #include "reading.hpp"
 #include "support/scratch_folder.hpp"

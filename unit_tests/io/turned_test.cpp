@@ -10,7 +10,7 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/detail/matrix_source.hpp>
+#include <komet/io/detail/read/matrix_source.hpp>
 
 #include "support/scratch_folder.hpp"
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <utility>
 
-#include <komet/metrics/driver/job.hpp>
+#include <komet/metrics/detail/driver/job.hpp>
 
 namespace komet::test {
 namespace {

@@ -2,7 +2,7 @@
 
 // Runs a job as the searches do, and counts what it does to each vector.
 
-#include <komet/metrics/search.hpp>
+#include <komet/metrics/detail/search.hpp>
 
 #include "run.hpp"
 

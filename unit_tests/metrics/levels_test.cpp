@@ -5,8 +5,9 @@
 
 #include <gtest/gtest.h>
 
-#include <komet/metrics/driver/job.hpp>
-#include <komet/metrics/ps/levels.hpp>
+#include <komet/metrics/detail/driver/job.hpp>
+#include <komet/metrics/detail/driver/kernel_list.hpp>
+#include <komet/metrics/detail/ps/levels.hpp>
 
 #include "run.hpp"
 

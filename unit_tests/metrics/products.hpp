@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <komet/metrics/kernels/kernel_list.hpp>
+#include <komet/metrics/detail/driver/kernel_list.hpp>
 
 #include "random_inputs.hpp"
 

@@ -9,7 +9,7 @@
 #include <komet/comm/detail/ranks.hpp>
 #include <komet/comm/detail/schedule.hpp>
 #include <komet/core/error.hpp>
-#include <komet/metrics/search.hpp>
+#include <komet/metrics/detail/search.hpp>
 
 #include "counted_job.hpp"
 #include "jobs.hpp"

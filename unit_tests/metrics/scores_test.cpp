@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/prepare/described_source.hpp>
+#include <komet/io/detail/prepare/described_source.hpp>
 #include <komet/metrics/check_settings.hpp>
 
 #include "run.hpp"

@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
-#include <komet/metrics/driver/tile_fit.hpp>
-#include <komet/metrics/triples/pair_list.hpp>
+#include <komet/metrics/detail/tiles/pair_list.hpp>
+#include <komet/metrics/detail/tiles/pair_tiles.hpp>
 
 namespace komet::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <komet/core/detail/runtime.hpp>
+#include <komet/core/detail/kokkos_scope.hpp>
 #include <komet/core/error.hpp>
 
 int main(int argc, char** argv) {
@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   if (GTEST_FLAG_GET(list_tests)) return RUN_ALL_TESTS();
   try {
     // An odd number of threads divides few sizes evenly.
-    const komet::detail::Runtime runtime(3);
+    const komet::detail::KokkosScope runtime(3);
     return RUN_ALL_TESTS();
   } catch (const komet::Error& error) {
     std::fprintf(stderr, "%s\n", error.what());

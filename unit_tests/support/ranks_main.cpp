@@ -1,14 +1,14 @@
 #include <gtest/gtest.h>
 
-#include <komet/comm/detail/launch.hpp>
-#include <komet/core/detail/runtime.hpp>
+#include <komet/comm/launch.hpp>
+#include <komet/core/detail/kokkos_scope.hpp>
 
 #include "support/world.hpp"
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
-  const komet::detail::Launch launch;
-  const komet::detail::Runtime runtime(1, launch.node_rank());
+  const komet::Launch launch;
+  const komet::detail::KokkosScope runtime(1, launch.world().node_rank());
   komet::test::world() = launch.world();
   const int status = RUN_ALL_TESTS();
   // A test may have made the ranks fail, after which they cannot end MPI in the usual way.

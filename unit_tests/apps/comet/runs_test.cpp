@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include <komet/apps/comet/analytic_answer.hpp>
+#include <komet/run/detail/comet/analytic_answer.hpp>
 
 namespace komet::test {
 namespace {
@@ -144,7 +144,7 @@ TEST_F(CometCommand, TheAnalyticProblemPassesItsOwnCheck) {
 }
 
 TEST(CometProblem, TheAnalyticCheckNoticesAWrongValue) {
-  app::comet::Flags flags;
+  komet::comet::Job flags;
   flags.vectors = 5;
   flags.fields = 11;
   Record record{.i = 1, .j = 3};

@@ -8,9 +8,9 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <komet/io/detail/output/tsv_cell.hpp>
+#include <komet/io/detail/results/result_text.hpp>
 #include <komet/io/detail/shell_word.hpp>
-#include <komet/io/output/tsv_cell.hpp>
-#include <komet/io/results/result_text.hpp>
 
 #include "support/command.hpp"
 
@@ -124,8 +124,7 @@ TEST(LabelText, AdviceCanBePasted) {
 }
 
 TEST(LabelText, MessagesHoldNoControlCharacters) {
-  EXPECT_EQ(detail::printable("\xC3\xA9\x1B\x7F\xC2\x9B\xE9\r\n"),
-            "\xC3\xA9\\x1B\\x7F\\xC2\\x9B\\xE9\\x0D\n");
+  EXPECT_EQ(printable("\xC3\xA9\x1B\x7F\xC2\x9B\xE9\r\n"), "\xC3\xA9\\x1B\\x7F\\xC2\\x9B\\xE9\\x0D\n");
   const Shell shell;
   shell.folder.write("in.csv", "id,s1,s2\na,1,2\nb,2,1\n");
   shell.folder.write("list",

@@ -8,7 +8,7 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/names/name_list.hpp>
+#include <komet/io/detail/names/name_list.hpp>
 
 #include "support/command.hpp"
 

@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/names/sample_sheet.hpp>
+#include <komet/io/detail/names/sample_sheet.hpp>
 
 #include "support/command.hpp"
 

@@ -10,7 +10,7 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/output/output_files.hpp>
+#include <komet/io/detail/output/output_files.hpp>
 
 #include "support/command.hpp"
 

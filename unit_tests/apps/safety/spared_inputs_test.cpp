@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/detail/file.hpp>
+#include <komet/io/detail/files/file.hpp>
 
 #include "../stored_runs.hpp"
 

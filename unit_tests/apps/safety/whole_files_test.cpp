@@ -7,8 +7,8 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/detail/line_reader.hpp>
-#include <komet/io/output/gzip.hpp>
+#include <komet/io/detail/files/line_reader.hpp>
+#include <komet/io/detail/output/gzip.hpp>
 
 #include "support/command.hpp"
 

@@ -8,8 +8,9 @@
 #include <unistd.h>
 
 #include <komet/core/error.hpp>
-#include <komet/io/output/output_files.hpp>
-#include <komet/io/output/quantities.hpp>
+#include <komet/io/detail/output/output_files.hpp>
+#include <komet/io/process.hpp>
+#include <komet/io/text.hpp>
 
 #include "support/scratch_folder.hpp"
 

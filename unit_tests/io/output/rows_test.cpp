@@ -14,9 +14,9 @@
 
 #include <komet/core/error.hpp>
 #include <komet/core/memory_source.hpp>
-#include <komet/io/output/defined_pairs.hpp>
-#include <komet/io/output/histogram_text.hpp>
-#include <komet/io/output/result_writer.hpp>
+#include <komet/io/detail/output/defined_pairs.hpp>
+#include <komet/io/detail/output/histogram_text.hpp>
+#include <komet/io/detail/output/result_writer.hpp>
 
 #include "support/scratch_folder.hpp"
 

@@ -7,9 +7,9 @@
 
 #include <gtest/gtest.h>
 
+#include <komet/io/detail/synthetic/random.hpp>
+#include <komet/io/detail/synthetic/workloads.hpp>
 #include <komet/io/input.hpp>
-#include <komet/io/synthetic/random.hpp>
-#include <komet/io/synthetic/workloads.hpp>
 
 #include "support/scratch_folder.hpp"
 

@@ -7,9 +7,9 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/memory_source.hpp>
-#include <komet/io/store/chunk_writer.hpp>
-#include <komet/io/store/fingerprint.hpp>
-#include <komet/io/store/store.hpp>
+#include <komet/io/detail/store/chunk_writer.hpp>
+#include <komet/io/detail/store/fingerprint.hpp>
+#include <komet/io/detail/store/store.hpp>
 
 #include "support/scratch_folder.hpp"
 
@@ -61,7 +61,7 @@ class StoreFiles : public testing::Test {
   [[nodiscard]] std::vector<Record> stored(bool cut_in_tie = false) const {
     std::vector<Record> all;
     const auto keep = [&](std::span<const Record> some) { all.insert(all.end(), some.begin(), some.end()); };
-    EXPECT_EQ(Store(folder_.path()).read(keep), cut_in_tie);
+    EXPECT_EQ(StoreReader(folder_.path()).read(keep), cut_in_tie);
     if (!manifest_.top) std::ranges::sort(all, in_index_order);
     return all;
   }
@@ -73,7 +73,7 @@ class StoreFiles : public testing::Test {
     return all;
   }
 
-  void open() const { const Store store(folder_.path()); }
+  void open() const { const StoreReader store(folder_.path()); }
 
   test::ScratchFolder folder_;
   Manifest manifest_;
@@ -90,7 +90,7 @@ TEST_F(StoreFiles, CountAUnitOnceHoweverOftenItWasDone) {
   write({0, 1, 0}, 9);
   write({1, 2}, 9);
   EXPECT_EQ(stored(), all_records(9));
-  const Store store(folder_.path());
+  const StoreReader store(folder_.path());
   EXPECT_EQ(store.record_count(), 27);
   EXPECT_EQ(store.compared(), 300);
   EXPECT_EQ(store.undefined(), 3);

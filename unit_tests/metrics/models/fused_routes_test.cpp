@@ -3,10 +3,11 @@
 
 #include <gtest/gtest.h>
 
-#include <komet/metrics/driver/job.hpp>
-#include <komet/metrics/kernels/tensor/bit_tile.hpp>
-#include <komet/metrics/kernels/tensor/half_tile.hpp>
-#include <komet/metrics/kernels/tensor/warpgroup_kernel.hpp>
+#include <komet/metrics/detail/driver/job.hpp>
+#include <komet/metrics/detail/driver/kernel_list.hpp>
+#include <komet/metrics/detail/kernels/tensor/bit_tile.hpp>
+#include <komet/metrics/detail/kernels/tensor/half_tile.hpp>
+#include <komet/metrics/detail/kernels/tensor/warpgroup_kernel.hpp>
 
 #include "../run.hpp"
 #include "model_card.hpp"
@@ -30,7 +31,7 @@ struct Route {
 };
 
 template <class Tensor>
-class CountingKernel final : public detail::FusedKernel {
+class CountingKernel : public detail::Kernel<detail::CallProduct> {
  public:
   CountingKernel(const ExecutionSpace& space, Layout layout, Index tile, Route& route)
       : kernel_(space, layout, tile), route_(route) {}
@@ -43,9 +44,10 @@ class CountingKernel final : public detail::FusedKernel {
     count_kept(rows, columns);
   }
 
-  void screen(const Operand& rows, const Operand& columns, const detail::AnyCandidateList& list) override {
+  template <class List>
+  void launch(const Operand& rows, const Operand& columns, const List& list) {
     ++route_.fused;
-    kernel_.screen(rows, columns, list);
+    kernel_.launch(rows, columns, list);
     count_kept(rows, columns);
   }
 
@@ -74,7 +76,7 @@ Route expect_run(const Vectors<Sample>& input, const Selection& selection, const
   Route route;
   detail::KernelEntry kernel = detail::portable_kernel();
   kernel.calls = [&](const ExecutionSpace& space, Layout layout) {
-    return std::make_unique<CountingKernel<Tensor>>(space, layout, setting.tile, route);
+    return std::make_unique<detail::WithScreens<CountingKernel<Tensor>>>(space, layout, setting.tile, route);
   };
   kernel.step_words = Tensor::step_words;
   kernel.bits_per_minimum = 300;

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <komet/metrics/kernels/blas/gemm_kernel.hpp>
+#include <komet/metrics/detail/kernels/blas/gemm_kernel.hpp>
 
 #include "../products.hpp"
 #include "half.hpp"

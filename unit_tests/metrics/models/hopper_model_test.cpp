@@ -5,8 +5,8 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
-#include <komet/metrics/kernels/self_check.hpp>
-#include <komet/metrics/kernels/tensor/warpgroup_kernel.hpp>
+#include <komet/metrics/detail/driver/self_check.hpp>
+#include <komet/metrics/detail/kernels/tensor/warpgroup_kernel.hpp>
 
 #include "../products.hpp"
 #include "model_hopper.hpp"
@@ -18,8 +18,10 @@ using detail::ExecutionSpace;
 using detail::Plane;
 
 template <class Thread = HopperModelThread>
-detail::KernelEntry model_kernel() {
-  return detail::tensor_entry<detail::WarpgroupKernel<HopperModelLauncher<Thread>>>("model", "", 8192);
+detail::KernelEntry hopper_kernel() {
+  return detail::tensor_entry<
+      detail::Fused<detail::WarpgroupKernel<HopperModelLauncher<Thread>>, detail::SignScreen>>("model", "",
+                                                                                               8192);
 }
 
 TEST(HopperModel, TheFragmentsFillTheirMatrix) {
@@ -43,25 +45,25 @@ TEST(HopperModel, DescriptorsGiveTheManualsExamples) {
 
 TEST(WarpgroupKernel, OneBlockTwiceRoundTheRing) {
   for (const Layout layout : {Layout::soa, Layout::aos}) {
-    ProductCheck check{{model_kernel()}, layout};
+    ProductCheck check{{hopper_kernel()}, layout};
     check.expect_both(128, 256, 2 * 1024 + 1);
   }
 }
 
 TEST(WarpgroupKernel, ThreadBlocksGoOnToFurtherBlocks) {
-  ProductCheck check{{model_kernel()}, Layout::soa};
+  ProductCheck check{{hopper_kernel()}, Layout::soa};
   check.expect_both(1, 1, 1);
   check.expect_both(128 + 65, 2 * 256 + 3, 700);
 }
 
 TEST(WarpgroupKernel, BlocksAcrossTheDiagonal) {
-  ProductCheck check{{model_kernel()}, Layout::aos};
+  ProductCheck check{{hopper_kernel()}, Layout::aos};
   // The second band of rows has exactly one wanted pair in the first block of columns, and then none.
   for (const Index lead : {126, 127}) check.expect_both(131, 257, 70, lead);
 }
 
 TEST(WarpgroupKernel, EveryPairOfPlanes) {
-  ProductCheck check{{model_kernel()}, Layout::soa};
+  ProductCheck check{{hopper_kernel()}, Layout::soa};
   const auto rows = random_calls(check.random, 9, 331, 0.2);
   const auto columns = random_calls(check.random, 70, 331, 0.2);
   const auto planes = {Plane::sign, Plane::extreme, Plane::present, Plane::low, Plane::high};
@@ -72,17 +74,17 @@ TEST(WarpgroupKernel, EveryPairOfPlanes) {
 }
 
 template <class Thread>
-void check_against_host() {
-  detail::check_against_host(ExecutionSpace(), *model_kernel<Thread>().calls(ExecutionSpace(), Layout::soa),
+void check_hopper_kernel() {
+  detail::check_against_host(ExecutionSpace(), *hopper_kernel<Thread>().calls(ExecutionSpace(), Layout::soa),
                              "model");
 }
 
 template <class Thread>
 void expect_fault(const char* message) {
-  EXPECT_THAT(check_against_host<Thread>, testing::ThrowsMessage<Error>(testing::HasSubstr(message)));
+  EXPECT_THAT(check_hopper_kernel<Thread>, testing::ThrowsMessage<Error>(testing::HasSubstr(message)));
 }
 
-TEST(WarpgroupKernel, PassesItsSelfCheck) { EXPECT_NO_THROW(check_against_host<HopperModelThread>()); }
+TEST(WarpgroupKernel, PassesItsSelfCheck) { EXPECT_NO_THROW(check_hopper_kernel<HopperModelThread>()); }
 
 struct LosesCopies : HopperModelThread {
   using HopperModelThread::HopperModelThread;

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include <komet/metrics/kernels/portable/operations.hpp>
-#include <komet/metrics/kernels/portable/team_product.hpp>
+#include <komet/metrics/detail/kernels/portable/operations.hpp>
+#include <komet/metrics/detail/kernels/portable/team_product.hpp>
 
 #include "../products.hpp"
 #include "model_card.hpp"

@@ -5,9 +5,9 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
-#include <komet/metrics/kernels/self_check.hpp>
-#include <komet/metrics/kernels/tensor/bit_tile.hpp>
-#include <komet/metrics/kernels/tensor/half_tile.hpp>
+#include <komet/metrics/detail/driver/self_check.hpp>
+#include <komet/metrics/detail/kernels/tensor/bit_tile.hpp>
+#include <komet/metrics/detail/kernels/tensor/half_tile.hpp>
 
 #include "../products.hpp"
 #include "model_card.hpp"
@@ -19,7 +19,8 @@ using detail::ExecutionSpace;
 
 template <class Program, class Launcher = ModelLauncher>
 detail::KernelEntry model_kernel(Index tile = 8192) {
-  return detail::tensor_entry<detail::TensorKernel<Program, Launcher>>("model", "", tile);
+  return detail::tensor_entry<detail::Fused<detail::TensorKernel<Program, Launcher>, detail::SignScreen>>(
+      "model", "", tile);
 }
 
 TEST(TensorModel, EachFragmentTableFillsItsMatrix) {

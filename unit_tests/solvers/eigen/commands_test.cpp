@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include <komet/io/matrices/dense_matrix.hpp>
-#include <komet/io/write/npy_header.hpp>
+#include <komet/io/detail/matrices/dense_matrix.hpp>
+#include <komet/io/detail/write/npy_header.hpp>
 
 #include "support/command.hpp"
 #include "support/test_data.hpp"

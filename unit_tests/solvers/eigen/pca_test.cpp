@@ -4,10 +4,10 @@
 
 #include <gmock/gmock.h>
 
-#include <komet/analysis/pca/components.hpp>
+#include <komet/analysis/detail/pca/components.hpp>
 #include <komet/core/memory_source.hpp>
-#include <komet/io/synthetic/random.hpp>
-#include <komet/metrics/search.hpp>
+#include <komet/io/detail/synthetic/random.hpp>
+#include <komet/metrics/detail/search.hpp>
 
 #include "checks.hpp"
 

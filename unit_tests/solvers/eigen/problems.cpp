@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 
-#include <komet/io/synthetic/random.hpp>
+#include <komet/io/detail/synthetic/random.hpp>
 
 namespace komet::test {
 namespace {

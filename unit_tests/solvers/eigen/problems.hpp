@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <komet/io/matrices/dense_matrix.hpp>
+#include <komet/io/detail/matrices/dense_matrix.hpp>
 
 namespace komet::test {
 

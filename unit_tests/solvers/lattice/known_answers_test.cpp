@@ -8,8 +8,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include <komet/lattice/nersc.hpp>
-#include <komet/lattice/pion.hpp>
+#include <komet/lattice/detail/nersc.hpp>
+#include <komet/lattice/detail/pion.hpp>
 
 #include "reference.hpp"
 #include "support/test_data.hpp"

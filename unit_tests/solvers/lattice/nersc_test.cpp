@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <komet/lattice/nersc.hpp>
+#include <komet/lattice/detail/nersc.hpp>
 
 #include "reference.hpp"
 #include "support/scratch_folder.hpp"

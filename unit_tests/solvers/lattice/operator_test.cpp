@@ -10,12 +10,12 @@
 namespace komet::detail::lattice::test {
 namespace {
 
-constexpr double kappa = 0.13;
+constexpr double usual_kappa = 0.13;
 
 Spinors applied(const Domain& domain, const Links& links, const EngineSettings& settings, const Spinors& in) {
   const auto engine = make_engine(GaugeField(domain, links), settings);
   const Fermion out(*engine);
-  Solver(*engine, kappa).apply(out, fermion_of(*engine, in));
+  Solver(*engine, usual_kappa).apply(out, fermion_of(*engine, in));
   return gathered(*engine, out);
 }
 
@@ -25,8 +25,8 @@ TEST(Operator, MatchesItsDefinitionInEveryFormOnEveryGrid) {
     const std::vector<Domain> domains = on_every_grid(extents);
     const Links links = random_links(domains.at(0), 1);
     const Spinors in = random_spinors(domains[0], 2);
-    const Spinors expected[] = {wilson(domains[0], links, kappa, false, in),
-                                wilson(domains[0], links, kappa, true, in)};
+    const Spinors expected[] = {wilson(domains[0], links, usual_kappa, false, in),
+                                wilson(domains[0], links, usual_kappa, true, in)};
     for (int run = 0; run < 8 * std::ssize(domains); ++run) {
       const Domain& domain = domains[run / 8];
       const EngineSettings settings{.layout = run % 2 == 0 ? Layout::aos : Layout::soa,

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <memory>
 
-#include <komet/lattice/noise.hpp>
+#include <komet/lattice/detail/noise.hpp>
 
 namespace komet::detail::lattice::test {
 namespace {

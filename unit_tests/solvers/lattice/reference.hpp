@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <komet/comm/communicator.hpp>
-#include <komet/lattice/solver.hpp>
+#include <komet/lattice/detail/solver.hpp>
 
 #include "support/world.hpp"
 

@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
-#include <komet/lattice/pion.hpp>
+#include <komet/lattice/detail/pion.hpp>
 
 #include "reference.hpp"
 

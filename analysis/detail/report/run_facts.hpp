@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <komet/analysis/detail/fdr_text.hpp>
+#include <komet/io/detail/store/manifest.hpp>
+
+namespace komet::detail {
+
+/// A list of names and values.
+struct Facts {
+  std::string title;
+  std::vector<std::pair<std::string, std::string>> rows{};
+};
+
+/// What is known of a run beside its rows. Whatever is empty, null or unset is unknown.
+struct RunFacts {
+  const MetricInfo* metric = nullptr;
+  int way = 0;
+  std::string input{};  ///< The file's name.
+  std::string scope{};  ///< What was compared, in words.
+  std::optional<Index> top{};
+  std::optional<Index> rows{};  ///< That it wrote.
+  std::optional<bool> shuffled{};
+  std::optional<double> fdr_target{};
+  FdrTable rates{};                      ///< Of each class, only `used`.
+  std::vector<std::string> treatment{};  ///< What was done to the data, in sentences.
+  std::vector<Facts> lists{};
+};
+
+/// From what a run's `--report` wrote.
+RunFacts read_run_facts(const std::filesystem::path& report);
+
+/// A manifest has only what changes a record, so it cannot show that a run did not shuffle.
+RunFacts run_facts_of(const Manifest& manifest);
+
+}  // namespace komet::detail

@@ -1,5 +1,0 @@
-if(KOMET_WITH_EIGENSOLVER)
-  target_sources(komet_apps PRIVATE eig.cpp pca.cpp)
-else()
-  target_sources(komet_apps PRIVATE left_out.cpp)
-endif()

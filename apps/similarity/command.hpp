@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include <komet/apps/program/options.hpp>
+#include <komet/run/run.hpp>
+
+namespace komet::app {
+
+/// What the command line of a metric asks for.
+struct SearchCommand : RunOptions {
+  DataRequest data;
+  Search search;
+  Output output{.path = "-"};
+};
+
+/// Collective.
+void carry_out(SearchCommand command, const Communicator& world);
+
+/// For people: a few lines.
+std::string closing_summary(const SearchCommand& command, const Outcome& outcome);
+
+}  // namespace komet::app

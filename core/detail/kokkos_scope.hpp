@@ -1,0 +1,18 @@
+#pragma once
+
+namespace komet::detail {
+
+/// Keeps Kokkos running, for code that includes none of its headers. One a process, ever.
+class KokkosScope {
+ public:
+  /// The ranks of a node take its cards in turn.
+  explicit KokkosScope(int threads, int node_rank = 0);
+  ~KokkosScope();
+  KokkosScope(const KokkosScope&) = delete;
+  KokkosScope& operator=(const KokkosScope&) = delete;
+};
+
+/// Throws `UsageError` unless Kokkos is running, where Kokkos itself would abort.
+void require_kokkos();
+
+}  // namespace komet::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <komet/core/index.hpp>
+#include <komet/io/detail/files/file.hpp>
+
+namespace komet::detail {
+
+inline constexpr Index max_line_bytes = Index{256} << 20;
+inline constexpr Index max_line_cells = Index{1} << 24;
+
+/// The lines of a text file, plain or gzipped. A line ends with LF, CRLF or CR.
+class LineReader {
+ public:
+  /// Fills some of the buffer, and returns how much: 0 at the end.
+  using Supply = std::function<Index(std::span<char>)>;
+
+  explicit LineReader(File file);
+  LineReader(std::string name, Supply supply);
+
+  /// The next line without its ending, valid until the next call.
+  std::optional<std::string_view> next();
+
+  /// For a file whose writer ends every line: `next` then refuses a last line that is not ended.
+  void require_last_ending() { needs_last_ending_ = true; }
+
+  /// Some of the text that comes next, which may stop in the middle of a line.
+  [[nodiscard]] std::string_view preview() const { return std::string_view(buffer_).substr(unread_); }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// That of the line last read, from 1.
+  [[nodiscard]] Index line_number() const { return line_number_; }
+
+  /// Refuses the line last read if it has more than `max_line_cells`.
+  void check_cell_count(Index cells) const {
+    if (cells > max_line_cells) refuse_length(line_number_, max_line_cells, "cells");
+  }
+
+ private:
+  void start();
+  void read_more();
+  [[noreturn]] void refuse_length(Index line, Index limit, std::string_view unit) const;
+
+  std::string name_;
+  Supply supply_;
+  std::string buffer_;
+  std::size_t unread_ = 0;
+  bool ended_ = false;
+  bool needs_last_ending_ = false;
+  Index line_number_ = 0;
+};
+
+}  // namespace komet::detail

@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include <komet/io/detail/output/row_format.hpp>
+#include <komet/io/detail/output/tsv_cell.hpp>
+
+namespace komet::detail {
+namespace {
+
+/// Copying this many bytes is one instruction, where copying a short cell's own length is a call.
+constexpr Index copy_width = 16;
+
+/// Room for any double or count.
+constexpr Index number_width = 32;
+
+std::string cell_of(std::string_view label) { return tsv_cell(label) + '\t'; }
+
+template <class Number>
+char* write_number(Number number, char* out) {
+  return std::to_chars(out, out + number_width, number).ptr;
+}
+
+}  // namespace
+
+void RowFormat::Cells::add(std::string_view cell) {
+  shortest = offsets.size() == 1 ? std::ssize(cell) : std::min<Index>(shortest, std::ssize(cell));
+  longest = std::max<Index>(longest, std::ssize(cell));
+  text += cell;
+  offsets.push_back(text.size());
+}
+
+inline char* RowFormat::Cells::copy(Index number, char* out) const {
+  const char* cell = text.data() + offsets[number];
+  const std::size_t length = offsets[number + 1] - offsets[number];
+  std::memcpy(out, cell, copy_width);
+  if (length > copy_width) std::memcpy(out, cell, length);
+  return out + length;
+}
+
+RowFormat::RowFormat(const Labels& labels, RowKind kind, int way, RateColumns rates)
+    : kind_(kind), way_(way), rates_(rates) {
+  if (!labels.chromosomes.empty()) place_columns_.emplace_back("chrom");
+  if (!labels.positions.empty()) place_columns_.emplace_back("pos");
+  for (Index vector = 0; vector < std::ssize(labels.ids); ++vector) {
+    numbers_.add(fmt::format("{}\t", labels.records[vector]));
+    ids_.add(cell_of(labels.ids[vector]));
+    std::string place;
+    if (!labels.chromosomes.empty()) place += cell_of(labels.chromosomes[vector]);
+    if (!labels.positions.empty()) place += fmt::format("{}\t", labels.positions[vector]);
+    places_.add(place);
+  }
+
+  if (kind == RowKind::alleles && !labels.alleles.empty()) {
+    allele_stride_ = 2;
+    for (const auto& alleles : labels.alleles) {
+      for (const std::string& allele : alleles) alleles_.add(cell_of(allele));
+    }
+  } else if (has_alleles()) {
+    alleles_.add(kind == RowKind::low_high ? "low\t" : "0\t");
+    alleles_.add(kind == RowKind::low_high ? "high\t" : "1\t");
+  }
+
+  // A number takes at least a digit and a separator.
+  const Index numbers = (has_alleles() ? 2 : 1) + static_cast<Index>(rates);
+  shortest_row_ = 2 * numbers;
+  longest_row_ = (number_width + 1) * numbers + copy_width;
+  usual_row_ = kind == RowKind::double_value ? 19 : has_alleles() ? 16 : 11;
+  usual_row_ += 11 * static_cast<double>(rates);
+  for (Cells* cells : {&numbers_, &ids_, &places_, &alleles_}) {
+    shortest_row_ += way * cells->shortest;
+    longest_row_ += way * cells->longest;
+    usual_row_ += way * static_cast<double>(cells->text.size()) /
+                  static_cast<double>(std::max<std::size_t>(cells->offsets.size() - 1, 1));
+    cells->text.append(copy_width, '\0');
+  }
+}
+
+std::string RowFormat::header() const {
+  const std::string_view vectors = std::string_view("ijk").substr(0, way_);
+  std::string header;
+  for (const char vector : vectors) header += fmt::format("{}\t", vector);
+  for (const char vector : vectors) header += fmt::format("id_{}\t", vector);
+  for (const char vector : vectors) {
+    for (const std::string_view column : place_columns_) header += fmt::format("{}_{}\t", column, vector);
+  }
+  for (const char vector : has_alleles() ? vectors : "") header += fmt::format("allele_{}\t", vector);
+  header += has_alleles() ? "value\tn" : "value";
+  if (rates_ == RateColumns::score_and_q) header += "\tscore";
+  return header + (rates_ == RateColumns::none ? "\n" : "\tq\n");
+}
+
+inline char* RowFormat::write_row(const Record& record, char* out) const {
+  for (const Cells* cells : {&numbers_, &ids_, &places_}) {
+    out = cells->copy(record.i, out);
+    out = cells->copy(record.j, out);
+    if (way_ == 3) out = cells->copy(record.k, out);
+  }
+  if (has_alleles()) {
+    out = alleles_.copy(allele_stride_ * record.i + record.allele_i, out);
+    out = alleles_.copy(allele_stride_ * record.j + record.allele_j, out);
+    if (way_ == 3) out = alleles_.copy(allele_stride_ * record.k + record.allele_k, out);
+  }
+  out = kind_ == RowKind::double_value ? write_number(record.value, out)
+                                       : write_number(static_cast<float>(record.value), out);
+  if (has_alleles()) {
+    *out++ = '\t';
+    out = write_number(record.shared, out);
+  }
+  if (rates_ == RateColumns::score_and_q) {
+    *out++ = '\t';
+    out = write_number(record.score, out);
+  }
+  if (rates_ != RateColumns::none) {
+    *out++ = '\t';
+    out = write_number(record.q, out);
+  }
+  *out++ = '\n';
+  return out;
+}
+
+Index RowFormat::label_bytes(const Record& record) const {
+  const auto size_of = [](const Cells& cells, Index number) {
+    return static_cast<Index>(cells.offsets[number + 1] - cells.offsets[number]);
+  };
+  const std::array<Index, 3> vectors{record.i, record.j, record.k};
+  const std::array<Index, 3> alleles{record.allele_i, record.allele_j, record.allele_k};
+  Index bytes = 0;
+  for (int member = 0; member < way_; ++member) {
+    bytes += size_of(ids_, vectors[member]) + size_of(places_, vectors[member]);
+    if (has_alleles()) bytes += size_of(alleles_, vectors[member] * allele_stride_ + alleles[member]);
+  }
+  return bytes;
+}
+
+std::string_view RowFormat::format(std::span<const Record> records, std::string& buffer) const {
+  Index used = 0;
+  for (const Record& record : records) {
+    if (std::ssize(buffer) - used < longest_row_) buffer.resize(2 * used + longest_row_);
+    used = write_row(record, buffer.data() + used) - buffer.data();
+  }
+  return std::string_view(buffer).substr(0, used);
+}
+
+}  // namespace komet::detail

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <komet/core/labels.hpp>
+#include <komet/core/metric_list.hpp>
+#include <komet/core/record.hpp>
+
+namespace komet::detail {
+
+/// Which columns follow the labels, and the precision of the values.
+enum class RowKind : std::uint8_t {
+  alleles,       ///< Alleles as the input spells them (0 and 1 if it does not), a float and `n`.
+  low_high,      ///< `low` or `high`, a float and `n`.
+  single_value,  ///< A float.
+  double_value,  ///< A double.
+};
+
+constexpr RowKind row_kind_of(const MetricInfo& metric, bool double_precision) {
+  if (!metric.has_cells) return double_precision ? RowKind::double_value : RowKind::single_value;
+  return metric.vectors == VectorKind::ranks ? RowKind::low_high : RowKind::alleles;
+}
+
+/// What `--fdr` adds at the end of a row. Its number is that of the columns.
+enum class RateColumns : std::uint8_t { none, q, score_and_q };
+
+/// Records as tab-separated text. A vector's labels are formatted once, and then only copied.
+class RowFormat {
+ public:
+  RowFormat(const Labels& labels, RowKind kind, int way = 2, RateColumns rates = RateColumns::none);
+
+  [[nodiscard]] std::string header() const;
+
+  /// The rows lie in `buffer`, which grows as needed and is meant to be used again.
+  std::string_view format(std::span<const Record> records, std::string& buffer) const;
+
+  /// No row has fewer bytes.
+  [[nodiscard]] Index shortest_row() const { return shortest_row_; }
+
+  /// Nor more.
+  [[nodiscard]] Index longest_row() const { return longest_row_; }
+
+  /// The bytes of a row's IDs, places and alleles, which alone can make it long.
+  [[nodiscard]] Index label_bytes(const Record& record) const;
+
+  /// About how many bytes a row has.
+  [[nodiscard]] double usual_row() const { return usual_row_; }
+
+ private:
+  /// Pieces of a row, each with its closing tab, stored end to end.
+  struct Cells {
+    std::string text;
+    std::vector<std::size_t> offsets{0};
+    Index shortest = 0;
+    Index longest = 0;
+
+    void add(std::string_view cell);
+    char* copy(Index number, char* out) const;
+  };
+
+  [[nodiscard]] bool has_alleles() const { return kind_ == RowKind::alleles || kind_ == RowKind::low_high; }
+  char* write_row(const Record& record, char* out) const;
+
+  RowKind kind_;
+  int way_;
+  RateColumns rates_;
+  std::vector<std::string_view> place_columns_;
+  Cells numbers_;
+  Cells ids_;
+  Cells places_;
+  Cells alleles_;            ///< Two a vector, or two in all.
+  Index allele_stride_ = 0;  ///< 2 or 0, to match.
+  Index shortest_row_ = 0;
+  Index longest_row_ = 0;
+  double usual_row_ = 0;
+};
+
+}  // namespace komet::detail

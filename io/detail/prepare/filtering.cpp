@@ -1,0 +1,330 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include <komet/core/error.hpp>
+#include <komet/io/detail/notes.hpp>
+#include <komet/io/detail/prepare/depths.hpp>
+#include <komet/io/detail/prepare/described_source.hpp>
+#include <komet/io/detail/prepare/filtering.hpp>
+#include <komet/io/detail/prepare/genotype_counts.hpp>
+#include <komet/io/detail/prepare/places.hpp>
+#include <komet/io/detail/prepare/sieve.hpp>
+#include <komet/io/detail/prepare/subset_source.hpp>
+#include <komet/io/detail/read/genotype_rules.hpp>
+#include <komet/io/detail/read/labelling.hpp>
+#include <komet/io/detail/read/unique_ids.hpp>
+
+namespace komet::detail {
+namespace {
+
+/// Of a vector or a sample.
+struct Cells {
+  Index missing = 0;
+  Index positive = 0;
+};
+
+/// A quotient, since 29 / 100 is the very double that 0.29 is, and 0.29 * 100 is not 29.
+double share(Index part, Index whole) { return static_cast<double>(part) / static_cast<double>(whole); }
+
+CallWord missing_in(CallWord word) { return word >> 1 & ~word & call_bits; }
+
+/// Calls `count(sample, cells)` for at least the samples that have something to count.
+template <class Count>
+void count_cells(std::span<const CallWord> words, Index samples, const Count& count) {
+  for (Index word = 0; word < std::ssize(words); ++word) {
+    for (CallWord rest = missing_in(words[word]); rest != 0; rest &= rest - 1) {
+      const Index sample = word * calls_per_word + std::countr_zero(rest) / 2;
+      if (sample < samples) count(sample, Cells{.missing = 1});
+    }
+  }
+}
+
+template <std::floating_point Real, class Count>
+void count_cells(std::span<const Real> cells, Index samples, const Count& count) {
+  for (Index sample = 0; sample < samples; ++sample) {
+    count(sample, Cells{Index{std::isnan(cells[sample])}, Index{cells[sample] > 0}});
+  }
+}
+
+void add(Cells& sum, const Cells& cells) {
+  sum.missing += cells.missing;
+  sum.positive += cells.positive;
+}
+
+/// The least share of cells above 0, and the option that set it.
+struct Prevalence {
+  const char* flag;
+  std::optional<double> least;
+};
+
+Prevalence by_axis(const Filters& filters, bool of_rows) {
+  return of_rows ? Prevalence{"min-row-prevalence", filters.row_prevalence}
+                 : Prevalence{"min-column-prevalence", filters.column_prevalence};
+}
+
+Prevalence either_of(const Prevalence& by_role, const Prevalence& by_place) {
+  if (by_role.least && by_place.least) {
+    throw UsageError(
+        fmt::format("--{} and --{} are the same filter here; give only one", by_role.flag, by_place.flag));
+  }
+  return by_place.least ? by_place : by_role;
+}
+
+Prevalence prevalence_of_vectors(const InputOptions& options) {
+  return either_of({"min-prevalence", options.filters.prevalence},
+                   by_axis(options.filters, !options.transpose));
+}
+
+Prevalence prevalence_of_samples(const InputOptions& options) {
+  return either_of({"min-sample-prevalence", options.filters.sample_prevalence},
+                   by_axis(options.filters, options.transpose));
+}
+
+void note_unplaced(const Labels& labels, std::vector<InputNote>& notes) {
+  const std::vector<Spot> spots = Atlas(labels).spots;
+  add_note(notes, "unplaced_variants", std::ranges::count(spots, false, &Spot::is_placed), "variant",
+           "with an unknown chromosome or position kept (unplaced)");
+  add_note(notes, "chromosome_25_as_xy", std::ranges::count(spots, true, &Spot::may_be_autosome), "variant",
+           "on chromosome 25 taken for PLINK's XY, a part of X; if 25 is an autosome, rename it, as to LG25");
+}
+
+template <VectorElement Element>
+using SharedSource = std::shared_ptr<const BlockSource<Element>>;
+
+/// `all` has the same samples, and the vectors that filters dropped too.
+template <VectorElement Element>
+std::unique_ptr<BlockSource<Element>> described(SharedSource<Element> source,
+                                                const SharedSource<Element>& all,
+                                                const InputOptions& options) {
+  typename DescribedSource<Element>::Depths depths;
+  if constexpr (std::floating_point<Element>) {
+    if (options.normalize) depths = [all, memory = options.memory] { return find_depths(*all, memory); };
+  }
+  return std::make_unique<DescribedSource<Element>>(std::move(source), CallTraits(), std::move(depths), all);
+}
+
+template <VectorElement Element>
+class Filtering {
+ public:
+  Filtering(Input<Element>& input, std::string file, Format format, const InputOptions& options)
+      : input_(input),
+        file_(std::move(file)),
+        options_(options),
+        filters_(options.filters),
+        of_vectors_(prevalence_of_vectors(options)),
+        of_samples_(prevalence_of_samples(options)),
+        whole_(std::move(input.source)),
+        vectors_(whole_->vector_count(), vector_noun(format, options.transpose), file_, input.notes),
+        samples_(whole_->sample_count(),
+                 has_two_axes(format) ? vector_noun(format, !options.transpose) : "sample", file_,
+                 input.notes) {}
+
+  void run() {
+    if (needs_labels(options_)) sift_by_labels(options_, file_, input_.labels, vectors_, input_.notes);
+    sift_by_names(options_, input_.samples, input_.families, samples_, input_.notes);
+    if (filters_.mind || of_samples_.least) sift_samples();
+    if (filters_.geno || of_vectors_.least || filters_.hwe || filters_.maf) sift_vectors();
+
+    Labels& labels = input_.labels;
+    vectors_.cut(labels.records);
+    vectors_.cut(labels.ids);
+    vectors_.cut(labels.chromosomes);
+    vectors_.cut(labels.positions);
+    vectors_.cut(labels.alleles);
+    for (auto* names : {&input_.samples, &input_.families, &input_.pedigrees}) samples_.cut(*names);
+    input_.source = described<Element>(subset(), all_vectors(), options_);
+  }
+
+ private:
+  [[nodiscard]] std::string vector_noun(Format format, bool transpose) const {
+    if (has_two_axes(format)) return transpose ? "column" : "row";
+    return holds_genotypes(format) || !input_.labels.alleles.empty() ? "variant" : "vector";
+  }
+
+  [[nodiscard]] std::unique_ptr<BlockSource<Element>> subset() const {
+    return std::make_unique<SubsetSource<Element>>(whole_, vectors_.left(), samples_.left(), options_.memory);
+  }
+
+  [[nodiscard]] SharedSource<Element> all_vectors() const {
+    if (samples_.is_whole()) return whole_;
+    std::vector<Index> all(whole_->vector_count());
+    std::iota(all.begin(), all.end(), 0);
+    return std::make_shared<SubsetSource<Element>>(whole_, all, samples_.left(), options_.memory);
+  }
+
+  template <class Visit>
+  void scan(const Visit& visit) const {
+    for_each_vector(*subset(), {0, std::ssize(vectors_.left())}, options_.memory, visit);
+  }
+
+  void sift_samples() {
+    const Index samples = std::ssize(samples_.left());
+    std::vector<std::vector<Cells>> by_worker(host_worker_count());
+    scan([&](Index /*vector*/, std::span<const Element> elements, int worker) {
+      std::vector<Cells>& sums = by_worker[worker];
+      sums.resize(samples);
+      count_cells(elements, samples, [&](Index sample, const Cells& cells) { add(sums[sample], cells); });
+    });
+    std::vector<Cells> sums(whole_->sample_count());
+    for (const std::vector<Cells>& some : by_worker) {
+      for (Index sample = 0; sample < std::ssize(some); ++sample)
+        add(sums[samples_.left()[sample]], some[sample]);
+    }
+
+    const Index vectors = std::ssize(vectors_.left());
+    samples_.keep("mind", [&](Index sample) {
+      return share(sums[sample].missing, vectors) <= filters_.mind.value_or(1);
+    });
+    samples_.keep(of_samples_.flag, [&](Index sample) {
+      return share(sums[sample].positive, vectors) >= of_samples_.least.value_or(0);
+    });
+  }
+
+  void sift_vectors() {
+    const std::vector<CallWord> founders =
+        filters_.hwe || filters_.maf ? find_founders() : std::vector<CallWord>();
+    std::vector<const char*> failed(whole_->vector_count());
+    scan([&](Index vector, std::span<const Element> elements, int /*worker*/) {
+      failed[vectors_.left()[vector]] = first_failure(elements, founders);
+    });
+    for (const std::string_view flag : {"geno", of_vectors_.flag, "hwe", "maf"}) {
+      vectors_.keep(flag, [&](Index vector) { return failed[vector] == nullptr || failed[vector] != flag; });
+    }
+  }
+
+  /// The flag of the first filter that drops this vector, or null.
+  const char* first_failure(std::span<const Element> elements, std::span<const CallWord> founders) const {
+    const Index samples = std::ssize(samples_.left());
+    if (filters_.geno || of_vectors_.least) {
+      Cells sum;
+      count_cells(elements, samples, [&](Index /*sample*/, const Cells& cells) { add(sum, cells); });
+      if (share(sum.missing, samples) > filters_.geno.value_or(1)) return "geno";
+      if (share(sum.positive, samples) < of_vectors_.least.value_or(0)) return of_vectors_.flag;
+    }
+    if constexpr (std::same_as<Element, CallWord>) {
+      if (founders.empty()) return nullptr;
+      const GenotypeCounts counts = count_genotypes(elements, founders);
+      if (filters_.hwe && hardy_weinberg_p(counts) < *filters_.hwe) return "hwe";
+      if (counts.minor_allele_frequency() < filters_.maf.value_or(0)) return "maf";
+    }
+    return nullptr;
+  }
+
+  /// As `count_genotypes` takes them.
+  std::vector<CallWord> find_founders() {
+    const std::vector<Index>& left = samples_.left();
+    std::vector<CallWord> founders(vector_length<CallWord>(std::ssize(left)));
+    Index others = 0;
+    for (Index sample = 0; sample < std::ssize(left); ++sample) {
+      if (filters_.nonfounders || input_.pedigrees.empty() || is_founder(input_.pedigrees[left[sample]])) {
+        set_call(founders.data(), sample, Call::middle);
+      } else {
+        ++others;
+      }
+    }
+    if (others == std::ssize(left)) {
+      throw Error(fmt::format(
+          "{}: every sample has a parent, and --maf and --hwe count founders; give --nonfounders", file_));
+    }
+    add_note(input_.notes, "nonfounders", others, "sample",
+             "with a parent not counted by --maf and --hwe (see --nonfounders)");
+    return founders;
+  }
+
+  Input<Element>& input_;
+  std::string file_;
+  const InputOptions& options_;
+  const Filters& filters_;
+  Prevalence of_vectors_;
+  Prevalence of_samples_;
+  SharedSource<Element> whole_;
+  Sieve vectors_;
+  Sieve samples_;
+};
+
+}  // namespace
+
+void check_filters(const InputOptions& options, Format format, Meaning meaning) {
+  const Filters& filters = options.filters;
+  const auto check = [](std::string_view flag, std::optional<double> value, double most, bool fits,
+                        std::string_view subject) {
+    if (!value) return;
+    if (!fits) throw UsageError(fmt::format("--{} is for {}", flag, subject));
+    if (*value >= 0 && *value <= most) return;
+    throw UsageError(fmt::format("--{}: {} is not a share from 0 to {}", flag, *value, most));
+  };
+  const bool genotypes = meaning == Meaning::allele_count;
+  check("maf", filters.maf, 0.5, genotypes, "genotypes; for a table, use --min-prevalence");
+  check("hwe", filters.hwe, 1, genotypes, "genotypes");
+  check("geno", filters.geno, 1, meaning != Meaning::abundance, "CCC and DUO; PS has no missing cells");
+  check("mind", filters.mind, 1, meaning != Meaning::abundance, "CCC and DUO; PS has no missing cells");
+  check("min-prevalence", filters.prevalence, 1, !genotypes, "numbers; for genotypes, use --maf");
+  check("min-sample-prevalence", filters.sample_prevalence, 1, !genotypes,
+        "numbers; for genotypes, use --mind");
+  for (const bool of_rows : {true, false}) {
+    const auto [flag, least] = by_axis(filters, of_rows);
+    check(flag, least, 1, !genotypes && has_two_axes(format), "tables and arrays of numbers");
+  }
+  prevalence_of_vectors(options);
+  prevalence_of_samples(options);
+  if (filters.pass_only && format != Format::vcf && format != Format::bcf) {
+    throw UsageError(
+        "--pass-only is for VCF and BCF, since no other format has a FILTER; give it with the VCF that this "
+        "file was made from, or leave it out");
+  }
+
+  if ((filters.from_bp || filters.to_bp) && filters.chromosomes.size() != 1) {
+    throw UsageError("--from-bp and --to-bp need a --chr that names one chromosome");
+  }
+  if (filters.from_bp && filters.to_bp && *filters.from_bp > *filters.to_bp) {
+    throw UsageError(
+        fmt::format("the region starts at {}, after its end at {}", *filters.from_bp, *filters.to_bp));
+  }
+}
+
+bool filters_samples(const InputOptions& options) {
+  const Filters& filters = options.filters;
+  return !filters.keep.empty() || !filters.remove.empty() || filters.mind ||
+         prevalence_of_samples(options).least;
+}
+
+void refuse_unclear_prevalence(const InputOptions& options) {
+  if (!options.transpose || !options.filters.prevalence) return;
+  throw UsageError(
+      fmt::format("with --transpose, --min-prevalence would drop the table's columns, which may be people "
+                  "and not taxa; in "
+                  "its place, give --min-row-prevalence {0} if the taxa or genes are the file's rows, or "
+                  "--min-column-prevalence {0} if they are its columns",
+                  *options.filters.prevalence));
+}
+
+template <VectorElement Element>
+Input<Element> apply_filters(Input<Element> input, const std::filesystem::path& path, Format format,
+                             const InputOptions& options) {
+  if (options.filters != Filters()) {
+    Filtering<Element>(input, path == "-" ? "standard input" : path.native(), format, options).run();
+  } else {
+    if (options.with_labels) complete_labels(input.source->vector_count(), input.labels, input.notes);
+    const SharedSource<Element> all = std::move(input.source);
+    input.source = described<Element>(all, all, options);
+  }
+  if (!options.with_labels) return {std::move(input.source), {}, std::move(input.notes)};
+
+  add_note(input.notes, "indels", std::ranges::count_if(input.labels.alleles, std::not_fn(is_snp)), "variant",
+           "with an indel or a symbolic allele kept (see --snps-only)");
+  note_unplaced(input.labels, input.notes);
+  return input;
+}
+
+template Input<CallWord> apply_filters(Input<CallWord>, const std::filesystem::path&, Format,
+                                       const InputOptions&);
+template Input<float> apply_filters(Input<float>, const std::filesystem::path&, Format, const InputOptions&);
+template Input<double> apply_filters(Input<double>, const std::filesystem::path&, Format,
+                                     const InputOptions&);
+
+}  // namespace komet::detail

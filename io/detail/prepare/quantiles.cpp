@@ -1,0 +1,146 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <komet/io/detail/notes.hpp>
+#include <komet/io/detail/prepare/calling_source.hpp>
+#include <komet/io/detail/prepare/depths.hpp>
+#include <komet/io/detail/prepare/described_source.hpp>
+#include <komet/io/detail/prepare/quantiles.hpp>
+#include <komet/io/detail/prepare/rank_finder.hpp>
+#include <komet/io/detail/read/labelling.hpp>
+#include <komet/io/detail/read/packed_calls.hpp>
+
+namespace komet::detail {
+namespace {
+
+/// floor(share * count), for the share as it was typed. The product 0.29 * 100 rounds to just below 29, but
+/// the quotient 29 / 100 rounds to the very double that 0.29 does.
+Index share_of(double share, Index count) {
+  const auto whole = static_cast<double>(count);
+  const double nearest = std::round(share * whole);
+  return static_cast<Index>(nearest / whole <= share ? nearest : nearest - 1);
+}
+
+/// The share of a vector's present cells that are 0, if it holds amounts; otherwise 0.
+double absent_share(std::span<const double> values) {
+  const auto count = [&](const auto& test) {
+    return static_cast<double>(std::ranges::count_if(values, test));
+  };
+  const double zeros = count([](double value) { return value == 0; });
+  if (zeros == 0 || count([](double value) { return value < 0; }) > 0) return 0;
+  const double others = count([](double value) { return value > 0; });
+  return others == 0 ? 0 : zeros / (zeros + others);
+}
+
+/// Scaling would rank the many ties of any other vector by depth alone, and make all such vectors alike.
+bool bears_scaling(std::span<const double> counts) {
+  double least = std::numeric_limits<double>::infinity();
+  double most = 0;
+  for (const double count : counts) {
+    least = count < least ? count : least;
+    most = count > most ? count : most;
+  }
+  return most > 2 && least < most;
+}
+
+/// Whether counts are only 0 and 1.
+bool records_presence(const BlockSource<double>& counts, Index memory) {
+  bool is_so = true;
+  for_each_batch_while(counts, {0, counts.vector_count()}, memory, [&](Range, std::span<const double> cells) {
+    return is_so = std::ranges::none_of(cells, [](double count) { return count > 1; });
+  });
+  return is_so;
+}
+
+/// Each worker has a copy of the caller, and they share these.
+using Depths = std::shared_ptr<const std::vector<double>>;
+
+class QuantileCaller {
+ public:
+  QuantileCaller(const Quantiles& quantiles, Depths depths, bool is_presence)
+      : quantiles_(quantiles), depths_(std::move(depths)), is_presence_(is_presence) {}
+
+  void operator()(std::span<const double> values, std::span<CallWord> words) {
+    std::ranges::fill(words, missing_word);
+    if (!depths_->empty() && bears_scaling(values)) values = scaled(values);
+    const Index present = ranks_.assign(values);
+    if (present == 0) return;
+
+    const Index rank = share_of(quantiles_.share, present);
+    double low = ranks_.value_at(rank);
+    if (low == 0 && absent_share(values) > 0) low = std::numeric_limits<double>::denorm_min();
+    const bool ones_are_high = is_presence_ && absent_share(values) > 0;
+    const double high = ones_are_high ? 0 : ranks_.value_at(present - 1 - rank);
+    if (std::ranges::none_of(values, [&](double value) { return value < low || value > high; })) return;
+
+    // A table, since a branch on the class of a cell cannot be predicted.
+    const Call middle = quantiles_.middle == Middle::missing ? Call::missing : Call::middle;
+    const std::array<Call, 4> calls{middle, Call::low, Call::high, Call::missing};
+    pack_calls(std::ssize(values), words, [&](Index sample) {
+      const double value = values[sample];
+      return calls[int{value < low} + 2 * int{value > high} + 3 * int{std::isnan(value)}];
+    });
+  }
+
+ private:
+  std::span<const double> scaled(std::span<const double> counts) {
+    scaled_.resize(counts.size());
+    std::ranges::transform(counts, *depths_, scaled_.begin(),
+                           [](double count, double depth) { return count / (depth > 0 ? depth : 1); });
+    return scaled_;
+  }
+
+  Quantiles quantiles_;
+  Depths depths_;
+  bool is_presence_;
+  std::vector<double> scaled_;
+  RankFinder ranks_;
+};
+
+/// Empty if there is no such vector.
+std::vector<bool> find_often_absent(const BlockSource<double>& values, Index memory) {
+  std::vector<std::uint8_t> flags(values.vector_count());
+  for_each_vector(values, {0, values.vector_count()}, memory,
+                  [&](Index vector, std::span<const double> cells, int /*worker*/) {
+                    flags[vector] = absent_share(cells) > 0.25 ? 1 : 0;
+                  });
+  if (std::ranges::count(flags, 1) == 0) return {};
+  return {flags.begin(), flags.end()};
+}
+
+}  // namespace
+
+Input<CallWord> call_quantiles(Input<double> values, const Quantiles& quantiles,
+                               const InputOptions& options) {
+  const Index memory = options.memory;
+  const Depths depths = std::make_shared<const std::vector<double>>(
+      options.normalize ? depths_of_counts(values.source->unfiltered(), memory) : std::vector<double>());
+  const bool is_presence = !depths->empty() && records_presence(values.source->unfiltered(), memory);
+  CallTraits traits{.often_absent = find_often_absent(*values.source, memory)};
+  // With the middle missing, even unrelated vectors share only a quarter of the samples.
+  if (quantiles.middle != Middle::missing) {
+    traits.least_shared = half_of(values.source->sample_count());
+    traits.outer_share = quantiles.share;
+  }
+  add_note(values.notes, "scaled_for_depth", std::ssize(*depths), "sample",
+           "of counts scaled for depth before ranking (see --normalize)");
+  add_note(values.notes, "often_absent", std::ranges::count(traits.often_absent, true), "vector",
+           "with over a quarter zeros: zeros are low, and two such give no low-low row");
+
+  // The calls own the values, and the result owns the calls.
+  const auto find_depths = [depths, &source = *values.source] {
+    return depths->empty() ? source.depths() : *depths;
+  };
+  auto calls = std::make_unique<CallingSource<double, QuantileCaller>>(
+      std::move(values.source), QuantileCaller(quantiles, depths, is_presence), memory);
+  return with_source<CallWord>(
+      values, std::make_unique<DescribedSource<CallWord>>(std::move(calls), std::move(traits), find_depths));
+}
+
+}  // namespace komet::detail

@@ -1,0 +1,128 @@
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include <komet/core/error.hpp>
+#include <komet/io/detail/names/name_list.hpp>
+#include <komet/io/detail/notes.hpp>
+#include <komet/io/detail/prepare/places.hpp>
+#include <komet/io/detail/prepare/sieve.hpp>
+#include <komet/io/detail/read/unique_ids.hpp>
+#include <komet/io/detail/text.hpp>
+
+namespace komet::detail {
+namespace {
+
+std::string advice_on_names(const std::string& example) {
+  return fmt::format("check the list against the input's names, such as {}", excerpt(example));
+}
+
+std::string advice_on_list(const NameList& list, const std::string& example) {
+  const std::string advice = advice_on_names(example);
+  return list.strays.count() == 0 ? advice
+                                  : fmt::format("{}; the list has {}", advice, list.strays.examples());
+}
+
+/// A list may name a vector as the file spells it, and as Komet labels it.
+void sift_by_lists(const InputOptions& options, std::vector<std::string> spelled,
+                   const std::vector<std::string>& ids, Sieve& vectors, std::vector<InputNote>& notes) {
+  std::vector<std::string> names = std::move(spelled);
+  const Index spellings = std::ssize(names);
+  std::vector<Index> renamed;
+  for (Index vector = 0; vector < std::ssize(ids); ++vector) {
+    if (vector < spellings && names[vector] == ids[vector]) continue;
+    names.push_back(ids[vector]);
+    renamed.push_back(vector);
+  }
+  const Roster roster(names);
+  const auto apply = [&](std::string_view flag, const std::filesystem::path& path, bool wanted) {
+    if (path.empty()) return;
+    NameList list = read_vector_list(path, roster, list_column_of(options));
+    for (Index place = 0; place < std::ssize(renamed); ++place) {
+      if (list.listed[spellings + place]) list.listed[renamed[place]] = true;
+    }
+    vectors.keep(
+        flag, [&](Index vector) { return list.listed[vector] == wanted; }, advice_on_list(list, ids.front()));
+    list.note_unmatched(flag, notes);
+  };
+  apply("extract", options.filters.extract, true);
+  apply("exclude", options.filters.exclude, false);
+}
+
+void sift_by_place(const Filters& filters, const std::string& file, const Labels& labels, Sieve& vectors) {
+  if (labels.chromosomes.empty()) {
+    throw UsageError(
+        fmt::format("{} has no chromosomes or positions for --chr or --region; use --extract", file));
+  }
+  const std::set<std::string> chosen = choose_chromosomes(labels.chromosomes, filters.chromosomes);
+  vectors.keep(
+      "chr", [&](Index vector) { return chosen.contains(labels.chromosomes[vector]); },
+      advice_on_names(labels.chromosomes.front()));
+  if (!filters.from_bp && !filters.to_bp) return;
+
+  if (chosen.size() > 1 && choose_chromosomes(labels.chromosomes, {*chosen.begin()}) != chosen) {
+    throw UsageError("--from-bp and --to-bp need a --chr that names one chromosome");
+  }
+  vectors.keep("region", [&](Index vector) {
+    const Index position = labels.positions[vector];
+    return has_position(labels, vector) && position >= filters.from_bp.value_or(position) &&
+           position <= filters.to_bp.value_or(position);
+  });
+}
+
+}  // namespace
+
+Sieve::Sieve(Index count, std::string noun, std::string file, std::vector<InputNote>& notes)
+    : count_(count), noun_(std::move(noun)), file_(std::move(file)), notes_(notes), left_(count) {
+  std::iota(left_.begin(), left_.end(), 0);
+}
+
+void Sieve::keep(std::string_view flag, const std::function<bool(Index)>& passes, std::string_view advice) {
+  const auto dropped = static_cast<Index>(std::erase_if(left_, std::not_fn(passes)));
+  if (left_.empty()) {
+    throw Error(fmt::format("{}: --{} leaves none of {} {}{}; {}", file_, flag, dropped, noun_,
+                            dropped == 1 ? "" : "s", advice));
+  }
+  std::string key = fmt::format("dropped_by_{}", flag);
+  std::ranges::replace(key, '-', '_');
+  add_note(notes_, std::move(key), dropped, noun_, fmt::format("dropped by --{}", flag));
+}
+
+void sift_by_labels(const InputOptions& options, const std::string& file, Labels& labels, Sieve& vectors,
+                    std::vector<InputNote>& notes) {
+  const Filters& filters = options.filters;
+  const bool has_lists = !filters.extract.empty() || !filters.exclude.empty();
+  std::vector<std::string> spelled = has_lists ? labels.ids : std::vector<std::string>();
+  // A label must not depend on which other vectors are kept.
+  complete_labels(std::ssize(vectors.left()), labels, notes);
+  if (has_lists) sift_by_lists(options, std::move(spelled), labels.ids, vectors, notes);
+
+  if (!filters.chromosomes.empty()) sift_by_place(filters, file, labels, vectors);
+  if (filters.snps_only && !labels.alleles.empty()) {
+    vectors.keep("snps-only", [&](Index vector) { return is_snp(labels.alleles[vector]); }, "leave it out");
+  }
+}
+
+void sift_by_names(const InputOptions& options, std::vector<std::string>& names,
+                   const std::vector<std::string>& families, Sieve& samples, std::vector<InputNote>& notes) {
+  if (names.empty()) {
+    for (const Index sample : samples.left()) names.push_back(std::to_string(sample));
+  }
+  const Filters& filters = options.filters;
+  if (filters.keep.empty() && filters.remove.empty()) return;
+  const Roster roster(names, families);
+  const auto apply = [&](std::string_view flag, const std::filesystem::path& path, bool wanted) {
+    if (path.empty()) return;
+    const NameList list = read_sample_list(path, roster, list_column_of(options));
+    samples.keep(
+        flag, [&](Index sample) { return list.listed[sample] == wanted; },
+        advice_on_list(list, roster.full_name(0)));
+    list.note_unmatched(flag, notes);
+  };
+  apply("keep", filters.keep, true);
+  apply("remove", filters.remove, false);
+}
+
+}  // namespace komet::detail

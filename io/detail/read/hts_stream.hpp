@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include <htslib/hts.h>
+#include <htslib/hts_log.h>
+
+#include <komet/core/index.hpp>
+#include <komet/io/detail/files/file.hpp>
+
+namespace komet::detail {
+
+/// The bytes of a VCF or BCF file, as htslib unpacks them, with its failures as exceptions.
+class HtsStream {
+ public:
+  explicit HtsStream(File file);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_bcf() const { return file_->format.format == bcf; }
+  [[nodiscard]] htsFile* handle() const { return file_.get(); }
+
+  /// Fills the buffer, unless the file ends first, and returns how much of it.
+  Index read(std::span<char> buffer);
+
+  /// For the end of the data: in a pipe, the lack of BGZF's closing block shows only then.
+  void check_end() const;
+
+  [[noreturn]] void refuse_damaged() const;
+
+ private:
+  /// htslib would print its own account of a failure beside the exception's.
+  struct Silence {
+    htsLogLevel before = hts_get_log_level();
+    Silence() { hts_set_log_level(HTS_LOG_OFF); }
+    ~Silence() { hts_set_log_level(before); }
+  };
+
+  Silence silence_;
+  std::string name_;
+  std::unique_ptr<htsFile, decltype(&hts_close)> file_;
+};
+
+}  // namespace komet::detail

@@ -1,0 +1,121 @@
+#include <array>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <komet/core/error.hpp>
+#include <komet/io/detail/files/line_ending.hpp>
+#include <komet/io/detail/read/plink_text.hpp>
+
+namespace komet::detail {
+namespace {
+
+/// The lines of a .bim and of a .fam both have six fields, and may go on. The seventh is empty if they do
+/// not.
+using Fields = std::array<std::string_view, 7>;
+
+std::optional<Fields> next_fields(LineReader& lines, bool& last_lacks_ending) {
+  while (std::optional<std::string_view> line = lines.next()) {
+    const bool is_unended = lacks_ending(*line, lines);
+    Fields fields;
+    for (std::string_view& field : fields) field = take_field(*line);
+    const Index count = std::ranges::find(fields, "") - fields.begin();
+
+    // A family's ID may start with # too, and the size of the .bed need not show one sample too few.
+    const bool whole = count >= 6;
+    const bool has_sex = whole && parse_number<int>(fields[4]);
+    if (count == 0 || (fields[0].starts_with('#') && (fields[0] == "#" || !has_sex))) continue;
+    if (!whole) {
+      throw Error(fmt::format(
+          "{}: line {} has {} of the 6 fields that PLINK writes; {}", lines.name(), lines.line_number(),
+          count,
+          is_unended ? "the file looks truncated, so fetch or write it again"
+                     : "give it all six, with spaces or tabs between, or remove it if it is a title"));
+    }
+    last_lacks_ending = is_unended;
+    return fields;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Index parse_position(std::string_view field, const LineReader& lines) {
+  // R writes 100000 as 1e+05.
+  const double number = parse_number<double>(field).value_or(0.5);
+  if (number != std::trunc(number) || std::abs(number) > 0x1p53) {
+    throw Error(
+        fmt::format("{}: line {}: the position {} is not a whole number; the first columns must be "
+                    "chromosome, ID, centimorgans and position, without a header",
+                    lines.name(), lines.line_number(), excerpt(field)));
+  }
+  return static_cast<Index>(number);
+}
+
+std::filesystem::path companion_of(const std::filesystem::path& path, std::string_view extension) {
+  std::filesystem::path companion = path;
+  if (to_lower(path.extension().native()) == ".gz") companion.replace_extension();
+  std::string spelled(extension);
+  if (companion.extension() == ".BED" || companion.extension() == ".TPED") {
+    for (char& letter : spelled) letter = letter == '.' ? letter : static_cast<char>(letter - 'a' + 'A');
+  }
+  return companion.replace_extension(spelled);
+}
+
+Family read_family(LineReader& fam, bool with_names) {
+  Family family;
+  while (const std::optional<Fields> fields = next_fields(fam, family.lacks_ending)) {
+    const auto& [family_id, id, father, mother, sex, phenotype, more] = *fields;
+    // The size of the .bed need not show one line too many, and padding would then be read as a sample.
+    if (family.size == 0 && sex.size() > 2 && !is_digit(sex[0]) && !parse_number<double>(phenotype) &&
+        phenotype != "NA") {
+      throw Error(
+          fmt::format("{}: line {} looks like a header or title, which a .fam does not have; remove it",
+                      fam.name(), fam.line_number()));
+    }
+    ++family.size;
+    if (!with_names) continue;
+    family.samples.emplace_back(id);
+    family.families.emplace_back(family_id);
+    family.pedigrees.push_back(fmt::format("{} {} {} {}", father, mother, sex, phenotype));
+  }
+  if (family.size < 1 || family.size > max_samples) {
+    throw Error(
+        fmt::format("{}: it lists {} samples, and must list 1 to {}", fam.name(), family.size, max_samples));
+  }
+  return family;
+}
+
+Variants read_variants(LineReader& bim, Labels* labels) {
+  Variants variants;
+  for (; const std::optional<Fields> fields = next_fields(bim, variants.lacks_ending); ++variants.size) {
+    const auto& [chromosome, id, morgans, position, allele_1, allele_0, more] = *fields;
+    if (!more.empty() && (!parse_number<double>(morgans) || parse_number<double>(allele_1))) {
+      throw Error(
+          fmt::format("{}: line {} has more than 6 fields, which do not line up; remove the blanks from "
+                      "its chromosome and ID",
+                      bim.name(), bim.line_number()));
+    }
+    const Index place = parse_position(position, bim);
+    if (place < 0) variants.ignored.push_back(variants.size);
+    if (labels == nullptr) continue;
+    labels->ids.emplace_back(id);
+    labels->chromosomes.emplace_back(chromosome);
+    labels->positions.push_back(place);
+    labels->alleles.push_back({std::string(allele_0), std::string(allele_1)});
+  }
+  if (variants.size == 0)
+    throw Error(fmt::format("{}: it lists no variants; fetch or write it again", bim.name()));
+  return variants;
+}
+
+void note_ignored(Index ignored, Index all, const std::string& file, std::vector<InputNote>& notes) {
+  if (ignored == all) {
+    throw Error(fmt::format(
+        "{}: every position is negative, which tells PLINK to ignore a variant; write 0 where it is unknown",
+        file));
+  }
+  add_note(notes, "negative_positions", ignored, "variant", "with a negative position ignored, as in PLINK");
+}
+
+}  // namespace komet::detail

@@ -1,0 +1,50 @@
+#include <zlib.h>
+
+#include <komet/io/detail/store/encoding.hpp>
+
+namespace komet::detail {
+
+std::uint32_t checksum_of(std::string_view bytes) {
+  return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+void Decoder::refuse() const {
+  throw Error(std::string(name_) +
+              ": its checksums hold, but it does not follow the store's format; remove the file, and run the "
+              "search again with --resume");
+}
+
+std::string encode_labels(const Labels& labels) {
+  std::string bytes;
+  const auto put_list = [&](const auto& list, const auto& put) {
+    put_number(bytes, std::ssize(list));
+    for (const auto& item : list) put(bytes, item);
+  };
+  put_list(labels.records, put_number);
+  put_list(labels.ids, put_text);
+  put_list(labels.chromosomes, put_text);
+  put_list(labels.positions, put_number);
+  put_list(labels.alleles, [](std::string& out, const auto& alleles) {
+    for (const std::string& allele : alleles) put_text(out, allele);
+  });
+  return bytes;
+}
+
+Labels decode_labels(Decoder bytes, Index vectors) {
+  Labels labels;
+  const auto sized = [&](auto& list, bool is_optional) -> auto& {
+    list.resize(bytes.length());
+    bytes.require(std::ssize(list) == vectors || (is_optional && list.empty()));
+    return list;
+  };
+  for (Index& record : sized(labels.records, false)) record = bytes.number();
+  for (std::string& id : sized(labels.ids, false)) id = bytes.text();
+  for (std::string& chromosome : sized(labels.chromosomes, true)) chromosome = bytes.text();
+  for (Index& position : sized(labels.positions, true)) position = bytes.number();
+  for (auto& alleles : sized(labels.alleles, true)) {
+    for (std::string& allele : alleles) allele = bytes.text();
+  }
+  return labels;
+}
+
+}  // namespace komet::detail

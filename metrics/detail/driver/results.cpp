@@ -1,0 +1,105 @@
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <limits>
+
+#include <komet/metrics/detail/driver/results.hpp>
+
+namespace komet::detail {
+namespace {
+
+/// Those of a rank's leaders that can still be among the first `top` + 1 of all. If every rank that scores
+/// has its share of that many at or above some value, none below it can.
+std::vector<Record> contenders(Collector& collector, Index top, const ProcessGrid& grid) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  std::vector<Record> leaders = collector.leaders([](const Record& /*record*/) { return true; });
+  const Index last = top / (Index{grid.shape().vectors} * grid.shape().replicas);
+  double own = grid.place().field == 0 ? -infinity : infinity;
+  if (last < std::ssize(leaders)) {
+    std::ranges::nth_element(leaders, leaders.begin() + last, in_rank_order);
+    own = leaders[last].value;
+  }
+  const double shared_floor = grid.world().reduced(own, Reduction::least);
+  const double floor = std::max(shared_floor, grid.world().reduced(collector.floor(), Reduction::most));
+  std::erase_if(leaders, [&](const Record& record) { return record.value < floor; });
+  return leaders;
+}
+
+bool lies_in(const Record& record, const WorkUnit& unit) {
+  const auto has = [&](int place, Index vector) {
+    return unit.blocks[place].begin <= vector && vector < unit.blocks[place].end;
+  };
+  return has(0, record.i) && has(1, record.j) && (unit.way == 2 || has(2, record.k));
+}
+
+void add_counts(Summary& summary, const UnitCounts& counts) {
+  summary.compared += counts.compared;
+  summary.undefined += counts.undefined;
+  std::vector<Index>& totals = summary.histogram.counts;
+  std::ranges::transform(totals, counts.histogram.counts, totals.begin(), std::plus());
+}
+
+}  // namespace
+
+Results::Results(const ExecutionSpace& space, const Selection& selection, const ProcessGrid& grid,
+                 const JobOutline& outline, const MemoryPlan& plan, const ResultSink& sink,
+                 const UnitList* list, StageClock& clock, Summary& summary)
+    : top_(selection.top),
+      grid_(grid),
+      sink_(sink),
+      list_(list),
+      clock_(clock),
+      summary_(summary),
+      collector_(space, selection, outline.histogram_columns,
+                 {outline.histogram_buckets, plan.buffer_records, plan.ranking_records},
+                 [this](std::span<const Record> records) { emit(records); }),
+      relay_(grid.world(), [this](std::span<const Record> records) { collector_.accept(records); }) {
+  summary_.histogram = collector_.take_counts().histogram;
+}
+
+void Results::emit(std::span<const Record> records) {
+  if (records.empty()) return;
+  const auto delivering = clock_.enter("komet::deliver", summary_.seconds.sink);
+  relays() ? relay_.send(records) : sink_(records);
+  if (!relays()) summary_.records += std::ssize(records);
+}
+
+void Results::finish_unit(Index number, const WorkUnit& unit) {
+  UnitCounts counts = collector_.take_counts();
+  counts.compared = unit.tuples();
+  add_counts(summary_, counts);
+  if (list_ == nullptr) return;
+  emit(collector_.leaders([&](const Record& record) { return lies_in(record, unit); }));
+  const auto delivering = clock_.enter("komet::deliver", summary_.seconds.sink);
+  if (list_->finish) list_->finish(number, counts);
+}
+
+void Results::finish() {
+  if (list_ == nullptr && top_ && grid_.world().size() > 1) {
+    const std::vector<Record> records = contenders(collector_, *top_, grid_);
+    if (relays()) emit(records);
+  }
+  relay_.finish();
+  if (list_ == nullptr && !relays()) summary_.cut_in_tie = collector_.emit_ranking();
+}
+
+void add_across_ranks(Summary& summary, Ranks& world) {
+  std::array<Index, 5> counts{summary.compared, summary.undefined, summary.records, summary.bytes_exchanged,
+                              summary.cut_in_tie ? 1 : 0};
+  world.reduce(std::span<Index>(counts), Reduction::sum);
+  summary.compared = counts[0];
+  summary.undefined = counts[1];
+  summary.records = counts[2];
+  summary.bytes_exchanged = counts[3];
+  summary.cut_in_tie = counts[4] > 0;
+  world.reduce(std::span(summary.histogram.counts), Reduction::sum);
+
+  const StageSeconds own = summary.seconds;
+  std::array<double, 6> sums{own.read, own.multiply, own.select, own.sink, own.wait, summary.multiplied};
+  world.reduce(std::span<double>(sums), Reduction::sum);
+  const double ranks = world.size();
+  summary.seconds = {sums[0] / ranks, sums[1] / ranks, sums[2] / ranks, sums[3] / ranks, sums[4] / ranks};
+  summary.multiplied = sums[5];
+}
+
+}  // namespace komet::detail

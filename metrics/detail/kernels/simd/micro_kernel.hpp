@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <komet/metrics/detail/kernels/kernel.hpp>
+
+namespace komet::detail {
+
+inline constexpr Index cache_line = 64;
+
+/// The row vectors of a tile in a micro-kernel's own form, cut into units of a fixed number of elements.
+struct PackedRows {
+  std::byte* data;
+  Index row_stride;
+  Index unit_stride;
+  Index unit_elements;
+  float scale;  ///< What the elements were multiplied by.
+
+  [[nodiscard]] std::byte* at(Index row, Index unit) const {
+    return data + row * row_stride + unit * unit_stride;
+  }
+  [[nodiscard]] PackedRows from(Index row) const {
+    return {at(row, 0), row_stride, unit_stride, unit_elements, scale};
+  }
+};
+
+/// One thread's work: a narrow strip of columns, to be swept down some rows.
+template <class Product>
+struct Strip {
+  PackedRows packed;
+  typename Product::Operand rows;  ///< What `packed` was made from.
+  typename Product::Operand columns;
+  Tile<typename Product::Sum> tile;
+  std::byte* scratch;
+};
+
+/// What one method on one instruction set adds to the blocking loops of `SimdKernel`.
+template <class Product>
+struct MicroKernel {
+  using Operand = Product::Operand;
+
+  Index depth;            ///< As in `KernelShape`.
+  Index unit_elements;    ///< A unit packs so many elements of one row
+  Index unit_bytes;       ///< into so many bytes.
+  Index strip_columns;    ///< The most columns that `multiply_strip` takes.
+  Index scratch_bytes;    ///< It needs this much scratch memory, on a cache line's boundary,
+  Index scratch_per_row;  ///< and this much more for each row.
+
+  /// The scale to pack these operands at, or nothing if it is not meant for them. Null if it takes all as
+  /// they are.
+  std::optional<float> (*accepts)(const Operand& rows, const Operand& columns, Index unit_elements);
+  void (*pack_rows)(const Operand& rows, PackedRows packed);
+  void (*multiply_strip)(const Strip<Product>& strip);
+};
+
+/// `multiply_strip` may read this many rows past the last one, so they must exist and hold zeros.
+inline constexpr Index spare_rows = 8;
+
+/// Hands a row of sums to a tile that is at most as wide.
+template <class Sum, std::size_t width>
+[[gnu::always_inline]] inline void update_row(const Tile<Sum>& tile, Index row,
+                                              const std::array<Sum, width>& sums) {
+  Sum* const own = tile.sums.row(row);
+  // A tile's rows lie too far apart for the hardware to see them coming.
+  if (row + spare_rows < tile.sums.rows) {
+    const Sum* const later = tile.sums.row(row + spare_rows);
+    for (Index column = 0; column < tile.sums.columns; column += cache_line / sizeof(Sum)) {
+      __builtin_prefetch(later + column, 1);
+    }
+  }
+  if (tile.sums.columns != width) {
+    for (Index column = 0; column < tile.sums.columns; ++column) tile.update(row, column, sums[column]);
+    return;
+  }
+  if (tile.fresh) {  // NOLINT(bugprone-branch-clone): the check does not look inside OpenMP loops.
+#pragma omp simd
+    for (std::size_t column = 0; column < width; ++column) own[column] = sums[column];
+  } else {
+#pragma omp simd
+    for (std::size_t column = 0; column < width; ++column) own[column] += sums[column];
+  }
+}
+
+/// The bytes of one core's data caches.
+struct Caches {
+  Index level_1;
+  Index level_2;
+};
+
+/// This CPU's, held to the range that the micro-kernels are meant for.
+Caches cache_sizes();
+
+struct InstructionSet {
+  std::int64_t target;  ///< Highway's bit for it.
+  std::string name;
+};
+
+/// The instruction sets that were compiled in and that this CPU has, the best first.
+std::vector<InstructionSet> instruction_sets();
+
+MicroKernel<CallProduct> bit_lookup_micro_kernel(std::int64_t target);
+MicroKernel<CallProduct> trit_lookup_micro_kernel(std::int64_t target);
+MicroKernel<MinimumProduct> sparse_counts_micro_kernel(std::int64_t target, Caches caches);
+MicroKernel<MinimumProduct> rounded_micro_kernel(std::int64_t target, Caches caches);
+MicroKernel<MinimumProduct> float_micro_kernel(std::int64_t target, Caches caches);
+
+}  // namespace komet::detail

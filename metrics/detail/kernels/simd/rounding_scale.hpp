@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include <komet/metrics/detail/kernels/kernel.hpp>
+
+namespace komet::detail {
+
+/// The most rounded samples that one 16-bit sum takes.
+inline constexpr Index rounded_run_samples = 128;
+
+/// A scale at which few such sums would overflow, and rounding up would add under 2% to most vectors. Unset
+/// if there is none, or if the operands ask for true sums. It judges by a few vectors: any scale gives a
+/// valid bound.
+std::optional<float> rounding_scale(const MinimumProduct::Operand& rows,
+                                    const MinimumProduct::Operand& columns, Index unit_elements);
+
+}  // namespace komet::detail

@@ -1,0 +1,126 @@
+#include <optional>
+
+#include <komet/metrics/detail/ps/level_search.hpp>
+#include <komet/metrics/detail/ps/ps_comparison.hpp>
+#include <komet/metrics/detail/tiles/early_stop.hpp>
+#include <komet/metrics/detail/tiles/pair_tiles.hpp>
+
+namespace komet::detail {
+namespace {
+
+template <class PairJudge>
+void score_candidates(const ExecutionSpace& space, const PairJudge& judge, const Candidate* candidates,
+                      Range batch, const Outlet& outlet) {
+  Kokkos::parallel_for(
+      "komet::ps::score_candidates", RangePolicy(space, batch.begin, batch.end), KOKKOS_LAMBDA(Index number) {
+        Findings<PairJudge::most_records> findings(outlet, number);
+        judge.score_afresh(candidates[number].row, candidates[number].column, findings);
+        findings.hand_in();
+      });
+}
+
+template <class Real>
+class PsPairs final : public PsComparison<Real> {
+ public:
+  explicit PsPairs(const ComparisonParts& parts)
+      : PsComparison<Real>(parts),
+        checkpoints_(ValueBlock<Real>::checkpoints(parts.job)),
+        tiles_(parts.space, parts.job.prunes, parts.job.has_sets()) {
+    if (LevelSearch<Real>::suits(parts.job, parts.kernel))
+      levels_.emplace(parts.space, parts.kernel, parts.layout, parts.job.samples);
+  }
+
+  [[nodiscard]] JobOutline outline() const override {
+    JobOutline outline = PsComparison<Real>::outline();
+    if (levels_) levels_->add_to(outline.kernel);
+    return outline;
+  }
+
+  void begin_step(const WorkUnit& step, TileLimit limit, double /*floor*/,
+                  const Overlap& /*overlap*/) override {
+    tiles_.begin_step(step, limit);
+  }
+
+  bool next_tile() override { return tiles_.next(); }
+
+  TileDone compare_tile(double floor, const Worker& worker) override {
+    const PairTile tile = tiles_.cut(this->blocks_, SumBound{least_bound(this->threshold_, floor)}, floor);
+    const Index samples = tile.pairs > 0 ? compare(worker, tile) : 0;
+    return {tile.pairs, static_cast<double>(samples) / static_cast<double>(this->job_.length),
+            tiles_.share_done()};
+  }
+
+ private:
+  using Places = PairPlaces<ValueStrip<Real>>;
+  using Operand = MinimumProduct::Operand;
+
+  /// Returns how many samples it multiplied.
+  Index compare(const Worker& worker, const PairTile& tile) {
+    const Places places{{this->blocks_[0].strip(tile.rows), this->blocks_[1].strip(tile.columns)}};
+    if (levels_ && compare_levels(worker, tile, places)) return this->job_.length;
+
+    // The judge takes a sum at its word only for a histogram, or for two vectors of counts.
+    const bool bound_suffices =
+        !worker.collector.counts_values() &&
+        !(this->blocks_[0].has_counts(tile.rows) && this->blocks_[1].has_counts(tile.columns));
+    const Operand rows{places.strips[0].rounded, bound_suffices};
+    const Operand columns{places.strips[1].rounded, bound_suffices};
+    MatrixRef<const float> minima;
+    const auto stopped_judge = [&](int stop, double floor) {
+      return this->judge(places, minima, floor).stopped_at(stop);
+    };
+
+    int stop = checkpoints_.count;
+    if (checkpoints_.count > 1 && !this->judge(places, minima, tile.floor).passes_all()) {
+      stop = early_stop_.run(
+          checkpoints_,
+          [&](Range samples) {
+            minima = this->multiplier_.multiply_part(worker.overlap, tile.shape, 0, rows, columns, samples)
+                         .as_const();
+          },
+          [&](int reached) {
+            return is_rare(this->space_, tile.shape, EarlyStop::rarity,
+                           Passes<PsJudge<Real, Places>>{stopped_judge(reached, tile.floor)});
+          });
+    } else {
+      minima = this->multiplier_.multiply(worker.overlap, tile.shape, 0, rows, columns);
+    }
+
+    if (stop < checkpoints_.count) {
+      collect_tile(worker.collector, tile.shape, [&](double floor) { return stopped_judge(stop, floor); });
+    } else {
+      this->collect(worker, tile.shape, places, minima, tile.floor);
+    }
+    return checkpoints_.edge(stop);
+  }
+
+  /// False if the tile is still to be done.
+  bool compare_levels(const Worker& worker, const PairTile& tile, const Places& places) {
+    const PsJudge<Real, Places> judge = this->judge(places, {}, tile.floor);
+    if (judge.passes_all()) return false;
+    const auto found = levels_->find(worker.overlap, tile.shape, places.strips[0].values,
+                                     places.strips[1].values, least_bound(this->threshold_, tile.floor));
+    if (!found) return false;
+    worker.collector.collect(std::ssize(*found), 1, [&](Range batch, const Outlet& outlet) {
+      score_candidates(this->space_, judge, found->data(), batch, outlet);
+    });
+    return true;
+  }
+
+  std::optional<LevelSearch<Real>> levels_;
+  Checkpoints checkpoints_;
+  PairTiles tiles_;
+  EarlyStop early_stop_;
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Comparison> compare_ps_pairs(const ComparisonParts& parts) {
+  return std::make_unique<PsPairs<Real>>(parts);
+}
+
+template std::unique_ptr<Comparison> compare_ps_pairs<float>(const ComparisonParts&);
+template std::unique_ptr<Comparison> compare_ps_pairs<double>(const ComparisonParts&);
+
+}  // namespace komet::detail

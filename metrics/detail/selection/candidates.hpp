@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include <komet/metrics/detail/kernels/fused_kernel.hpp>
+#include <komet/metrics/detail/kernels/tile_shape.hpp>
+
+namespace komet::detail {
+
+/// The memory behind one `CandidateList` after another.
+class Candidates {
+ public:
+  /// A list has room for one sum in this many. Scoring from a list keeps a device's threads all busy, so that
+  /// many cost about as much as the route through a stored tile.
+  static constexpr Index sums_per_candidate = 64;
+
+  explicit Candidates(const ExecutionSpace& space) : found_(space, "komet::candidates::found") {}
+
+  /// Queues an empty list for a tile.
+  template <class Screen>
+  CandidateList<Screen> restart(const TileShape& shape, const Screen& screen) {
+    // A row of triples also meets its own two vectors, which are likely to pass.
+    capacity_ = shape.rows * shape.columns / sums_per_candidate + 2 * shape.rows + shape.columns;
+    return {screen, shape.lead, memory_.reserve(capacity_), capacity_, found_.restart(), shape.reach};
+  }
+
+  /// Waits for the list, which is in the execution space's memory. Unset if it overflowed.
+  [[nodiscard]] std::optional<std::span<const Candidate>> finish() {
+    const Index found = found_.read();
+    if (found > capacity_) return std::nullopt;
+    return std::span<const Candidate>(memory_.reserve(found), found);
+  }
+
+ private:
+  Workspace<Candidate> memory_{"komet::candidates"};
+  Counter found_;
+  Index capacity_ = 0;
+};
+
+}  // namespace komet::detail

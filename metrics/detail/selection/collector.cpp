@@ -1,0 +1,115 @@
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include <komet/metrics/detail/selection/collector.hpp>
+
+namespace komet::detail {
+namespace {
+
+template <class T, class List>
+DeviceArray<T> copy_to_space(const std::string& label, const List& list) {
+  const DeviceArray<T> array = allocate<T>(label, std::ssize(list));
+  const auto mirror = Kokkos::create_mirror_view(array);
+  std::ranges::copy(list, mirror.data());
+  Kokkos::deep_copy(array, mirror);
+  return array;
+}
+
+}  // namespace
+
+Collector::Collector(const ExecutionSpace& space, const Selection& selection,
+                     const std::vector<std::string>& histogram_columns, const Sizes& sizes, ResultSink sink)
+    : space_(space),
+      sink_(std::move(sink)),
+      spare_buffer_(buffers_.reserve(2 * sizes.buffer_records)),
+      downloader_(space),
+      found_(space, "komet::collector::found"),
+      places_(copy_to_space<Index>("komet::collector::places", selection.places)),
+      sets_(copy_to_space<std::uint8_t>("komet::collector::sets", selection.in_second_set)) {
+  if (selection.top) ranking_.emplace(*selection.top, sizes.ranking_records);
+  if (selection.histogram) {
+    histogram_columns_ = histogram_columns;
+    outlet_.buckets = sizes.histogram_buckets;
+    outlet_.histogram_columns = std::ssize(histogram_columns);
+  }
+  totals_ = decltype(totals_)("komet::collector::totals", 1 + outlet_.buckets * outlet_.histogram_columns);
+  outlet_.tallies = Tallies(totals_);
+  outlet_.records = spare_buffer_ + sizes.buffer_records;
+  outlet_.capacity = sizes.buffer_records;
+  outlet_.admits_undefined = selection.undefined == Undefined::as_comet;
+  outlet_.places = selection.places.empty() ? nullptr : places_.data();
+  outlet_.least_distance = selection.least_distance;
+  outlet_.sets = selection.in_second_set.empty() ? nullptr : sets_.data();
+  if (selection.cuts) {
+    cut_places_ = copy_to_space<Index>("komet::collector::cut_places", selection.cuts->places);
+    outlet_.cuts = CutRule(*selection.cuts, cut_places_.data());
+  }
+  outlet_.ranked = selection.top.has_value();
+}
+
+double Collector::floor() const {
+  return outlet_.has_runner_up ? outlet_.runner_up.value : -std::numeric_limits<double>::infinity();
+}
+
+void Collector::collect(Index rows, Index records_per_row,
+                        const std::function<void(Range, const Outlet&)>& scan) {
+  const Index safe_rows = outlet_.capacity / records_per_row;
+  outlet_.first_untallied_row = 0;
+  for (Index done = 0; done < rows;) {
+    const Range batch{done, std::min(done + std::max(batch_rows_, safe_rows), rows)};
+    outlet_.found = found_.restart();
+    scan(batch, outlet_);
+    deliver();
+    const Index found = found_.read();
+    outlet_.first_untallied_row = std::max(outlet_.first_untallied_row, batch.end);
+
+    if (found > outlet_.capacity) {
+      batch_rows_ = batch.size() * outlet_.capacity / (2 * found);
+      continue;
+    }
+    if (4 * found < outlet_.capacity) batch_rows_ = std::max(batch_rows_, 2 * batch.size());
+    done = batch.end;
+    if (found == 0) continue;
+    arriving_ = downloader_.start(outlet_.records, found);
+    std::swap(outlet_.records, spare_buffer_);
+    // The sooner a ranking has them, the sooner its floor rises.
+    if (ranking_) deliver();
+  }
+}
+
+void Collector::deliver() {
+  if (arriving_.empty()) return;
+  downloader_.wait();
+  accept(std::exchange(arriving_, {}));
+}
+
+void Collector::accept(std::span<const Record> records) {
+  if (!ranking_) {
+    sink_(records);
+    return;
+  }
+  ranking_->add(records);
+  outlet_.has_runner_up = ranking_->runner_up().has_value();
+  outlet_.runner_up = ranking_->runner_up().value_or(Record{});
+}
+
+UnitCounts Collector::take_counts() {
+  deliver();
+  space_.fence();
+  Kokkos::Experimental::contribute(totals_, outlet_.tallies);
+  const auto totals = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), totals_);
+  UnitCounts counts{.undefined = static_cast<Index>(totals(0)),
+                    .histogram = {histogram_columns_, {totals.data() + 1, totals.data() + totals.size()}}};
+  outlet_.tallies.reset();
+  Kokkos::deep_copy(totals_, AtomicCount{0});
+  return counts;
+}
+
+bool Collector::emit_ranking() {
+  if (!ranking_) return false;
+  sink_(ranking_->finish());
+  return ranking_->cut_in_tie();
+}
+
+}  // namespace komet::detail

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <komet/comm/detail/unit_list.hpp>
+#include <komet/core/detail/counter.hpp>
+#include <komet/core/detail/transfers.hpp>
+#include <komet/metrics/detail/selection/findings.hpp>
+#include <komet/metrics/detail/selection/ranking.hpp>
+#include <komet/metrics/settings.hpp>
+
+namespace komet::detail {
+
+/// Gathers what the scans of tiles find, through two buffers of fixed size: one is emptied, to the sink or
+/// into the ranking, while a scan fills the other.
+class Collector {
+ public:
+  struct Sizes {
+    Index histogram_buckets;
+    Index buffer_records;
+    Index ranking_records;
+  };
+
+  Collector(const ExecutionSpace& space, const Selection& selection,
+            const std::vector<std::string>& histogram_columns, const Sizes& sizes, ResultSink sink);
+
+  [[nodiscard]] const ExecutionSpace& space() const { return space_; }
+
+  /// No value below this can be kept any more. It rises as a ranking fills.
+  [[nodiscard]] double floor() const;
+
+  /// In the execution space's memory.
+  [[nodiscard]] const CutRule& cuts() const { return outlet_.cuts; }
+
+  /// Whether there is a histogram, which needs every pair scored.
+  [[nodiscard]] bool counts_values() const { return outlet_.buckets > 0; }
+
+  /// Calls `scan` on batches of a tile's rows until all have been collected. A batch that overflows the
+  /// buffer is scanned again in parts. The buffer must have room for `records_per_row`.
+  void collect(Index rows, Index records_per_row, const std::function<void(Range, const Outlet&)>& scan);
+
+  /// Passes on the records that are still on their way. It is work for the host while a device multiplies.
+  void deliver();
+
+  /// Treats records that another rank found like its own.
+  void accept(std::span<const Record> records);
+
+  /// Delivers what is on its way, and returns what the scans have counted since the last call.
+  UnitCounts take_counts();
+
+  /// `Ranking::leaders`; none without a ranking.
+  std::vector<Record> leaders(const std::function<bool(const Record&)>& wanted) {
+    return ranking_ ? ranking_->leaders(wanted) : std::vector<Record>();
+  }
+
+  /// Gives the ranking, if any, to the sink, and says whether its cut fell inside a tie.
+  bool emit_ranking();
+
+ private:
+  ExecutionSpace space_;
+  ResultSink sink_;
+  std::optional<Ranking> ranking_;
+  std::vector<std::string> histogram_columns_;
+  Workspace<Record> buffers_{"komet::collector::buffers"};
+  Record* spare_buffer_;
+  Downloader downloader_;
+  std::span<const Record> arriving_;
+  Counter found_;
+  Kokkos::View<AtomicCount*, Kokkos::LayoutRight, ExecutionSpace> totals_;
+  DeviceArray<Index> places_;
+  DeviceArray<std::uint8_t> sets_;
+  DeviceArray<Index> cut_places_;
+  Outlet outlet_;
+  Index batch_rows_ = 1;  ///< Carried from tile to tile, whose density of records is usually alike.
+};
+
+}  // namespace komet::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+
+#include <komet/core/detail/widest_vectors.hpp>
+#include <komet/metrics/detail/kernels/tile_shape.hpp>
+#include <komet/metrics/detail/selection/collector.hpp>
+#include <komet/metrics/detail/selection/findings.hpp>
+
+namespace komet::detail {
+
+/// What a metric knows about a multiplied tile. `passes` is cheap, free of branches, and true for every pair
+/// or triple that has a record or is undefined; `score` is exact.
+template <class T>
+concept Judge = requires(const T judge, Index row, Index column, Findings<T::most_records> findings) {
+  { judge.passes_all() } -> std::same_as<bool>;
+  { judge.passes(row, column) } -> std::same_as<bool>;
+  judge.score(row, column, findings);
+};
+
+/// Screens the wanted pairs of some rows of a tile, a team to a row, and scores those that pass.
+template <Judge TileJudge>
+struct Scan {
+  /// A host thread screens a stretch of columns with vector instructions; a device has a thread for each.
+  static constexpr int stretch = runs_on_host ? Reach::strip_columns : 1;
+
+  TileJudge judge;
+  Outlet outlet;
+  Index first_row;
+  TileShape shape;
+
+  /// A bit for each of these columns that passes.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint64_t screen(Index row, Range columns) const {
+    static_assert(stretch <= 64);
+    // Only a local array is known not to overlap the judge, which the loop needs in order to vectorize.
+    std::array<int, stretch> verdicts;
+    int any = 0;
+    for (Index offset = 0; offset < columns.size(); ++offset) {
+      verdicts[offset] = judge.passes(row, columns.begin + offset);
+      any |= verdicts[offset];
+    }
+    std::uint64_t passed = 0;
+    if (any == 0) return passed;
+    for (Index offset = 0; offset < columns.size(); ++offset)
+      passed |= static_cast<std::uint64_t>(verdicts[offset]) << offset;
+    return passed;
+  }
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Index row = first_row + team.league_rank();
+    const Range wanted{clamp_to(row + shape.lead + 1, shape.columns), shape.columns};
+    const bool scores_all = judge.passes_all() || outlet.buckets > 0;
+
+    Kokkos::parallel_for(
+        Kokkos::TeamThreadRange(team, wanted.begin / stretch, divide_up(wanted.end, stretch)),
+        [&](Index piece) {
+          const Range part = overlap_of(piece_of({0, shape.columns}, stretch, piece), wanted);
+          if (shape.reach.narrow({row, row + 1}, part).size() == 0) return;
+          std::uint64_t passed = ~std::uint64_t{0};
+          if (!scores_all) {
+            if constexpr (runs_on_host) {
+              passed = with_widest_vectors([&] { return screen(row, part); });
+            } else {
+              passed = screen(row, part);
+            }
+            if (passed == 0) return;
+          }
+          Findings<stretch * TileJudge::most_records> findings(outlet, row);
+          for (Index offset = 0; offset < part.size(); ++offset) {
+            if ((passed >> offset & 1) != 0) judge.score(row, part.begin + offset, findings);
+          }
+          findings.hand_in();
+        });
+  }
+};
+
+/// Collects a multiplied tile. `make_judge(floor)` is asked anew for each batch of rows, as the floor rises.
+template <std::invocable<double> MakeJudge>
+void collect_tile(Collector& collector, const TileShape& shape, const MakeJudge& make_judge) {
+  using TileJudge = std::invoke_result_t<MakeJudge, double>;
+  collector.collect(
+      shape.rows, shape.columns * TileJudge::most_records, [&](Range batch, const Outlet& outlet) {
+        Kokkos::parallel_for(
+            "komet::scan",
+            TeamPolicy(collector.space(), static_cast<int>(batch.size()), Kokkos::AUTO).set_chunk_size(4),
+            Scan<TileJudge>{make_judge(collector.floor()), outlet, batch.begin, shape});
+      });
+}
+
+}  // namespace komet::detail

@@ -1,0 +1,41 @@
+#include <utility>
+
+#include <komet/io/detail/text.hpp>
+#include <komet/run/dataset.hpp>
+#include <komet/run/detail/open_dataset.hpp>
+
+namespace komet {
+
+std::string InputSummary::text() const {
+  const auto text_of = [](const NameRange& names, std::string_view noun) {
+    const std::string first = detail::excerpt(names.first);
+    const std::string ends = names.count > 1 ? first + " to " + detail::excerpt(names.last) : first;
+    return counted(names.count, noun) + (names.count > 0 ? ", " + ends : "");
+  };
+  return text_of(vectors, "vector") + "; " + text_of(samples, "sample");
+}
+
+Dataset::Dataset(std::shared_ptr<const detail::OpenDataset> state) : state_(std::move(state)) {}
+
+Index Dataset::vector_count() const { return state_->vectors; }
+
+Index Dataset::sample_count() const { return state_->samples; }
+
+const Labels& Dataset::labels() const { return state_->labels; }
+
+const std::vector<std::string>& Dataset::samples() const { return state_->sample_names; }
+
+InputSummary Dataset::summary() const { return state_->summary; }
+
+Dataset open_dataset(const DataRequest& request, const Observer& observer) {
+  std::shared_ptr<detail::OpenDataset> data;
+  request.ranks.together([&] {
+    detail::Watcher watcher(observer);
+    data = std::make_shared<detail::OpenDataset>(request);
+    data->open(watcher);
+    data->files_as_opened->check_unchanged();
+  });
+  return Dataset(data);
+}
+
+}  // namespace komet

@@ -1,0 +1,47 @@
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <komet/comm/detail/ranks.hpp>
+#include <komet/core/detail/resources.hpp>
+#include <komet/core/error.hpp>
+#include <komet/io/text.hpp>
+#include <komet/run/detail/budget.hpp>
+
+namespace komet::detail {
+namespace {
+
+/// The program itself, labels and thread stacks lie outside the budget.
+Index default_memory() { return usable_memory() / 4 * 3; }
+
+Budget shares_of(Index total, bool was_requested, int ranks) {
+  const Index quarter = divide_up(total, 4);
+  // Each of several ranks parses a whole text input, so each keeps it on disk, and only its own part in
+  // memory.
+  const Index input = ranks > 1 ? std::min(quarter, Index{1} << 23) : quarter;
+  // Sorting through the page cache is nearly as quick, so the sorter takes more only if it is given more.
+  // With several ranks, that would be taken from all for the sake of one.
+  const Index sort = was_requested && ranks == 1 ? quarter : std::min(quarter, Index{1} << 26);
+  return {.total = total, .input = input, .search = std::max(total - input - sort, quarter), .sort = sort};
+}
+
+}  // namespace
+
+Budget divide_memory(std::optional<Index> requested, int ranks) {
+  return shares_of(requested ? *requested : default_memory(), requested.has_value(), ranks);
+}
+
+Budget budget_for(std::optional<Index> requested, const Communicator& ranks) {
+  if (requested && *requested < 1)
+    throw UsageError(fmt::format("--memory {}: give 1 byte or more", *requested));
+  const Index own = requested ? *requested : default_memory() / ranks.node_size();
+  return shares_of(ranks.ranks().reduced(own, Reduction::least), requested.has_value(), ranks.size());
+}
+
+void refuse_memory(std::string_view what, Index budget, double enough, std::string_view other_way) {
+  throw Error(fmt::format("this run has {} of memory, which is too little for {}; give --memory {:.0f}M{}{}",
+                          size_text(static_cast<double>(budget)), what, std::ceil(enough / 0x1p20),
+                          other_way.empty() ? "" : ", or ", other_way));
+}
+
+}  // namespace komet::detail

@@ -1,0 +1,53 @@
+#include <system_error>
+
+#include <unistd.h>
+
+#include <komet/comm/detail/ranks.hpp>
+#include <komet/core/error.hpp>
+#include <komet/run/detail/files.hpp>
+
+namespace komet::detail {
+
+void check_ranks_can_share(const std::filesystem::path& input, const Communicator& ranks) {
+  std::error_code unreadable;
+  if (ranks.size() > 1 && (input == "-" || std::filesystem::is_other(input, unreadable))) {
+    throw UsageError("several ranks cannot share standard input or a pipe; save it to a file");
+  }
+}
+
+void meet_before_reading(const Communicator& ranks) { ranks.ranks().barrier(); }
+
+SampleGroups read_groups(const SampleSheet& sheet, std::vector<std::string> names,
+                         const std::vector<std::string>& families, Index samples) {
+  while (std::ssize(names) < samples) names.push_back(std::to_string(names.size()));
+  return read_sample_groups(sheet, names, families);
+}
+
+Compression compression_of(const std::filesystem::path& output) {
+  const bool gzip = output.extension() == ".gz";
+  // Whatever opens the file next goes by its name.
+  const std::filesystem::path extension = (gzip ? output.stem() : output).extension();
+  for (const char* other : {".csv", ".xlsx", ".parquet", ".bz2", ".xz", ".zst", ".zip", ".komet"}) {
+    if (extension != other) continue;
+    throw UsageError("-o " + output.native() +
+                     ": the results are tab-separated text; name a .tsv or .tsv.gz");
+  }
+  return gzip ? Compression::gzip : Compression::none;
+}
+
+std::filesystem::path scratch_folder_for(const OutputFile& results) {
+  std::error_code reported_on_first_use;
+  return results.folder().empty() ? std::filesystem::temp_directory_path(reported_on_first_use)
+                                  : results.folder();
+}
+
+void finish_rows(ResultWriter& writer, OutputFile& results, Watcher& watcher) {
+  // A progress bar would be drawn among the rows.
+  if (::isatty(results.file().descriptor()) == 1) {
+    writer.finish([&](Index /*done*/, Index /*total*/) { watcher.heed(); });
+  } else {
+    watcher.during(Stage::writing, [&] { writer.finish(watcher.steps()); });
+  }
+}
+
+}  // namespace komet::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+// What the commands do alike with their inputs and outputs.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <komet/comm/communicator.hpp>
+#include <komet/io/detail/names/sample_sheet.hpp>
+#include <komet/io/detail/output/output_files.hpp>
+#include <komet/io/detail/output/result_writer.hpp>
+#include <komet/io/detail/output/text_output.hpp>
+#include <komet/run/detail/watcher.hpp>
+
+namespace komet::detail {
+
+void check_ranks_can_share(const std::filesystem::path& input, const Communicator& ranks);
+
+/// Collective, between making a run's `OutputFiles` and opening an input. Ranks that then open two versions
+/// of a file cannot both find their inputs unchanged.
+void meet_before_reading(const Communicator& ranks);
+
+/// Samples without names go by their numbers, as such vectors do.
+SampleGroups read_groups(const SampleSheet& sheet, std::vector<std::string> names,
+                         const std::vector<std::string>& families, Index samples);
+
+/// Refuses a name that promises anything but tab-separated text.
+Compression compression_of(const std::filesystem::path& output);
+
+/// The disk that was chosen for the results is the likeliest to have room.
+std::filesystem::path scratch_folder_for(const OutputFile& results);
+
+void finish_rows(ResultWriter& writer, OutputFile& results, Watcher& watcher);
+
+}  // namespace komet::detail

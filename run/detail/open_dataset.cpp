@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <utility>
+
+#include <komet/core/detail/kokkos_scope.hpp>
+#include <komet/core/error.hpp>
+#include <komet/core/stopwatch.hpp>
+#include <komet/io/detail/opening.hpp>
+#include <komet/run/detail/files.hpp>
+#include <komet/run/detail/open_dataset.hpp>
+
+namespace komet::detail {
+namespace {
+
+template <VectorElement Element>
+void adopt(Input<Element> input, OpenDataset& data) {
+  data.summary = summary_of(input);
+  data.vectors = input.source->vector_count();
+  data.samples = input.source->sample_count();
+  data.traits = input.source->traits();
+  data.source = std::move(input.source);
+  data.labels = std::move(input.labels);
+  data.sample_names = std::move(input.samples);
+  data.families = std::move(input.families);
+}
+
+Format checked_format(const DataRequest& request) {
+  if (request.path.empty()) throw UsageError("the request names no input; set its path");
+  if (request.double_precision && info_of(request.metric).reads_calls()) {
+    throw UsageError(std::string(info_of(request.metric).title) +
+                     " counts calls exactly; leave out double precision");
+  }
+  check_ranks_can_share(request.path, request.ranks);
+  return request.reading.format ? *request.reading.format : format_of(request.path);
+}
+
+}  // namespace
+
+OpenDataset::OpenDataset(const DataRequest& asked)
+    : request(asked), budget(budget_for(asked.memory, asked.ranks)), format(checked_format(asked)) {
+  require_kokkos();
+  request.reading.memory = budget.input;
+  request.reading.with_labels = request.ranks.rank() == 0;
+  if (has_two_axes(format)) return;
+  if (request.quantiles.middle == Middle::neutral)
+    throw UsageError("--middle is for tables and arrays, which Komet cuts into low and high; leave it out");
+  request.quantiles.middle = Middle::missing;
+}
+
+void OpenDataset::open(Watcher& watcher) {
+  const Stopwatch opening;
+  files_as_opened.emplace(files());
+  meet_before_reading(request.ranks);
+  watcher.during(Stage::reading, [&] {
+    if (metric().vectors == VectorKind::genotypes) {
+      adopt(open_genotypes(request.path, request.reading), *this);
+    } else if (metric().vectors == VectorKind::ranks) {
+      adopt(open_ranked(request.path, request.reading, request.quantiles), *this);
+    } else if (request.double_precision) {
+      adopt(open_abundances<double>(request.path, request.reading), *this);
+    } else {
+      adopt(open_abundances<float>(request.path, request.reading), *this);
+    }
+  });
+  open_seconds = opening.seconds();
+}
+
+std::vector<std::filesystem::path> OpenDataset::files() const {
+  return files_read(request.path, request.reading);
+}
+
+bool OpenDataset::is_scaled() const {
+  return std::ranges::count(summary.notes, "scaled_for_depth", &InputNote::key) > 0;
+}
+
+NameRange name_range(Index count, const std::vector<std::string>& names) {
+  if (names.empty()) return {count, "0", std::to_string(count - 1)};
+  return {count, names.front(), names.back()};
+}
+
+}  // namespace komet::detail

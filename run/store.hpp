@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include <komet/core/histogram.hpp>
+#include <komet/core/labels.hpp>
+#include <komet/core/metric_list.hpp>
+#include <komet/core/record.hpp>
+
+namespace komet {
+
+namespace detail {
+class StoreReader;
+}
+
+/// The results of a finished search, in a `.komet` folder. It needs no `Runtime`.
+class Store {
+ public:
+  /// Checks every chunk. Throws an `Error` that says what is wrong if a work unit is missing or damaged.
+  explicit Store(const std::filesystem::path& folder);
+
+  [[nodiscard]] const MetricInfo& metric() const;
+  [[nodiscard]] int way() const;
+  /// Empty unless the search counted its values.
+  [[nodiscard]] const Histogram& histogram() const;
+  /// A record's `i`, `j` and `k` are places in these lists. Each call reads them.
+  [[nodiscard]] Labels labels() const;
+
+  [[nodiscard]] Index record_count() const;
+
+  /// All of them at once, in the order of the text output.
+  [[nodiscard]] std::vector<Record> records() const;
+
+  /// A batch at a time: in rank order if the search had a `top`, and otherwise in no set order.
+  void read(const ResultSink& sink) const;
+
+ private:
+  std::shared_ptr<const detail::StoreReader> reader_;
+};
+
+}  // namespace komet

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include <komet/analysis/pca_settings.hpp>
+#include <komet/run/dataset.hpp>
+
+namespace komet {
+
+struct PcaRequest {
+  std::filesystem::path input{};
+  std::filesystem::path stem{};       ///< Of the files `.eigenvec`, `.eigenval` and `.svg`.
+  std::optional<Index> components{};  ///< Default: 10.
+  bool genotypes = false;             ///< A table's cells are 0, 1 or 2 copies of an allele.
+  bool all_chromosomes = false;       ///< Keep X, Y and MT.
+  SampleSheet sheet{};                ///< Its groups colour the plot.
+  InputOptions reading{};
+};
+
+struct PcaOutcome {
+  InputSummary input{};
+  std::string matrix{};  ///< In words, what the components are of.
+  GroupSummary groups{};
+  PrincipalComponents components{};
+};
+
+/// `komet pca`: the components of genotypes, or the coordinates of a table. Every rank makes the call, and
+/// rank 0 writes.
+PcaOutcome run_pca(const PcaRequest& request, const Communicator& ranks = {}, const Observer& observer = {});
+
+}  // namespace komet

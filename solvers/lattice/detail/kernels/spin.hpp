@@ -1,0 +1,50 @@
+#pragma once
+
+// Spin projection in the DeGrand-Rossi basis, where each gamma matrix is ((0, B), (B^+, 0)). So
+// (1 + s gamma) psi is (h, s B^+ h) with h = upper + s B lower, and only the half spinor h meets a link.
+
+#include <komet/lattice/detail/domain.hpp>
+#include <komet/lattice/detail/kernels/quads.hpp>
+
+namespace komet::detail::lattice {
+
+template <class Real>
+struct HalfSpinor {
+  Quad<Real> colour[colours];
+};
+
+/// `sign` B x. For the spins (a, b), B gives (ib, ia), (-b, a), (ia, -ib) and (a, b) along X, Y, Z and T.
+template <int axis, int sign, class Real>
+KOKKOS_FORCEINLINE_FUNCTION Quad<Real> times_block(const Quad<Real>& x) {
+  if constexpr (axis == 0) {
+    return with_signs<-sign, sign, -sign, sign>(x.template shuffled<3, 2, 1, 0>());
+  } else if constexpr (axis == 1) {
+    return with_signs<-sign, -sign, sign, sign>(x.template shuffled<2, 3, 0, 1>());
+  } else if constexpr (axis == 2) {
+    return with_signs<-sign, sign, sign, -sign>(swapped(x));
+  } else {
+    return with_signs<sign, sign, sign, sign>(x);
+  }
+}
+
+/// B^+ x
+template <int axis, class Real>
+KOKKOS_FORCEINLINE_FUNCTION Quad<Real> times_adjoint_block(const Quad<Real>& x) {
+  constexpr int sign = axis == time_axis ? 1 : -1;
+  return times_block<axis, sign>(x);
+}
+
+/// What the site that has `site` in `direction` takes from it: 1 - gamma from ahead, 1 + gamma from behind.
+template <int direction, class Real>
+KOKKOS_FORCEINLINE_FUNCTION HalfSpinor<Real> project(const Quad<Real>* field, Shape shape, Index site) {
+  constexpr int sign = direction % 2 == 0 ? -1 : 1;
+  HalfSpinor<Real> half;
+  KOMET_UNROLL_FULLY
+  for (int colour = 0; colour < colours; ++colour) {
+    half.colour[colour] =
+        field[shape(site, 2 * colour)] + times_block<direction / 2, sign>(field[shape(site, 2 * colour + 1)]);
+  }
+  return half;
+}
+
+}  // namespace komet::detail::lattice
