@@ -12,6 +12,9 @@ option(KOMET_WITH_EIGENSOLVER "Build the eigensolver, komet eig and komet pca, o
 option(KOMET_UNITY_BUILD "Compile the sources of each folder as one, which is several times as quick" ON)
 option(KOMET_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 set(KOMET_BACKEND "" CACHE STRING "The default execution space that Kokkos must have; empty accepts any")
+option(KOMET_FETCH "Download the pinned Kokkos, Kokkos Kernels and Highway, if none is installed" ON)
+option(KOMET_OWN_KOKKOS "Build Kokkos and Kokkos Kernels even if they are installed" OFF)
+set(KOMET_KOKKOS_ARCH "" CACHE STRING "The architectures of a Kokkos that is built here, as Kokkos names them")
 set(KOMET_CPU_BUILD "" CACHE PATH "For a CUDA build: the build folder of the CPU programs that it runs without a card")
 set(KOMET_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "Folder with the public data and reference cases; tests that need it are skipped without it")

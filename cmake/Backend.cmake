@@ -6,7 +6,7 @@ list(REMOVE_ITEM other_devices CUDA OPENMP THREADS PTHREAD HPX SERIAL)
 if(other_devices)
   list(JOIN other_devices ", " other_devices)
   message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} runs on ${other_devices}, for which Komet has no kernels. Point "
-                      "Kokkos_ROOT at a Kokkos for OpenMP, Serial or CUDA, or KOMET_KOKKOS_SOURCE at its source for scripts/setup.")
+                      "Kokkos_ROOT at a Kokkos for OpenMP, Serial or CUDA, or KOMET_KOKKOS_SOURCE at its source.")
 endif()
 
 # It is the first of these that Kokkos was built with.

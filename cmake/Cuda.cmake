@@ -1,6 +1,5 @@
 # Sends only the targets that use Kokkos through nvcc (see komet_use_kokkos); the host compiler builds the rest.
 
-find_package(CUDAToolkit REQUIRED)
 find_program(Kokkos_COMPILE_LAUNCHER kokkos_launch_compiler HINTS "${Kokkos_DIR}/../../../bin" REQUIRED)
 find_program(Kokkos_NVCC_WRAPPER nvcc_wrapper HINTS "${Kokkos_DIR}/../../../bin" REQUIRED)
 

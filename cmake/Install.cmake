@@ -3,9 +3,6 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(KOMET_CARRIED_PREFIXES "" CACHE STRING
-    "Installations of static libraries, such as set-up builds, to copy into LIBDIR/komet. Each has nothing else in it")
-
 # Every header outside a folder named detail is public.
 foreach(name IN ITEMS core comm metrics io analysis run eigen lattice mpi)
   if(NOT TARGET komet_${name})

@@ -6,4 +6,4 @@ if(first_mpi_wrapper STREQUAL "/usr/bin/mpicxx" AND EXISTS /usr/bin/mpicxx.mpich
    AND NOT MPI_CXX_COMPILER AND NOT MPI_HOME AND NOT DEFINED ENV{MPI_HOME} AND NOT DEFINED MPI_EXECUTABLE_SUFFIX)
   set(MPI_EXECUTABLE_SUFFIX .mpich)
 endif()
-find_package(MPI COMPONENTS CXX)
+find_package(MPI QUIET COMPONENTS CXX)

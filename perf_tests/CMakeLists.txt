@@ -1,5 +1,3 @@
-find_package(benchmark REQUIRED)
-
 add_executable(komet_benchmarks main.cpp metrics/host_benchmark.cpp metrics/jobs.cpp metrics/kernels_benchmark.cpp)
 target_include_directories(komet_benchmarks PRIVATE .)
 target_link_libraries(komet_benchmarks PRIVATE Komet::io Komet::metrics benchmark::benchmark fmt::fmt)
@@ -10,7 +8,6 @@ if(KOMET_PLATFORM STREQUAL "cuda")
   target_sources(komet_benchmarks PRIVATE cuda/ceilings.cpp cuda/yardsticks_and_sweeps.cpp)
   target_link_libraries(komet_benchmarks PRIVATE CUDA::cublas)
 else()
-  pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
   target_sources(komet_benchmarks PRIVATE host/ceilings.cpp host/yardstick.cpp)
   target_link_libraries(komet_benchmarks PRIVATE PkgConfig::openblas hwy::hwy)
   # GCC would reorder the running sums, and then spill them.

@@ -163,6 +163,7 @@ Estimate estimate(const Dataset& data, const Search& search) {
     const Output none;
     const Observer unseen;
     detail::SearchRun state(data.state(), search, none, unseen);
+    data.state().files_as_opened->check_unchanged();
     state.fit_to_data();
     if (ranks.rank() == 0) result = detail::estimate_search(state);
     ranks.ranks().broadcast(0, std::as_writable_bytes(std::span(&result, 1)));

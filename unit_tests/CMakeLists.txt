@@ -64,7 +64,7 @@ function(komet_add_tests_on_ranks name test)
   endforeach()
 endfunction()
 
-foreach(folder IN ITEMS core comm metrics io analysis apps examples scripts)
+foreach(folder IN ITEMS core comm metrics io analysis run apps examples scripts)
   add_subdirectory(${folder})
 endforeach()
 if(KOMET_WITH_LATTICE)

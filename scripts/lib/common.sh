@@ -12,6 +12,12 @@ export CCACHE_BASEDIR=${CCACHE_BASEDIR-$root}
 
 say() { printf '%s\n' "==> $1" "${@:2}" >&2; }
 
+# step COMMAND...: says when it starts.
+step() {
+  say "[$((SECONDS / 60)) min] $*"
+  "$@"
+}
+
 # die LINE...
 die() {
   printf '%s\n' "error: $1" "${@:2}" >&2
@@ -19,6 +25,8 @@ die() {
 }
 
 have() { command -v "$1" >/dev/null; }
+
+is_cuda_preset() { [[ $1 == cuda-* || $1 == power9-v100 ]]; }
 
 # Prints the comment at the head of the running script.
 usage() { sed -n '1d; /^#/!q; s/^# \?//p' "$0"; }

@@ -26,15 +26,14 @@ unpack_sysroot() {
   ln -s mpich.pc "$libraries/pkgconfig/mpi-cxx.pc"
 }
 
-# Sets found[sysroot], and has every later CMake call use the toolchain file.
+# Adds the sysroot and the toolchain file to `options`.
 prepare_cross_build() {
   on_debian_12 || die "away from a POWER9 machine, set-up can build power9 only on Debian 12." \
     "Run it on either, or in a container of Debian 12."
   require_programs powerpc64le-linux-gnu-g++=g++-powerpc64le-linux-gnu qemu-ppc64le=qemu-user
-  # shellcheck disable=SC2034 # configure.sh reads it.
-  found[sysroot]=$(cached power9-sysroot unpack_sysroot libc6-dev libstdc++6 libgomp1 libatomic1 libfmt-dev libcli11-dev \
+  local sysroot
+  sysroot=$(cached power9-sysroot unpack_sysroot libc6-dev libstdc++6 libgomp1 libatomic1 libfmt-dev libcli11-dev \
     nlohmann-json3-dev zlib1g-dev libcsv-dev libhts-dev libopenblas-openmp-dev libmpich12 libhwloc-dev libucx-dev \
     libutf8proc-dev libgmock-dev libbenchmark-dev)
-  # As an option, this path would enter the cache's keys, and each checkout would build the libraries again.
-  export CMAKE_TOOLCHAIN_FILE=$root/cmake/Power9Cross.cmake
+  options+=("-DCMAKE_SYSROOT=$sysroot" "-DCMAKE_TOOLCHAIN_FILE=$root/cmake/Power9Cross.cmake")
 }

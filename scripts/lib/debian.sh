@@ -61,11 +61,3 @@ private_apt() {
     -o Dir::State::Lists="$PWD/apt/lists" -o Dir::State::status=/dev/null -o Dir::Cache="$PWD/apt/cache" \
     -o APT::Sandbox::User="$(id -un)" -o Acquire::Languages=none -o Acquire::Retries=3 "${foreign[@]}" "$@"
 }
-
-# unpack_source FOLDER SUITE PACKAGE TAR_OPTION...: the upstream archive of a Debian source package.
-unpack_source() {
-  say "Downloading the source of $3 from Debian $2"
-  use_suites deb-src "$2"
-  private_apt source --download-only --tar-only "$3"
-  logged "$log" tar --extract --no-same-owner --directory "$1" --file "$3"_*.orig.tar.gz "${@:4}"
-}

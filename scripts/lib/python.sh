@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # root, cache and log come from common.sh.
-# The Python of scripts/portability and scripts/lint: one virtual environment in the cache.
+# The Python of the scripts: one virtual environment in the cache.
 
 source "$root/scripts/lib/debian.sh"
 
@@ -15,7 +15,15 @@ python_programs() {
   local environment
   require_programs python3=python3
   python3 -c 'import ensurepip' 2>/dev/null || install_packages "Python's venv module=python3-venv"
-  environment=$(cached python make_environment "$(python3 --version)" numpy==2.2.6 matplotlib==3.10.3 ruff==0.12.12 \
-    mypy==1.17.1)
+  environment=$(cached python make_environment "$(python3 --version)" numpy==2.2.6 scipy==1.15.3 matplotlib==3.10.3 \
+    ruff==0.12.12 mypy==1.17.1)
   echo "$environment/bin"
+}
+
+# run_python PACKAGE ARGUMENT...: one in scripts/. There are no wheels of NumPy and Matplotlib for POWER9, so there
+# KOMET_PYTHON must name the site's own.
+run_python() {
+  local python
+  python=${KOMET_PYTHON:-$(python_programs)/python}
+  PYTHONPATH=$root/scripts${PYTHONPATH:+:$PYTHONPATH} exec "$python" -B -m "$@"
 }

@@ -16,7 +16,8 @@ target_link_libraries(metrics_runner PUBLIC metrics_reference)
 komet_set_options(metrics_runner)
 komet_use_kokkos(metrics_runner)
 
-add_library(metrics_kokkos_tests OBJECT kernels_test.cpp levels_test.cpp products.cpp tiles_test.cpp views_test.cpp)
+add_library(metrics_kokkos_tests OBJECT kernels_test.cpp levels_test.cpp products.cpp regions_test.cpp tiles_test.cpp
+                                        views_test.cpp)
 target_link_libraries(metrics_kokkos_tests PUBLIC Komet::metrics komet_test_support)
 komet_set_options(metrics_kokkos_tests)
 komet_use_kokkos(metrics_kokkos_tests)

@@ -1,7 +1,7 @@
 find_package(Python3 3.11 QUIET)
 if(Python3_FOUND)
-  add_test(NAME PortabilityStudy COMMAND ${Python3_EXECUTABLE} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(PortabilityStudy PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts)
+  add_test(NAME PythonScripts COMMAND ${Python3_EXECUTABLE} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(PythonScripts PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts)
 endif()
 
 add_test(NAME TimeCommands COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_time_commands

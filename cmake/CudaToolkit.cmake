@@ -1,0 +1,25 @@
+# Finds the CUDA toolkit, and refuses one that cannot build for KOMET_KOKKOS_ARCH.
+
+find_package(CUDAToolkit 12 QUIET)
+set(found "${CUDAToolkit_BIN_DIR} has CUDA ${CUDAToolkit_VERSION}")
+set(advice "Put a toolkit's nvcc on PATH, or name its folder in CUDAToolkit_ROOT. docs/building.md says how to get CUDA 12.")
+if(NOT TARGET CUDA::cublas)
+  message(FATAL_ERROR "This build needs the CUDA toolkit, 12.0 or newer, with cuBLAS. ${advice}")
+elseif("VOLTA70" IN_LIST KOMET_KOKKOS_ARCH AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13)
+  message(FATAL_ERROR "CUDA 13 dropped Volta (sm_70), and ${found}. ${advice}")
+elseif(KOMET_KOKKOS_ARCH MATCHES BLACKWELL AND CUDAToolkit_VERSION VERSION_LESS 12.8)
+  message(FATAL_ERROR "Blackwell needs CUDA 12.8 or newer, and ${found}. ${advice}")
+elseif("POWER9" IN_LIST KOMET_KOKKOS_ARCH)
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.5)
+    message(FATAL_ERROR "CUDA 12.4 is the last for POWER, and ${found}. ${advice}")
+  endif()
+  # Komet's use of C++20 sets the oldest, and nvcc the newest.
+  set(compilers "11|12")
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.4)
+    set(compilers "11|12|13")
+  endif()
+  if(NOT "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^GNU (${compilers})[.]")
+    message(FATAL_ERROR "On POWER, CUDA ${CUDAToolkit_VERSION} needs GCC ${compilers}, and ${CMAKE_CXX_COMPILER} is "
+                        "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}. Load such a compiler, and name it in CXX.")
+  endif()
+endif()

@@ -1,0 +1,130 @@
+// The library's whole searches, against the command and against each other.
+
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "runs.hpp"
+
+namespace komet::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+class EveryMetric : public WithInputs, public testing::WithParamInterface<std::size_t> {
+ protected:
+  const MetricInfo& metric_ = metric_list[GetParam()];
+};
+
+TEST_P(EveryMetric, HasItsOwnTypeAndCommand) {
+  EXPECT_EQ(&info_of(metric_named(metric_.name)), &metric_);
+  const std::string help = shell_.output(fmt::format("komet {} --help", metric_.name));
+  EXPECT_THAT(help, HasSubstr(std::string(metric_.examples)));
+  EXPECT_EQ(help.find("\n  --matrix") != std::string::npos, metric_.has_distance);
+}
+
+TEST_P(EveryMetric, WritesTheBytesOfTheCommand) {
+  const Search search{.fdr = {.target = 0.2, .rounds = 2}};
+  const Outcome outcome = run(open_dataset(request_for(metric_)), search, {.path = at("open.tsv")});
+  run(request_for(metric_), search, {.path = at("once.tsv")});
+  const std::string text =
+      shell_.output(fmt::format("komet {} {} --fdr 0.2 --permutations 2", metric_.name, input_for(metric_)));
+  EXPECT_EQ(shell_.folder.read("open.tsv"), text);
+  EXPECT_EQ(shell_.folder.read("once.tsv"), text);
+  ASSERT_GT(outcome.summary.records, 0);
+  const std::vector<Row> rows = rows_of(text);
+  EXPECT_EQ(std::ssize(rows), outcome.summary.records);
+  EXPECT_EQ(rows.front().contains("allele_i"), metric_.has_cells);
+  EXPECT_EQ(rows.front().contains("score"), metric_.has_score);
+}
+
+TEST_P(EveryMetric, AStoreInPhasesHoldsWhatASinkGets) {
+  const Dataset data = open_dataset(request_for(metric_));
+  for (const Search& search : {Search{.top = 50}, Search{.fdr = {.target = 0.2, .rounds = 2}}}) {
+    const std::filesystem::path path = at(search.top ? "top.komet" : "fdr.komet");
+    const Outcome first = run(data, search, {.path = path, .phase = Phase{1, 2}});
+    EXPECT_THAT([&] { return Store(path); }, ThrowsMessage<Error>(HasSubstr("incomplete")));
+    const Outcome second = run(data, search, {.path = path, .resume = true});
+    EXPECT_EQ(second.store->done_before, first.store->done_now);
+
+    const Store store(path);
+    EXPECT_EQ(&store.metric(), &metric_);
+    EXPECT_EQ(store.labels().ids, data.labels().ids);
+    EXPECT_GT(store.record_count(), 0);
+    EXPECT_EQ(store.records(), records_of(data, search));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Listed, EveryMetric, testing::Range<std::size_t>(0, metric_list.size()));
+
+using WholeRun = WithInputs;
+
+TEST_F(WholeRun, ASearchLeavesNothingBehindInItsDataset) {
+  const Dataset data = open_dataset(genotypes());
+  const Search plain{.thresholds = {0.6}};
+  const std::vector<Record> before = records_of(data, plain);
+  run(data, {.fdr = {.target = 0.1, .rounds = 1}, .pair_filters = {.min_distance = 5000}},
+      {.path = at("other.tsv")});
+  EXPECT_EQ(records_of(data, plain), before);
+  EXPECT_EQ(std::ssize(data.labels().ids), data.vector_count());
+  EXPECT_TRUE(data.summary().notes.empty());
+}
+
+TEST_F(WholeRun, SparesItsInputAndRefusesOneThatHasChanged) {
+  const Dataset data = open_dataset(genotypes());
+  EXPECT_THROW(run(data, {.top = 1}, {.path = at("example.bim")}), UsageError);
+  shell_.output("komet generate example --vectors 300 --samples 200 --seed 9 --quiet");
+  EXPECT_THAT([&] { run(data, {.top = 1}, {.path = at("out.komet")}); },
+              ThrowsMessage<Error>(HasSubstr("example.")));
+  EXPECT_THAT([&] { estimate(data, {}); }, ThrowsMessage<Error>(HasSubstr("example.")));
+  EXPECT_FALSE(std::filesystem::exists(at("out.komet")));
+}
+
+TEST_F(WholeRun, RefusesWhatTheCommandLineCouldNotSay) {
+  const Dataset data = open_dataset(genotypes());
+  const auto refuses = [&](const Search& search, const Output& output, const char* words) {
+    EXPECT_THAT([&] { run(data, search, output); }, ThrowsMessage<UsageError>(HasSubstr(words)));
+  };
+  const ResultSink sink = [](std::span<const Record> /*records*/) {};
+  refuses({}, {}, "a path or a sink");
+  refuses({}, {.path = at("a.tsv"), .records = sink}, "a path or a sink");
+  refuses({}, {.records = sink, .resume = true}, "needs a store");
+  refuses({}, {.path = at("a.komet"), .phase = Phase{0, 2}}, "--phase 0/2");
+  refuses({}, {.path = at("a.komet"), .blocks = 0}, "--blocks 0");
+  refuses({}, {.path = at("a.tsv"), .matrix = MatrixOf::distance}, "no square matrix");
+  refuses({.way = 4}, {.records = sink}, "--way 4");
+  refuses({.fdr = {.target = NAN}}, {.records = sink}, "--fdr nan");
+  refuses({.fdr = {.rounds = 0}}, {.records = sink}, "--permutations 0");
+  refuses({.least_shared = -1}, {.records = sink}, "negative");
+  EXPECT_THROW(open_dataset({}), UsageError);
+  EXPECT_THROW(open_dataset({.path = at("example.bed"), .double_precision = true}), UsageError);
+  EXPECT_THROW(metric_named("pearson"), UsageError);
+  EXPECT_EQ(shell_.file_names().count("a.tsv") + shell_.file_names().count("a.komet"), 0);
+}
+
+TEST_F(WholeRun, AStoreOfAnUnknownMetricIsRefused) {
+  run(genotypes(), {.top = 1}, {.path = at("run.komet")});
+  shell_.output("sed -i 's/\"ccc\"/\"later\"/' run.komet/manifest.json");
+  EXPECT_THAT([&] { return Store(at("run.komet")); },
+              ThrowsMessage<Error>(HasSubstr("'later', which this komet lacks")));
+}
+
+TEST_F(WholeRun, AnEstimateOfASmallDatasetCountsItsRows) {
+  DataRequest few = genotypes();
+  few.reading.filters = {.chromosomes = {"1"}, .to_bp = 200'000};
+  const Dataset data = open_dataset(few);
+  ASSERT_LE(data.vector_count(), 256);
+  const Search search{.thresholds = {0.6}, .pair_filters = {.min_distance = 3000}};
+  const Estimate rows = estimate(data, search);
+  EXPECT_EQ(rows.trial_vectors, data.vector_count());
+  EXPECT_GT(rows.rows, 0);
+  EXPECT_EQ(rows.rows, static_cast<double>(records_of(data, search).size()));
+  EXPECT_FALSE(rows.is_at_most);
+  EXPECT_GT(rows.seconds, 0);
+  EXPECT_EQ(estimate(data, {.top = 7}).rows, 7);
+  EXPECT_TRUE(std::isnan(estimate(data, {.fdr = {.target = 0.05}}).rows));
+}
+
+}  // namespace
+}  // namespace komet::test
