@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/carriers.hpp>
 #include <komet/core/error.hpp>

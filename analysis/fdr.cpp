@@ -3,7 +3,7 @@
 #include <limits>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/distances.hpp>
 #include <komet/analysis/detail/rate_tables.hpp>

@@ -5,7 +5,7 @@
 #include <map>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/ancestry.hpp>
 #include <komet/analysis/detail/partition.hpp>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/apps/commands.hpp>
 #include <komet/apps/common/input_options.hpp>

@@ -1,6 +1,7 @@
 #include <string>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/apps/commands.hpp>
 #include <komet/apps/common/help_text.hpp>

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/apps/commands.hpp>
 #include <komet/apps/common/kernel_needs.hpp>

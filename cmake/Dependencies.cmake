@@ -67,6 +67,7 @@ endif()
 include(${CMAKE_CURRENT_LIST_DIR}/Provide.cmake)
 # Kokkos Kernels goes first, because it knows where the Kokkos is that it was built with.
 set(Kokkos_LAUNCH_COMPILER OFF)  # Kokkos would otherwise put its launcher before every compile.
+komet_forget_built()
 komet_find_installed(KokkosKernels)
 komet_find_installed(Kokkos)
 if(NOT KOMET_BACKEND STREQUAL "Cuda" AND NOT "CUDA" IN_LIST Kokkos_DEVICES)

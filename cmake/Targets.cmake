@@ -1,5 +1,4 @@
-# Gives each of the target's sources its folder as its group in a unity build. So a name in an unnamed namespace must
-# be unique in its folder.
+# Gives each of the target's sources its folder as its group in a unity build.
 function(komet_group_by_folder target)
   get_target_property(sources ${target} SOURCES)
   get_target_property(base ${target} SOURCE_DIR)
@@ -18,10 +17,15 @@ function(komet_set_options target)
   # A fused multiply-add rounds once where the formulas round twice, and records must match on every machine.
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                                            -Wno-sign-conversion)
-  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${KOMET_WARNINGS_AS_ERRORS} KOMET_OWN_TARGET ON
-                                             UNITY_BUILD ${KOMET_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
-  # Once all of its sources have been added.
-  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]] CALL komet_group_by_folder ${target})")
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${KOMET_WARNINGS_AS_ERRORS} KOMET_OWN_TARGET ON)
+  # So a name in an unnamed namespace must be unique in its target.
+  if(KOMET_UNITY_BUILD STREQUAL "target")
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  elseif(KOMET_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    # Once all of its sources have been added.
+    cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${PROJECT_SOURCE_DIR}]] CALL komet_group_by_folder ${target})")
+  endif()
 endfunction()
 
 # komet_use_kokkos(TARGET): lets the target's sources include Kokkos. With CUDA, all of them then go through nvcc.

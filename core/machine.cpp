@@ -2,7 +2,7 @@
 #include <vector>
 
 #include <Kokkos_Core.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 #ifdef _OPENMP
 #include <omp.h>

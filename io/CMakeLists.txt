@@ -97,6 +97,8 @@ komet_add_library(io
 target_link_libraries(komet_io PUBLIC Komet::core
   PRIVATE fmt::fmt libcsv::libcsv PkgConfig::utf8proc ZLIB::ZLIB $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
+target_compile_definitions(komet_io PRIVATE ZLIB_CONST)
+
 if(KOMET_WITH_HTSLIB)
   target_sources(komet_io PRIVATE detail/read/bcf_records.cpp detail/read/hts_stream.cpp detail/read/vcf.cpp
                                   detail/read/vcf_text.cpp)

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/text.hpp>
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/core/error.hpp>
 #include <komet/metrics/check_settings.hpp>

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/comm/detail/grid_choice.hpp>
 #include <komet/core/error.hpp>

@@ -5,6 +5,19 @@
 #include <komet/run/detail/open_dataset.hpp>
 
 namespace komet {
+namespace {
+
+/// A dataset must know its files even after the program has changed its folder.
+DataRequest with_absolute_paths(DataRequest request) {
+  Filters& filters = request.reading.filters;
+  for (std::filesystem::path* path : {&request.path, &request.reading.scratch_folder, &filters.extract,
+                                      &filters.exclude, &filters.keep, &filters.remove}) {
+    if (!path->empty() && *path != "-") *path = std::filesystem::absolute(*path);
+  }
+  return request;
+}
+
+}  // namespace
 
 std::string InputSummary::text() const {
   const auto text_of = [](const NameRange& names, std::string_view noun) {
@@ -31,7 +44,7 @@ Dataset open_dataset(const DataRequest& request, const Observer& observer) {
   std::shared_ptr<detail::OpenDataset> data;
   request.ranks.together([&] {
     detail::Watcher watcher(observer);
-    data = std::make_shared<detail::OpenDataset>(request);
+    data = std::make_shared<detail::OpenDataset>(with_absolute_paths(request));
     data->open(watcher);
     data->files_as_opened->check_unchanged();
   });

@@ -3,14 +3,13 @@
 #include <optional>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/detail/resources.hpp>
 #include <komet/core/stopwatch.hpp>
 #include <komet/io/detail/output/histogram_text.hpp>
 #include <komet/io/detail/results/ranking_file.hpp>
 #include <komet/io/detail/store/store_folder.hpp>
-#include <komet/metrics/check_settings.hpp>
 #include <komet/run/detail/files.hpp>
 #include <komet/run/detail/search_run.hpp>
 #include <komet/run/detail/shared_store.hpp>
@@ -115,11 +114,7 @@ Outcome carry_out(SearchRun& run, const std::function<void(const std::filesystem
   outcome.has_own_ranking = ranking && !ranking->empty();
   RankingFile ranking_file(outputs, results, ranking.value_or(RunRanking()));
   // A store that has been begun is judged by its own settings.
-  if (!store || !store->is_begun()) {
-    run.data.with_source([&](const auto& source) {
-      check_reach(run.search.way, source, run.data.request.metric, run.selection);
-    });
-  }
+  if (!store || !store->is_begun()) run.check_reach();
   plan_shuffles(run);
   // All is open now. A store must not be begun with the values of one version and the labels of another.
   check_inputs(run, outputs);
@@ -165,6 +160,7 @@ Estimate estimate(const Dataset& data, const Search& search) {
     detail::SearchRun state(data.state(), search, none, unseen);
     data.state().files_as_opened->check_unchanged();
     state.fit_to_data();
+    state.check_reach();
     if (ranks.rank() == 0) result = detail::estimate_search(state);
     ranks.ranks().broadcast(0, std::as_writable_bytes(std::span(&result, 1)));
   });

@@ -15,15 +15,15 @@ namespace komet::detail {
 namespace {
 
 constexpr Index most_variants = 8192;
-constexpr std::size_t components = 16;
+constexpr std::size_t ancestry_axes = 16;
 
 /// A number for each component.
-using Row = std::array<float, components>;
+using Row = std::array<float, ancestry_axes>;
 /// A variant's standardized value of each `Call`.
 using Standard = std::array<float, 4>;
 
 void add_scaled(Row& sum, float factor, const Row& row) {
-  for (std::size_t component = 0; component < components; ++component)
+  for (std::size_t component = 0; component < ancestry_axes; ++component)
     sum[component] += factor * row[component];
 }
 
@@ -128,7 +128,7 @@ class Subspace {
                    [&](Range batch, std::span<const CallWord> calls) { find_loadings(batch, calls); });
     std::vector<std::size_t> confirmed;
     const Index stretches = std::min<Index>(variants.size(), 32);
-    for (std::size_t component = 0; component < components; ++component) {
+    for (std::size_t component = 0; component < ancestry_axes; ++component) {
       // What an earlier component missed of its own direction shows in the later ones, and is nothing new.
       for (const std::size_t earlier : confirmed)
         remove_overlap(std::span(loadings_).subspan(variants.begin, variants.size()), component, earlier);
@@ -208,7 +208,7 @@ class Subspace {
 
   /// Gram and Schmidt's. The lengths that it divides by tend to the eigenvalues.
   void orthonormalize() {
-    for (std::size_t component = 0; component < components; ++component) {
+    for (std::size_t component = 0; component < ancestry_axes; ++component) {
       for (std::size_t earlier = 0; earlier < component; ++earlier)
         remove_overlap(basis_, component, earlier);
       const double length = lengths_[component] = std::sqrt(dot(basis_, component, component));
@@ -223,7 +223,7 @@ class Subspace {
   Index samples_;
   std::vector<Row> basis_;     ///< By sample.
   std::vector<Row> loadings_;  ///< By variant.
-  std::array<double, components> lengths_{};
+  std::array<double, ancestry_axes> lengths_{};
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include <span>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/distances.hpp>
 #include <komet/core/error.hpp>

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/analysis/detail/fdr_text.hpp>
 #include <komet/analysis/detail/number_text.hpp>

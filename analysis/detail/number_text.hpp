@@ -3,7 +3,7 @@
 #include <cmath>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/text.hpp>
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/apps/comet/flags.hpp>
 #include <komet/apps/program/option_values.hpp>

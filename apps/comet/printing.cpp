@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/apps/comet/printing.hpp>
 #include <komet/apps/program/messages.hpp>

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/apps/common/input_options.hpp>
 #include <komet/apps/program/option_values.hpp>

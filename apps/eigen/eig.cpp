@@ -1,6 +1,6 @@
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/apps/commands.hpp>
 #include <komet/apps/program/messages.hpp>

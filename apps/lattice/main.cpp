@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/apps/program/messages.hpp>
 #include <komet/apps/program/option_values.hpp>
@@ -76,12 +76,10 @@ struct Resources : RunOptions {
 };
 
 struct PionCommand : lattice::PionRequest, Resources {
-  bool has_kappa = false;
   std::optional<bool> antiperiodic;
 };
 
 void carry_out(PionCommand command, const Communicator& world) {
-  if (!command.has_kappa) throw UsageError("--kappa is required; see komet-lattice pion --help");
   if (!command.antiperiodic) throw UsageError("--time-boundary is required: periodic or antiperiodic");
   command.antiperiodic_time = *command.antiperiodic;
   check_printing_spares(command.gauge);
@@ -119,10 +117,8 @@ void add_pion_command(Program& program) {
       "  komet-lattice pion gauge.nersc --kappa 0.12 --time-boundary antiperiodic",
       [kept](const Communicator& world) { carry_out(*kept, world); }, card_if_any);
   add.path("GAUGE", "", "A NERSC gauge file", request.gauge);
-  add.value("--kappa", "K", "The hopping parameter: M = 1 - K H. Required", [&](Text text) {
-    request.kappa = parse_number(text);
-    request.has_kappa = true;
-  });
+  add.value("--kappa", "K", "The hopping parameter: M = 1 - K H. Required",
+            [&](Text text) { request.kappa = parse_number(text); });
   add.either("--time-boundary", "Required; space is periodic", request.antiperiodic,
              std::pair(std::string("periodic"), false), std::pair(std::string("antiperiodic"), true));
   add.value("--tolerance", "R", "For |b - M x| / |b|. Default: 1e-12, or 1e-6 in single precision",

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/input.hpp>
 #include <komet/io/text.hpp>

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/apps/program/option_values.hpp>
 #include <komet/core/error.hpp>

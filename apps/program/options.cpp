@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/apps/program/option_values.hpp>
 #include <komet/apps/program/options.hpp>

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/apps/program/handover.hpp>
 #include <komet/apps/program/messages.hpp>

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/apps/program/messages.hpp>
 #include <komet/apps/similarity/command.hpp>

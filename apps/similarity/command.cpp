@@ -4,7 +4,7 @@
 #include <csignal>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/apps/common/progress_bar.hpp>
 #include <komet/apps/program/messages.hpp>

@@ -1,7 +1,7 @@
 #include <memory>
 #include <variant>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/apps/commands.hpp>
 #include <komet/apps/common/input_options.hpp>

@@ -3,7 +3,7 @@
 #include <memory>
 #include <new>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <komet/io/detail/text.hpp>

@@ -10,15 +10,15 @@ namespace komet::perf {
 
 void register_yardsticks() {
   register_benchmark("yardstick/ssyrk", 1, [](benchmark::State& state) {
-    constexpr int vectors = 6000;
+    constexpr int rows = 6000;
     constexpr int samples = 16'384;
-    const std::vector<float> input(std::size_t{vectors} * samples, 1);
-    std::vector<float> products(std::size_t{vectors} * vectors);
+    const std::vector<float> input(std::size_t{rows} * samples, 1);
+    std::vector<float> products(std::size_t{rows} * rows);
     while (state.KeepRunning()) {
-      cblas_ssyrk(CblasRowMajor, CblasUpper, CblasNoTrans, vectors, samples, 1, input.data(), samples, 0,
-                  products.data(), vectors);
+      cblas_ssyrk(CblasRowMajor, CblasUpper, CblasNoTrans, rows, samples, 1, input.data(), samples, 0,
+                  products.data(), rows);
     }
-    report_rate(state, Index{vectors} * (vectors - 1) / 2 * samples);
+    report_rate(state, Index{rows} * (rows - 1) / 2 * samples);
     state.SetLabel(openblas_get_corename());
   });
 }

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/comm/detail/ranks.hpp>
 #include <komet/core/detail/resources.hpp>
@@ -15,6 +15,7 @@ namespace {
 Index default_memory() { return usable_memory() / 4 * 3; }
 
 Budget shares_of(Index total, bool was_requested, int ranks) {
+  if (was_requested && total < 1) throw UsageError(fmt::format("--memory {}: give 1 byte or more", total));
   const Index quarter = divide_up(total, 4);
   // Each of several ranks parses a whole text input, so each keeps it on disk, and only its own part in
   // memory.
@@ -32,8 +33,6 @@ Budget divide_memory(std::optional<Index> requested, int ranks) {
 }
 
 Budget budget_for(std::optional<Index> requested, const Communicator& ranks) {
-  if (requested && *requested < 1)
-    throw UsageError(fmt::format("--memory {}: give 1 byte or more", *requested));
   const Index own = requested ? *requested : default_memory() / ranks.node_size();
   return shares_of(ranks.ranks().reduced(own, Reduction::least), requested.has_value(), ranks.size());
 }

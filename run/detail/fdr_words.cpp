@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/number_text.hpp>
 #include <komet/io/text.hpp>

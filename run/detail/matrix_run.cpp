@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/stopwatch.hpp>
 #include <komet/io/detail/output/file_kind.hpp>

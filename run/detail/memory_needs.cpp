@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/comm/detail/grid_choice.hpp>
 #include <komet/io/detail/limits.hpp>

@@ -3,7 +3,7 @@
 #include <functional>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/names/name_list.hpp>
 #include <komet/io/detail/notes.hpp>

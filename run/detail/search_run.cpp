@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/detail/host_tasks.hpp>
 #include <komet/metrics/check_settings.hpp>
@@ -44,6 +44,11 @@ void SearchRun::fit_to_data() {
   outcome.input = data.summary;
   outcome.open_seconds = data.open_seconds;
   apply_pair_filters(search.pair_filters, search.way, data, selection, outcome.input.notes);
+}
+
+void SearchRun::check_reach() const {
+  data.with_source(
+      [&](const auto& source) { komet::check_reach(search.way, source, data.request.metric, selection); });
 }
 
 void SearchRun::compare(const ResultSink& sink, const UnitList* list) {

@@ -27,6 +27,9 @@ struct SearchRun {
   /// Collective, once the data is open: the defaults that it decides, the memory, and the filters on pairs.
   void fit_to_data();
 
+  /// Refuses a threshold that no value can pass.
+  void check_reach() const;
+
   /// Collective, inside the stage `comparing`.
   void compare(const ResultSink& sink, const UnitList* list = nullptr);
   /// The same, as the whole of that stage.

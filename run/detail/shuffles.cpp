@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/distances.hpp>
 #include <komet/analysis/detail/fdr_text.hpp>

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/analysis/detail/distances.hpp>
 #include <komet/comm/detail/schedule.hpp>

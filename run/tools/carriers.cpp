@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <set>
 
@@ -31,6 +32,8 @@ Index count_differing(const std::vector<detail::CarrierRow>& rows) {
 CarriersOutcome compare_carriers(const CarriersRequest& request) {
   if (request.sheet.path.empty())
     throw UsageError("give --groups SHEET, a table of the samples and their groups");
+  if (std::isnan(request.most_missing) || request.most_missing < 0 || request.most_missing > 1)
+    throw UsageError("--missing-nodes: give a share from 0 to 1");
   detail::compression_of(request.output);
   detail::RankingRequest source{request.input, request.reading, request.quantile, request.normalize};
   std::vector<std::filesystem::path> inputs = detail::files_read(source.input, source.reading);

@@ -1,6 +1,6 @@
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/opening.hpp>
@@ -50,12 +50,14 @@ InputSummary write_numbers(ConvertRequest& request, detail::OutputFiles& outputs
 
 }  // namespace
 
-InputSummary convert(ConvertRequest request) {
+InputSummary convert(const ConvertRequest& given) {
+  ConvertRequest request = given;
   const std::string extension = to_lower(request.output.extension().native());
   if (extension != ".bed" && extension != ".npy") {
     throw UsageError("give -o NAME.bed for genotypes, or -o NAME.npy for numbers");
   }
   if (!request.reading.format) request.reading.format = format_of(request.input);
+  if (request.memory < 1) throw UsageError(fmt::format("--memory {}: give 1 byte or more", request.memory));
   // The other half is for the batches that pass through the filters and the writer.
   request.reading.memory = request.memory / 2;
 

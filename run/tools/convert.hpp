@@ -16,6 +16,6 @@ struct ConvertRequest {
 };
 
 /// `komet convert`: filters an input into a file that a search reads in place.
-InputSummary convert(ConvertRequest request);
+InputSummary convert(const ConvertRequest& given);
 
 }  // namespace komet

@@ -2,7 +2,7 @@
 #include <complex>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/detail/resources.hpp>
 #include <komet/core/error.hpp>
@@ -29,6 +29,7 @@ Range wanted_indices(const EigRequest& request, const DenseMatrix& a) {
   const Range range = request.largest    ? Range{a.rows - *request.largest, a.rows}
                       : request.smallest ? Range{0, *request.smallest}
                                          : request.indices.value_or(Range{0, a.rows});
+  if (range.size() < 1 && a.rows > 0) throw UsageError("ask for 1 or more eigenvalues");
   if (range.begin < 0 || range.end > a.rows) {
     throw UsageError(fmt::format("{} has only {}; ask for fewer", a.name, counted(a.rows, "eigenvalue")));
   }

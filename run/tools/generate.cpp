@@ -3,7 +3,7 @@
 #include <system_error>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/block_source.hpp>
 #include <komet/core/error.hpp>
@@ -33,7 +33,8 @@ std::vector<Workload> choose_workloads(const GenerateRequest& request) {
     workload.samples = request.samples.value_or(workload.samples);
     workload.missing = request.missing.value_or(workload.missing);
     if (request.seed) workload.seed = *request.seed;
-    if (workload.vectors < 1 || workload.samples < 1 || workload.missing < 0 || workload.missing >= 1)
+    const bool is_share = workload.missing >= 0 && workload.missing < 1;
+    if (workload.vectors < 1 || workload.samples < 1 || !is_share)
       throw UsageError("give --vectors and --samples of 1 or more, and a --missing from 0 to below 1");
   }
   return workloads;

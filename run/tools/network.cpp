@@ -1,6 +1,7 @@
+#include <cmath>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/bloc_text.hpp>
 #include <komet/analysis/detail/exports.hpp>
@@ -12,6 +13,7 @@
 namespace komet {
 
 NetworkOutcome write_network(const NetworkRequest& request, const Observer& observer) {
+  if (std::isnan(request.threshold.value_or(0))) throw UsageError("--threshold: give a number");
   detail::OutputFiles outputs({request.run, detail::ranking_file_of(request.run)});
   std::vector<std::pair<detail::Export, detail::OutputFile*>> writers;
   detail::RunNetwork::Options options{.threshold = request.threshold};

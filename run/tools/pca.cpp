@@ -2,7 +2,7 @@
 #include <memory>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/pca/components.hpp>
 #include <komet/analysis/detail/pca/outputs.hpp>

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/metrics/detail/driver/cost_model.hpp>
@@ -11,9 +11,10 @@
 namespace komet {
 
 Plan plan_job(const PlanRequest& request) {
+  const auto is_rate = [](double rate) { return rate > 0; };
   if (request.way != 2 && request.way != 3)
     throw UsageError(fmt::format("--way {}: give 2 or 3", request.way));
-  if (request.vectors < request.way || request.samples < 1 || request.comparisons_per_second <= 0) {
+  if (request.vectors < request.way || request.samples < 1 || !is_rate(request.comparisons_per_second)) {
     throw UsageError(
         fmt::format("give --vectors ({} or more), --samples and --rate; the summary of a short run on one "
                     "rank shows its rate",
@@ -21,6 +22,8 @@ Plan plan_job(const PlanRequest& request) {
   }
   if (request.ranks < 1 || request.blocks.value_or(1) < 1)
     throw UsageError("give --ranks and --blocks of 1 or more");
+  if (!is_rate(request.link_bytes_per_second) || !is_rate(request.read_bytes_per_second))
+    throw UsageError("give --link and --disk above 0");
   const detail::ModelJob job{
       request.way, request.vectors, request.samples,
       detail::vector_size(info_of(request.metric), request.double_precision, request.samples),

@@ -1,4 +1,6 @@
-#include <fmt/core.h>
+#include <cmath>
+
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/report/findings.hpp>
 #include <komet/analysis/detail/report/page.hpp>
@@ -69,6 +71,7 @@ void write_report(const ReportRequest& request) {
       extension == ".json") {
     throw UsageError(fmt::format("-o {}: the report is a web page; name a .html", request.output.native()));
   }
+  if (std::isnan(request.threshold.value_or(0))) throw UsageError("--threshold: give a number");
   detail::OutputFiles outputs({request.run, detail::ranking_file_of(request.run), request.fdr_table,
                                request.settings, request.carriers});
   detail::OutputFile& output = outputs.add(request.output);

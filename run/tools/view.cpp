@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/output/histogram_text.hpp>
 #include <komet/io/detail/results/ranking_file.hpp>
@@ -12,6 +12,7 @@ namespace komet {
 
 ViewOutcome view_store(const ViewRequest& request, const Observer& observer) {
   const detail::Compression compression = detail::compression_of(request.output);
+  const detail::Budget budget = detail::divide_memory(request.memory);
   detail::Watcher watcher(observer);
   std::optional<detail::StoreReader> checked;
   watcher.during(Stage::checking, [&] { checked.emplace(request.store); });
@@ -33,7 +34,7 @@ ViewOutcome view_store(const ViewRequest& request, const Observer& observer) {
   detail::ResultWriter writer(format, results.file(),
                               {.sort = !manifest.top,
                                .compression = compression,
-                               .sort_memory = request.memory.value_or(detail::divide_memory({}).sort),
+                               .sort_memory = request.memory ? budget.total : budget.sort,
                                .scratch_folder = detail::scratch_folder_for(results),
                                .max_output = request.max_output});
   writer.limit().check(writer.least_footprint(static_cast<double>(store.record_count())));

@@ -68,7 +68,8 @@ def main() -> None:
     kind = "A quick" if options.quick else "A full"
     inputs = f", on inputs with 1/{shrink} of the vectors" if options.quick else ""
     table = figures.table(medians, rounds)
-    table += f"\n{kind} run of `scripts/compare`{inputs}: {threads} threads of {processor()}, {datetime.date.today()}.\n"
+    machine = f"{threads} threads of {processor()}, {datetime.date.today()}"
+    table += f"\n{kind} run of `scripts/compare`{inputs}: {machine}.\n"
     Path("table.md").write_text(table)
     print(table, end="")
     if options.update_docs:

@@ -28,7 +28,9 @@ def medians_of(runs: list[Run]) -> Medians:
         same = [run for run in runs if (run.label, run.kind) == (first.label, first.kind)]
         seconds = statistics.median(run.seconds for run in same)
         peak = max(run.peak_bytes for run in same)
-        medians.setdefault(first.label, {})[first.kind] = Median(len(same), seconds, first.comparisons / seconds, peak)
+        medians.setdefault(first.label, {})[first.kind] = Median(
+            len(same), seconds, first.comparisons / seconds, peak
+        )
     return medians
 
 
@@ -46,7 +48,12 @@ def table(medians: Medians, rounds: int) -> str:
     for label, kinds in medians.items():
         whole, pruned = next(iter(kinds.values())), kinds.get("pruned")
         peak = max(median.peak_bytes for median in kinds.values())
-        cells = [label, f"{whole.seconds:.2f}{' †' if whole.runs < rounds else ''}", f"{whole.rate:.2e}", in_s(whole)]
+        cells = [
+            label,
+            f"{whole.seconds:.2f}{' †' if whole.runs < rounds else ''}",
+            f"{whole.rate:.2e}",
+            in_s(whole),
+        ]
         cells += [f"{pruned.seconds:.2f}", in_s(pruned)] if pruned else ["", ""]
         text += f"| {' | '.join(cells)} | {f'{peak / 1e6:.0f}' if peak else ''} |\n"
     return text + ("\n† One run.\n" if "†" in text else "")

@@ -100,7 +100,9 @@ def find_peers() -> None:
 
 def time_plink(plink: str, stem: str) -> Run:
     variants, samples = (len(Path(stem + suffix).read_text().splitlines()) for suffix in (".bim", ".fam"))
-    options = f"--r2-unphased inter-chr --ld-window-r2 0.7 --threads {os.environ['OMP_NUM_THREADS']} --out plink"
+    options = (
+        f"--r2-unphased inter-chr --ld-window-r2 0.7 --threads {os.environ['OMP_NUM_THREADS']} --out plink"
+    )
     _, seconds = run(plink, "--bfile", stem, *options.split())
     label = f"PLINK {run(plink, '--version')[0].split()[1]}, r² of `{stem}.bed`"
     return Run(label, "peer", variants * (variants - 1) * samples / 2, seconds)
@@ -108,7 +110,9 @@ def time_plink(plink: str, stem: str) -> Run:
 
 def time_peers(shrink: int) -> Iterator[Run]:
     """The first is the yardstick."""
-    printed, _ = run(PROGRAMS / "komet_benchmarks", "--benchmark_filter=yardstick/ssyrk", "--benchmark_format=csv")
+    printed, _ = run(
+        PROGRAMS / "komet_benchmarks", "--benchmark_filter=yardstick/ssyrk", "--benchmark_format=csv"
+    )
     row = next(row for row in csv.reader(printed.splitlines()) if "ssyrk" in row[0])
     seconds = float(row[2]) / 1000
     yield Run("OpenBLAS `ssyrk`, bare", "peer", seconds * float(row[-1]), seconds)

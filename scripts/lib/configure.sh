@@ -23,6 +23,13 @@ read_arguments() {
   done
 }
 
+# As with CMake itself, an option holds for later calls until it is given another value.
+recall_options() {
+  mapfile -t options < <(
+    { cat "$build/setup.options" 2>/dev/null || true; printf '%s\n' "${options[@]}"; } |
+      awk -F '[:=]' 'NF { last[$1] = $0 } END { for (name in last) print last[name] }' | LC_ALL=C sort)
+}
+
 require_tools() {
   [[ $preset != power9-v100 ]] || on_power ||
     die "power9-v100 builds only on a POWER9 machine, and this one is $(uname -m)." \
@@ -42,22 +49,24 @@ require_tools() {
 
 # Shows only the lines that say what is being built.
 run_cmake() {
-  cmake -S "$root" --preset "$preset" -B "$build" "${options[@]}" 2>&1 | tee "$build/setup.log" |
+  cmake --fresh -S "$root" --preset "$preset" -B "$build" "${options[@]}" 2>&1 | tee "$build/setup.log" |
     { grep --line-buffered '^==>' >&2 || true; }
 }
 
-# For a CUDA build, configures the folder of the CPU programs that it runs without a card.
+# configure_as_twin PRESET BUILD OPTION...: those of the CUDA build. A Kokkos that is installed for CUDA cannot serve
+# its twin, nor a Kokkos Kernels that is meant for that one.
+configure_as_twin() {
+  local preset=openmp build=$2-cpu options
+  [[ $1 != power9-v100 ]] || preset=power9
+  [[ ${KOMET_KOKKOS_SOURCE:-} ]] || unset KOMET_KOKKOS_KERNELS_SOURCE
+  mapfile -t options < <(printf '%s\n' "${@:3}" -DKOMET_{INSTALL=OFF,OWN_KOKKOS=ON} | grep -vE '^-D(Kokkos|KOMET_(BACKEND|KOKKOS_ARCH))')
+  configure
+}
+
+# For a CUDA build, configures the folder of the CPU programs that it runs without a card, unless the user has named one.
 configure_twin() {
   is_cuda_preset "$preset" && [[ ${options[*]} != *-DKOMET_CPU_BUILD[:=]* ]] || return 0
-  [[ ! -f $build/build.ninja || $(cmake_setting "$build" KOMET_CPU_BUILD) == "$build-cpu" ]] || return 0
-  # A Kokkos that is installed for CUDA cannot serve it, nor a Kokkos Kernels that is meant for that one.
-  if (
-    [[ ${KOMET_KOKKOS_SOURCE:-} ]] || unset KOMET_KOKKOS_KERNELS_SOURCE
-    mapfile -t options < <(printf '%s\n' "${options[@]}" -DKOMET_{INSTALL=OFF,OWN_KOKKOS=ON} | grep -vE '^(-D(Kokkos|KOMET_BACKEND)|$)')
-    if [[ $preset == power9-v100 ]]; then preset=power9; else preset=openmp; fi
-    build=$build-cpu
-    configure
-  ); then
+  if (configure_as_twin "$preset" "$build" "${options[@]}"); then
     options+=("-DKOMET_CPU_BUILD=$build-cpu")
   else
     say "WARNING: for the reason above, this build gets no CPU kernels, and will need a GPU. See docs/building.md"
@@ -70,12 +79,15 @@ configure() {
   mkdir -p "$build"
   exec 8>"$build/setup.lock"
   flock 8
+  recall_options
+  local given=("${options[@]}") wanted missing
   if [[ $preset == power9 ]] && ! on_power; then prepare_cross_build; fi
   configure_twin
-  local wanted missing
-  wanted=$(declare -p options && cat "$root/CMakePresets.json" && env | grep -E '^(KOMET_\w+_SOURCE|\w+_ROOT)=' | sort || true)
+  wanted=$(declare -p options; cat "$root/CMakePresets.json"; env | sed -nE \
+    '/^(CXX|CXXFLAGS|LDFLAGS|CMAKE_PREFIX_PATH|PKG_CONFIG_PATH|KOMET_(CACHE|\w+_SOURCE)|(Kokkos\w*|hwy|CUDAToolkit)_(ROOT|DIR))=/p' | sort)
   [[ ! -f $build/build.ninja || ! -f $build/setup.settings || $wanted != "$(<"$build/setup.settings")" ]] || return 0
 
+  # Afresh, since CMake would keep the compiler and the libraries that it found before.
   say "Configuring $build"
   rm -f "$build"/{setup.settings,missing-packages}
   if have ccache; then export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER-ccache}; fi
@@ -85,6 +97,7 @@ configure() {
     install_packages "${missing[@]}"
     run_cmake || cmake_failed
   fi
+  printf '%s\n' "${given[@]}" >"$build/setup.options"
   echo "$wanted" >"$build/setup.settings"
 }
 

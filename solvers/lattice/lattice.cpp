@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -134,17 +135,21 @@ void generate_gauge(const std::filesystem::path& output, const GaugeRequest& req
 }
 
 PionOutcome pion_correlator(const PionRequest& request, const Placement& placement) {
+  if (!request.kappa || !std::isfinite(*request.kappa))
+    throw UsageError("--kappa is required; see komet-lattice pion --help");
   check_rows(request.form.link_rows);
   const qcd::EngineSettings settings = settings_of(request);
   const double tolerance =
       request.tolerance.value_or(settings.precision == Precision::single ? 1e-6 : qcd::Stopping().tolerance);
+  if (std::isnan(tolerance) || tolerance <= 0 || tolerance >= 1)
+    throw UsageError(fmt::format("--tolerance {}: give a number above 0 and below 1", tolerance));
   PionOutcome outcome;
   placement.ranks.together([&] {
     const qcd::NerscFile file(request.gauge);
     const qcd::Domain domain(placement.ranks.ranks(), file.header().extents, placement.grid);
     require_memory(domain, copies_of_links(settings), placement.ranks);
     const auto engine = make_engine(file.read(domain), settings);
-    qcd::Solver solver(*engine, request.kappa, {tolerance, request.most_iterations});
+    qcd::Solver solver(*engine, *request.kappa, {tolerance, request.most_iterations});
     const auto [correlator, convergence] = pion(solver);
     outcome = {.correlator = correlator,
                .least_resolved =

@@ -64,7 +64,7 @@ void generate_gauge(const std::filesystem::path& output, const GaugeRequest& req
 
 struct PionRequest {
   std::filesystem::path gauge{};
-  double kappa = 0;
+  std::optional<double> kappa{};  ///< The hopping parameter. It must be set.
   bool antiperiodic_time = false;
   std::optional<double> tolerance{};  ///< For |b - M x| / |b|. Default: 1e-12, or 1e-6 in single precision.
   Index most_iterations = 10'000;     ///< For each solve.

@@ -1,7 +1,7 @@
 #include <random>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/command.hpp"

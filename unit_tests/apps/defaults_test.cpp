@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "stored_runs.hpp"

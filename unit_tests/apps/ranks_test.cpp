@@ -1,7 +1,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stored_runs.hpp"
 #include "support/launcher.hpp"

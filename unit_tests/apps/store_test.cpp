@@ -3,7 +3,7 @@
 #include <random>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/store/store.hpp>

@@ -2,7 +2,7 @@
 #include <numbers>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/prepare/genotype_counts.hpp>
 #include <komet/io/detail/prepare/place_line.hpp>

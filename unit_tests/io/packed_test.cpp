@@ -1,7 +1,7 @@
 #include <atomic>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/files/byte_store.hpp>
 #include <komet/io/detail/read/matrix_source.hpp>

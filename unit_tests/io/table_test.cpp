@@ -2,7 +2,7 @@
 #include <cstring>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <komet/io/detail/files/line_reader.hpp>

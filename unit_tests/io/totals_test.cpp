@@ -2,7 +2,7 @@
 #include <numeric>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reading.hpp"
 #include "support/scratch_folder.hpp"

@@ -1,7 +1,7 @@
 #include <array>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <htslib/vcf.h>
 #include <zlib.h>
 

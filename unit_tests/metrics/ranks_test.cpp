@@ -3,7 +3,7 @@
 #include <cstring>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <komet/comm/detail/ranks.hpp>

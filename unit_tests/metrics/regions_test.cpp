@@ -24,7 +24,7 @@ class Regions : public testing::Test {
     Kokkos::Tools::Experimental::set_pop_region_callback([] { open.pop_back(); });
   }
 
-  ~Regions() override {
+  void TearDown() override {
     Kokkos::Tools::Experimental::set_push_region_callback(nullptr);
     Kokkos::Tools::Experimental::set_pop_region_callback(nullptr);
   }

@@ -2,7 +2,13 @@
 
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <komet/run/tools/carriers.hpp>
+#include <komet/run/tools/comet.hpp>
+#include <komet/run/tools/network.hpp>
+#include <komet/run/tools/plan.hpp>
+#include <komet/run/tools/view.hpp>
 
 #include "runs.hpp"
 
@@ -81,6 +87,26 @@ TEST_F(WholeRun, SparesItsInputAndRefusesOneThatHasChanged) {
   EXPECT_FALSE(std::filesystem::exists(at("out.komet")));
 }
 
+TEST_F(WholeRun, KnowsItsFilesAfterTheProgramChangesItsFolder) {
+  const std::filesystem::path home = std::filesystem::current_path();
+  const std::filesystem::path list = shell_.folder.write("some.txt", "v1\nv2\nv3\n");
+  std::filesystem::current_path(shell_.folder.path());
+  const Dataset data = open_dataset({.path = "example.bed", .reading = {.filters = {.extract = "some.txt"}}});
+  std::filesystem::current_path(home);
+  EXPECT_THROW(run(data, {}, {.path = list}), UsageError);
+  EXPECT_THROW(run(data, {}, {.path = at("example.bed")}), UsageError);
+  EXPECT_EQ(run(data, {}, {.path = at("out.tsv")}).summary.compared, 3);
+}
+
+TEST_F(WholeRun, TheOtherCommandsCheckTheirOwnRequests) {
+  EXPECT_THROW(generate_inputs({.names = {"example"}, .folder = at("new"), .missing = NAN}), UsageError);
+  EXPECT_THROW(plan_job({.vectors = 9, .samples = 9, .comparisons_per_second = 1, .memory = -5}), UsageError);
+  EXPECT_THROW(view_store({.store = at("run.komet"), .memory = 0}), UsageError);
+  EXPECT_THROW(compare_carriers({.sheet = {"groups.csv"}, .most_missing = -1}), UsageError);
+  EXPECT_THROW(write_network({.run = at("run.komet"), .threshold = NAN}), UsageError);
+  EXPECT_THROW(comet::genomics_metric({}), UsageError);
+}
+
 TEST_F(WholeRun, RefusesWhatTheCommandLineCouldNotSay) {
   const Dataset data = open_dataset(genotypes());
   const auto refuses = [&](const Search& search, const Output& output, const char* words) {
@@ -105,7 +131,7 @@ TEST_F(WholeRun, RefusesWhatTheCommandLineCouldNotSay) {
 
 TEST_F(WholeRun, AStoreOfAnUnknownMetricIsRefused) {
   run(genotypes(), {.top = 1}, {.path = at("run.komet")});
-  shell_.output("sed -i 's/\"ccc\"/\"later\"/' run.komet/manifest.json");
+  shell_.output(R"(sed -i 's/"ccc"/"later"/' run.komet/manifest.json)");
   EXPECT_THAT([&] { return Store(at("run.komet")); },
               ThrowsMessage<Error>(HasSubstr("'later', which this komet lacks")));
 }
@@ -123,6 +149,7 @@ TEST_F(WholeRun, AnEstimateOfASmallDatasetCountsItsRows) {
   EXPECT_FALSE(rows.is_at_most);
   EXPECT_GT(rows.seconds, 0);
   EXPECT_EQ(estimate(data, {.top = 7}).rows, 7);
+  EXPECT_THROW(estimate(data, {.thresholds = {9}}), UsageError);
   EXPECT_TRUE(std::isnan(estimate(data, {.fdr = {.target = 0.05}}).rows));
 }
 

@@ -14,7 +14,10 @@ class Layout(unittest.TestCase):
             "run/run.hpp": ["komet/metrics/settings.hpp"],
             "run/run.cpp": ["komet/io/detail/text.hpp"],
             "metrics/search.cpp": ["komet/metrics/detail/driver/job.hpp", "komet/metrics/triples.hpp"],
-            "metrics/detail/driver/job.hpp": ["komet/metrics/detail/ps/levels.hpp", "komet/metrics/settings.hpp"],
+            "metrics/detail/driver/job.hpp": [
+                "komet/metrics/detail/ps/levels.hpp",
+                "komet/metrics/settings.hpp",
+            ],
             "metrics/detail/kernels/simd/cpu.cpp": ["komet/metrics/detail/kernels/kernel.hpp"],
         }
         self.assertEqual(faults(allowed), [])
@@ -36,5 +39,7 @@ class Layout(unittest.TestCase):
                 self.assertIn(words, fault)
 
     def test_follows_the_headers_of_run_to_kokkos(self):
-        (fault,) = faults({"run/run.hpp": ["komet/metrics/pairs.hpp"], "metrics/pairs.hpp": ["Kokkos_Core.hpp"]})
+        (fault,) = faults(
+            {"run/run.hpp": ["komet/metrics/pairs.hpp"], "metrics/pairs.hpp": ["Kokkos_Core.hpp"]}
+        )
         self.assertIn("run/run.hpp leads to <Kokkos_Core.hpp>", fault)

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/pca/components.hpp>
 #include <komet/comm/detail/ranks.hpp>

@@ -3,7 +3,7 @@
 #include <limits>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/pca/matrices.hpp>
 #include <komet/core/error.hpp>

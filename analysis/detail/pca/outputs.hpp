@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/pca_settings.hpp>
 #include <komet/io/detail/names/sample_sheet.hpp>

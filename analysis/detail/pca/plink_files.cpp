@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/pca/outputs.hpp>
 #include <komet/io/detail/output/tsv_cell.hpp>

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/pca/matrices.hpp>
 #include <komet/core/detail/host_tasks.hpp>

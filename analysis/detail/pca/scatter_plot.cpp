@@ -3,7 +3,7 @@
 #include <cmath>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/markup.hpp>
 #include <komet/analysis/detail/pca/outputs.hpp>
@@ -12,10 +12,10 @@
 namespace komet::detail {
 namespace {
 
-constexpr double left = 80;
-constexpr double right = 600;
-constexpr double top = 20;
-constexpr double bottom = 480;
+constexpr double plot_left = 80;
+constexpr double plot_right = 600;
+constexpr double plot_top = 20;
+constexpr double plot_bottom = 480;
 constexpr double legend_width = 190;
 constexpr int legend_rows = 26;
 
@@ -50,13 +50,14 @@ std::string scatter_plot(const PrincipalComponents& components, const std::vecto
                          const SampleGroups& groups) {
   const auto xs = std::span(components.scores).first(names.size());
   const auto ys = std::span(components.scores).subspan(names.size(), names.size());
-  const PlotAxis x = axis_of(components, 0, xs, left, right);
-  const PlotAxis y = axis_of(components, 1, ys, bottom, top);
+  const PlotAxis x = axis_of(components, 0, xs, plot_left, plot_right);
+  const PlotAxis y = axis_of(components, 1, ys, plot_bottom, plot_top);
   const auto group_count = static_cast<int>(groups.names.size());
   const int entries = group_count + (groups.ungrouped.empty() ? 0 : 1);
 
   Svg svg("The first two components",
-          right + 20 + legend_width * static_cast<double>(divide_up(entries, legend_rows)), bottom + 50);
+          plot_right + 20 + legend_width * static_cast<double>(divide_up(entries, legend_rows)),
+          plot_bottom + 50);
   draw_axes(svg, x, y);
   for (std::size_t point = 0; point < names.size(); ++point) {
     const int group = groups.of_sample.empty() ? 0 : groups.of_sample[point];
@@ -66,7 +67,7 @@ std::string scatter_plot(const PrincipalComponents& components, const std::vecto
   }
   for (int entry = 0; entry < entries; ++entry) {
     const int column = entry / legend_rows;
-    const Point place{right + 25 + legend_width * column, top + 8 + 18 * (entry % legend_rows)};
+    const Point place{plot_right + 25 + legend_width * column, plot_top + 8 + 18 * (entry % legend_rows)};
     const bool is_group = entry < group_count;
     svg.dot(place, 5, colour_of(is_group ? entry : -1));
     svg.text({place.x + 11, place.y}, is_group ? shortened(groups.names[entry], 24) : "(no group)");

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/analysis/detail/markup.hpp>
 #include <komet/analysis/detail/report/figures.hpp>

@@ -82,7 +82,7 @@ std::string network_sections(const RunNetwork& network, const ReportContents& co
          html::figure(genome_map(network));
 }
 
-std::string share_text(const Proportion& carriers) {
+std::string proportion_text(const Proportion& carriers) {
   return fmt::format("{} of {} ({})", count_text(carriers.count), count_text(carriers.total),
                      percent_text(static_cast<double>(carriers.count) / static_cast<double>(carriers.total)));
 }
@@ -114,8 +114,8 @@ std::string carrier_section(std::vector<CarrierRow> tests, bool is_ranked) {
   std::vector<html::Row> rows;
   for (const CarrierRow& row : tests) {
     const auto& [ratio, low, high, p] = row.association;
-    rows.push_back({std::to_string(row.bloc), count_text(row.nodes), row.group, share_text(row.carriers),
-                    row.versus, share_text(row.versus_carriers),
+    rows.push_back({std::to_string(row.bloc), count_text(row.nodes), row.group, proportion_text(row.carriers),
+                    row.versus, proportion_text(row.versus_carriers),
                     fmt::format("{:.2f} ({:.2f}–{:.2f})", ratio, low, high), statistic_text(p, 2),
                     statistic_text(row.q, 2)});
   }

@@ -2,7 +2,7 @@
 #include <initializer_list>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <komet/analysis/detail/number_text.hpp>

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/matrices/dense_matrix.hpp>
 #include <komet/io/detail/output/file_kind.hpp>

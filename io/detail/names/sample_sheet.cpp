@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/names/group_column.hpp>

@@ -3,7 +3,6 @@
 #include <memory>
 #include <new>
 
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <komet/core/error.hpp>

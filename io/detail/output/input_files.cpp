@@ -1,6 +1,6 @@
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <komet/core/error.hpp>

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/output/row_format.hpp>
 #include <komet/io/detail/output/tsv_cell.hpp>

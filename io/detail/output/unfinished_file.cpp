@@ -1,7 +1,7 @@
 #include <array>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <komet/core/error.hpp>

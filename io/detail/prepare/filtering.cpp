@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/notes.hpp>
@@ -23,7 +23,7 @@ namespace komet::detail {
 namespace {
 
 /// Of a vector or a sample.
-struct Cells {
+struct CellCounts {
   Index missing = 0;
   Index positive = 0;
 };
@@ -39,7 +39,7 @@ void count_cells(std::span<const CallWord> words, Index samples, const Count& co
   for (Index word = 0; word < std::ssize(words); ++word) {
     for (CallWord rest = missing_in(words[word]); rest != 0; rest &= rest - 1) {
       const Index sample = word * calls_per_word + std::countr_zero(rest) / 2;
-      if (sample < samples) count(sample, Cells{.missing = 1});
+      if (sample < samples) count(sample, CellCounts{.missing = 1});
     }
   }
 }
@@ -47,11 +47,11 @@ void count_cells(std::span<const CallWord> words, Index samples, const Count& co
 template <std::floating_point Real, class Count>
 void count_cells(std::span<const Real> cells, Index samples, const Count& count) {
   for (Index sample = 0; sample < samples; ++sample) {
-    count(sample, Cells{Index{std::isnan(cells[sample])}, Index{cells[sample] > 0}});
+    count(sample, CellCounts{Index{std::isnan(cells[sample])}, Index{cells[sample] > 0}});
   }
 }
 
-void add(Cells& sum, const Cells& cells) {
+void add(CellCounts& sum, const CellCounts& cells) {
   sum.missing += cells.missing;
   sum.positive += cells.positive;
 }
@@ -164,14 +164,15 @@ class Filtering {
 
   void sift_samples() {
     const Index samples = std::ssize(samples_.left());
-    std::vector<std::vector<Cells>> by_worker(host_worker_count());
+    std::vector<std::vector<CellCounts>> by_worker(host_worker_count());
     scan([&](Index /*vector*/, std::span<const Element> elements, int worker) {
-      std::vector<Cells>& sums = by_worker[worker];
+      std::vector<CellCounts>& sums = by_worker[worker];
       sums.resize(samples);
-      count_cells(elements, samples, [&](Index sample, const Cells& cells) { add(sums[sample], cells); });
+      count_cells(elements, samples,
+                  [&](Index sample, const CellCounts& cells) { add(sums[sample], cells); });
     });
-    std::vector<Cells> sums(whole_->sample_count());
-    for (const std::vector<Cells>& some : by_worker) {
+    std::vector<CellCounts> sums(whole_->sample_count());
+    for (const std::vector<CellCounts>& some : by_worker) {
       for (Index sample = 0; sample < std::ssize(some); ++sample)
         add(sums[samples_.left()[sample]], some[sample]);
     }
@@ -201,8 +202,8 @@ class Filtering {
   const char* first_failure(std::span<const Element> elements, std::span<const CallWord> founders) const {
     const Index samples = std::ssize(samples_.left());
     if (filters_.geno || of_vectors_.least) {
-      Cells sum;
-      count_cells(elements, samples, [&](Index /*sample*/, const Cells& cells) { add(sum, cells); });
+      CellCounts sum;
+      count_cells(elements, samples, [&](Index /*sample*/, const CellCounts& cells) { add(sum, cells); });
       if (share(sum.missing, samples) > filters_.geno.value_or(1)) return "geno";
       if (share(sum.positive, samples) < of_vectors_.least.value_or(0)) return of_vectors_.flag;
     }

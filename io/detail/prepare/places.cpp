@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/prepare/places.hpp>

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <new>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <htslib/bgzf.h>
 #include <htslib/hts_endian.h>
 #include <htslib/vcf.h>

@@ -2,7 +2,7 @@
 #include <tuple>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <htslib/bgzf.h>
 #include <htslib/hfile.h>
 

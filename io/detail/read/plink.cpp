@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/detail/widest_vectors.hpp>
 #include <komet/core/error.hpp>
@@ -18,7 +18,7 @@
 namespace komet::detail {
 namespace {
 
-constexpr Index header_bytes = 3;
+constexpr Index magic_bytes = 3;
 
 /// PLINK's 00 (two of the .bim's column 5), 01 (missing), 10 (heterozygous) and 11 (two of column 6) are the
 /// complements of their calls.
@@ -29,8 +29,8 @@ void recode(std::span<CallWord> words) {
 }
 
 void check_header(const File& bed) {
-  std::array<unsigned char, header_bytes> header{};
-  if (bed.size() >= header_bytes) bed.read_at(0, std::as_writable_bytes(std::span(header)));
+  std::array<unsigned char, magic_bytes> header{};
+  if (bed.size() >= magic_bytes) bed.read_at(0, std::as_writable_bytes(std::span(header)));
   if (header[0] != 0x6C || header[1] != 0x1B || header[2] > 1) {
     throw Error(
         fmt::format("{}: not a PLINK 1 .bed file, which starts with the bytes 6c 1b 01; make one with "
@@ -83,7 +83,7 @@ bool has_calls_in_padding(const File& bed, Index variants, Index samples) {
   for (Index probe = 0; probe < probes; ++probe) {
     std::byte last{};
     const Index variant = probe * variants / probes;
-    bed.read_at(header_bytes + (variant + 1) * packed_size(samples) - 1, {&last, 1});
+    bed.read_at(magic_bytes + (variant + 1) * packed_size(samples) - 1, {&last, 1});
     last >>= 2 * (samples % 4);
     if (probe == 0) first = last;
     if (last != first) return true;
@@ -114,7 +114,7 @@ void note_unnamed_alleles(const File& bed, Index samples, Input<CallWord>& input
     const bool lacks_low = is_no_allele(input.labels.alleles[variant][0]);
     const bool lacks_high = is_no_allele(input.labels.alleles[variant][1]);
     if (!lacks_low && !lacks_high) continue;
-    bed.read_at(header_bytes + variant * size, std::as_writable_bytes(std::span(words)).first(size));
+    bed.read_at(magic_bytes + variant * size, std::as_writable_bytes(std::span(words)).first(size));
     recode(words);
     pad(words.back(), samples);
     // Of the codes of `Call`, low and middle lack the upper bit, and middle and high have the lower one.
@@ -166,7 +166,7 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
   const Index variants = listed.size;
   Family family = read_family(fam, needs_sample_names(options));
   const Index samples = family.size;
-  if (const Index expected = header_bytes + variants * packed_size(samples); bed->size() != expected) {
+  if (const Index expected = magic_bytes + variants * packed_size(samples); bed->size() != expected) {
     throw Error(
         fmt::format("{}: {} bytes expected and {} found ({} variants, {} samples); the file is truncated, "
                     "or {} and {} are, or do not belong to it; fetch or write all three again",
@@ -179,7 +179,7 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
   if (needs_labels(options)) read_record_numbers(row_labels_of(path), input);
   note_unnamed_alleles(*bed, samples, input);
   family.move_to(input);
-  input.source = read_packed_calls(std::move(bed), {header_bytes, variants, samples, recode});
+  input.source = read_packed_calls(std::move(bed), {magic_bytes, variants, samples, recode});
   if (!listed.ignored.empty()) drop_ignored(listed.ignored, options.memory, input);
   return input;
 }

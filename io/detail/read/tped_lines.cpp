@@ -1,6 +1,6 @@
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/line_ending.hpp>

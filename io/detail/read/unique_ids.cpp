@@ -6,7 +6,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/notes.hpp>
 #include <komet/io/detail/read/unique_ids.hpp>

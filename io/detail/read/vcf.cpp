@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/byte_store.hpp>

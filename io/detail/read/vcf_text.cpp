@@ -2,7 +2,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/line_ending.hpp>

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/csv_reader.hpp>

@@ -4,7 +4,7 @@
 #include <span>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/files/file.hpp>
 #include <komet/io/detail/results/ranking_options.hpp>

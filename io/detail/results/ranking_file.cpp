@@ -2,7 +2,7 @@
 #include <system_error>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <komet/core/error.hpp>
@@ -14,9 +14,9 @@ namespace komet::detail {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-constexpr const char* format_name = "komet ranking";
+constexpr const char* ranking_format = "komet ranking";
 
 struct Contents {
   std::string result;  ///< Its `mark_of`; empty in a store.
@@ -24,8 +24,8 @@ struct Contents {
 };
 
 std::string text_of(const Contents& contents) {
-  const Json json{
-      {"format", format_name}, {"result", contents.result}, {"ranking", ranking_text(contents.ranking)}};
+  const OrderedJson json{
+      {"format", ranking_format}, {"result", contents.result}, {"ranking", ranking_text(contents.ranking)}};
   return json.dump(2) + '\n';
 }
 
@@ -34,9 +34,9 @@ std::optional<Contents> parse(const fs::path& path) {
   const File file = File::open(path);
   std::string text(file.size(), '\0');
   file.read_at(0, std::as_writable_bytes(std::span(text)));
-  const Json json = Json::parse(text, nullptr, false);
+  const OrderedJson json = OrderedJson::parse(text, nullptr, false);
   const auto has = [&](const char* key) { return json.contains(key) && json.at(key).is_string(); };
-  if (!has("format") || !has("result") || !has("ranking") || json.at("format") != format_name)
+  if (!has("format") || !has("result") || !has("ranking") || json.at("format") != ranking_format)
     return std::nullopt;
   std::optional<RunRanking> ranking = parse_ranking(json.at("ranking").get<std::string>());
   if (!ranking) return std::nullopt;

@@ -2,7 +2,7 @@
 #include <set>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/results/ranking_options.hpp>
 #include <komet/io/detail/shell_word.hpp>

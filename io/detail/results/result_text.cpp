@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/output/tsv_cell.hpp>
 #include <komet/io/detail/results/named_table.hpp>

@@ -2,7 +2,7 @@
 #include <optional>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/files/file.hpp>
 #include <komet/io/detail/store/chunk_reader.hpp>
@@ -12,7 +12,7 @@
 namespace komet::detail {
 namespace {
 
-struct Entry {
+struct ChunkEntry {
   Index offset;
   EntryKind kind;
   std::optional<Decoder> body;  ///< Unset if the entry is damaged.
@@ -27,15 +27,16 @@ class Entries {
   [[nodiscard]] Index offset() const { return offset_; }
 
   /// Unset at the end, and where the file breaks off. Nothing can be found after a damaged header.
-  std::optional<Entry> next() {
+  std::optional<ChunkEntry> next() {
     constexpr Index header_bytes = sizeof(EntryHeader);
     if (size_ - offset_ < header_bytes) return std::nullopt;
     const auto header = Decoder(bytes_at(offset_, header_bytes), file_.name()).fixed<EntryHeader>();
-    if (header.own_checksum != header.due_checksum()) return Entry{std::exchange(offset_, size_), {}, {}};
+    if (header.own_checksum != header.due_checksum())
+      return ChunkEntry{std::exchange(offset_, size_), {}, {}};
     if (size_ - offset_ - header_bytes < header.length) return std::nullopt;
 
     const std::string_view body = bytes_at(offset_ + header_bytes, header.length);
-    Entry entry{std::exchange(offset_, offset_ + header_bytes + header.length), header.kind, {}};
+    ChunkEntry entry{std::exchange(offset_, offset_ + header_bytes + header.length), header.kind, {}};
     if (checksum_of(body) == header.body_checksum) entry.body.emplace(body, file_.name());
     return entry;
   }
@@ -86,7 +87,7 @@ bool add_commit(Decoder& bytes, Index intact_records, const Manifest& manifest, 
 }
 
 /// The units that the file's writer was given.
-Range read_start(Entry& start, const std::filesystem::path& file, const Manifest& manifest) {
+Range read_start(ChunkEntry& start, const std::filesystem::path& file, const Manifest& manifest) {
   Decoder& bytes = *start.body;
   bytes.require(start.kind == EntryKind::start);
   if (bytes.fixed<std::uint32_t>() != manifest.checksum) {
@@ -123,7 +124,7 @@ void scan_chunk_file(const std::filesystem::path& file, const Manifest& manifest
   Index unit_begin = 0;
   Index records = 0;
   Index stretch_end = -1;
-  while (std::optional<Entry> entry = entries.next()) {
+  while (std::optional<ChunkEntry> entry = entries.next()) {
     if (!entry->body) {
       if (contents.first_damage.empty()) {
         contents.first_damage =
@@ -149,7 +150,7 @@ void read_stretch(const StoreContents::Stretch& stretch, const Manifest& manifes
   const RateColumns rates = manifest.rate_columns();
   std::vector<Record> records;
   for (Entries entries(stretch.file, stretch.bytes.begin); entries.offset() < stretch.bytes.end;) {
-    std::optional<Entry> entry = entries.next();
+    std::optional<ChunkEntry> entry = entries.next();
     if (!entry || !entry->body) {
       throw Error(stretch.file.native() + " changed while it was read; wait until it is copied whole");
     }

@@ -2,7 +2,7 @@
 #include <random>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/store/chunk_writer.hpp>
 #include <komet/io/detail/store/store_folder.hpp>

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/store/store.hpp>

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/calls.hpp>
 #include <komet/io/detail/synthetic/genotypes.hpp>

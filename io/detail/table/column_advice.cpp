@@ -3,6 +3,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/io/detail/table/column_advice.hpp>
 #include <komet/io/detail/table/numbers.hpp>

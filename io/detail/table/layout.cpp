@@ -2,7 +2,7 @@
 #include <array>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/notes.hpp>

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <unordered_map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/notes.hpp>

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/io/detail/table/table.hpp>
 #include <komet/io/detail/table/words.hpp>

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/shell_word.hpp>
 #include <komet/io/detail/spelling.hpp>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/read/label_file.hpp>
 #include <komet/io/detail/write/npy.hpp>

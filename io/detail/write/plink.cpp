@@ -3,7 +3,7 @@
 #include <system_error>
 #include <unordered_map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/notes.hpp>

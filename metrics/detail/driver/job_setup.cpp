@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/comm/detail/grid_choice.hpp>
 #include <komet/core/detail/host_tasks.hpp>

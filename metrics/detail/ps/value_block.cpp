@@ -2,7 +2,7 @@
 #include <limits>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/detail/host_tasks.hpp>
 #include <komet/core/detail/widest_vectors.hpp>

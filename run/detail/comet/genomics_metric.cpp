@@ -227,6 +227,12 @@ Totals genomics_metric(const Job& job, const Communicator& world, const Listener
   const Stopwatch whole_run;
   if (job.ranks() < 1 || job.ranks() > world.size())
     throw UsageError(fmt::format("the job is for {} ranks, and this run has {}", job.ranks(), world.size()));
+  const auto fits = [](const Split& split) {
+    return split.wanted.begin >= 0 && split.wanted.size() > 0 && split.wanted.end <= split.count;
+  };
+  if (job.vectors < 1 || job.vectors > most_vectors || job.fields < 1 || !fits(job.phases) ||
+      !fits(job.stages))
+    throw UsageError("the job needs vectors and fields, and some of its phases and of its stages");
   Totals totals;
   world.together([&] {
     const Index memory = detail::budget_for(job.memory, world).search;

@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/io/detail/output/comet_records.hpp>
 #include <komet/io/detail/read/packed_calls.hpp>

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/output/output_files.hpp>

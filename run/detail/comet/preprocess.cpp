@@ -2,7 +2,7 @@
 #include <limits>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/prepare/scan.hpp>

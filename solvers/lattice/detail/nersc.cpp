@@ -4,7 +4,7 @@
 #include <fstream>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <komet/core/detail/file_sync.hpp>
 #include <komet/core/error.hpp>

@@ -1,6 +1,6 @@
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/command.hpp"

@@ -3,7 +3,7 @@
 #include <random>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>

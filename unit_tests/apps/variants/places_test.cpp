@@ -1,6 +1,6 @@
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/command.hpp"
@@ -13,7 +13,7 @@ using testing::HasSubstr;
 using testing::Not;
 using Tuples = std::set<std::string>;
 
-Tuples tuples_of(const std::string& text) {
+Tuples placed_tuples(const std::string& text) {
   Tuples tuples;
   for (Row& row : rows_of(text)) tuples.insert(row["id_i"] + row["id_j"] + row["id_k"]);
   return tuples;
@@ -36,54 +36,54 @@ TEST_F(Unplaced, VariantsPassOnlyWhereTheyAreKnownTo) {
   shell.output("komet convert in.tped -o in.bed");
   for (const std::string input : {"in.tped", "in.bed"}) {
     const Result far = shell.run("komet ccc --min-distance 5 " + input);
-    EXPECT_EQ(tuples_of(far.out), Tuples({"ab", "ac", "bc", "bw", "wc"}));
+    EXPECT_EQ(placed_tuples(far.out), Tuples({"ab", "ac", "bc", "bw", "wc"}));
     EXPECT_THAT(far.error, AllOf(HasSubstr("3 variants with an unknown chromosome or position"),
                                  HasSubstr("10 pairs ruled out by --min-distance, for an unplaced")));
     const Result between = shell.run("komet ccc --inter-chr " + input);
-    EXPECT_EQ(tuples_of(between.out), Tuples({"ab", "ac", "bc", "bw", "wc"}));
+    EXPECT_EQ(placed_tuples(between.out), Tuples({"ab", "ac", "bc", "bw", "wc"}));
     EXPECT_THAT(between.error, AllOf(HasSubstr("1 pair ruled out by --inter-chr\n"),
                                      HasSubstr("9 pairs ruled out by --inter-chr, for an unplaced")));
-    EXPECT_EQ(tuples_of(shell.output("komet ccc --way 3 --inter-chr " + input)), Tuples({"abc", "bwc"}));
-    EXPECT_EQ(tuples_of(shell.output("komet ccc " + input)).size(), 15);
+    EXPECT_EQ(placed_tuples(shell.output("komet ccc --way 3 --inter-chr " + input)), Tuples({"abc", "bwc"}));
+    EXPECT_EQ(placed_tuples(shell.output("komet ccc " + input)).size(), 15);
   }
 }
 
 TEST_F(Unplaced, VariantsAreInNoRegion) {
   write({"1 u 0 0", "1 a 0 1", "1 b 0 2", "1 c 0 3"});
-  EXPECT_EQ(tuples_of(shell.output("komet ccc in.tped --chr 1 --to-bp 2")), Tuples{"ab"});
+  EXPECT_EQ(placed_tuples(shell.output("komet ccc in.tped --chr 1 --to-bp 2")), Tuples{"ab"});
 }
 
 TEST_F(Unplaced, AnInputWithoutAnyPlaceRefusesFiltersOnDistance) {
   write({"0 u 0 1", "0 v 0 900"});
   shell.expect_failure("komet ccc in.tped --min-distance 5", 2, "leave that option out");
   const Result result = shell.run("komet ccc in.tped");
-  EXPECT_EQ(tuples_of(result.out), Tuples{"uv"});
+  EXPECT_EQ(placed_tuples(result.out), Tuples{"uv"});
   EXPECT_THAT(result.error, HasSubstr("2 variants with an unknown chromosome or position"));
 
   write({"1 u 0 0", "1 v 0 0"});
   shell.expect_failure("komet ccc in.tped --min-distance 5", 2, "leave that option out");
   write({"1 u 0 0", "1 v 0 0", "2 w 0 0"});
-  EXPECT_EQ(tuples_of(shell.output("komet ccc in.tped --min-distance 5")), Tuples({"uw", "vw"}));
+  EXPECT_EQ(placed_tuples(shell.output("komet ccc in.tped --min-distance 5")), Tuples({"uw", "vw"}));
 }
 
 TEST_F(Unplaced, Chromosome25IsAPartOfXWhereNumbersMayBeHuman) {
   write({"23 a 0 1000", "25 b 0 2000", "25 c 0 9000"});
-  EXPECT_EQ(tuples_of(shell.output("komet ccc in.tped --min-distance 5000")), Tuples({"ac", "bc"}));
+  EXPECT_EQ(placed_tuples(shell.output("komet ccc in.tped --min-distance 5000")), Tuples({"ac", "bc"}));
   const Result result = shell.run("komet ccc in.tped --inter-chr");
-  EXPECT_EQ(tuples_of(result.out), Tuples());
+  EXPECT_EQ(placed_tuples(result.out), Tuples());
   EXPECT_THAT(result.error, HasSubstr("2 variants on chromosome 25 taken for PLINK's XY"));
 
   write({"23 a 0 1000", "25 b 0 20000000"});
-  EXPECT_EQ(tuples_of(shell.output("komet ccc in.tped --inter-chr")), Tuples{"ab"});
+  EXPECT_EQ(placed_tuples(shell.output("komet ccc in.tped --inter-chr")), Tuples{"ab"});
   write({"23 a 0 1000", "LG25 b 0 2000"});
-  EXPECT_EQ(tuples_of(shell.output("komet ccc in.tped --inter-chr")), Tuples{"ab"});
+  EXPECT_EQ(placed_tuples(shell.output("komet ccc in.tped --inter-chr")), Tuples{"ab"});
 }
 
 TEST_F(Unplaced, LabelFilesFollowTheSameRule) {
   shell.folder.write("in.csv", "id,s,t\nu,1,2\na,2,1\nb,3,1\n");
   shell.output("komet convert in.csv -o in.npy");
   shell.folder.write("in.npy.rows", "id\tchrom\tpos\nu\t1\t-1\na\t1\t500\nb\t2\t500\n");
-  EXPECT_EQ(tuples_of(shell.output("komet ps in.npy --min-distance 5")), Tuples({"ab", "ub"}));
+  EXPECT_EQ(placed_tuples(shell.output("komet ps in.npy --min-distance 5")), Tuples({"ab", "ub"}));
 }
 
 TEST_F(Unplaced, ABlocHasEveryKnownChromosomeAndOnlyATrueSpan) {
@@ -125,7 +125,7 @@ TEST_F(Unplaced, LinksAreNotFindingsBetweenChromosomes) {
   }
   shell.folder.write("in.tped", text);
   const Result result = shell.run("komet ccc in.tped --fdr 0.01 --groups none");
-  EXPECT_EQ(tuples_of(result.out).size(), 20);
+  EXPECT_EQ(placed_tuples(result.out).size(), 20);
   EXPECT_THAT(result.error,
               AllOf(HasSubstr("further on one chromosome: 40 rows"), HasSubstr("between chromosomes: no row"),
                     HasSubstr("20 variants with pairs of unknown distance")));

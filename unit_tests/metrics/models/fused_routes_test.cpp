@@ -115,8 +115,8 @@ class FusedScreen : public testing::Test {
  protected:
   Random random{6};
 };
-using Kernels = testing::Types<Bits, Warpgroups>;
-TYPED_TEST_SUITE(FusedScreen, Kernels, );
+using FusingKernels = testing::Types<Bits, Warpgroups>;
+TYPED_TEST_SUITE(FusedScreen, FusingKernels, );
 
 TYPED_TEST(FusedScreen, FewCandidatesNeedNoStoredTile) {
   for (const double missing : {0.0, 0.005}) {

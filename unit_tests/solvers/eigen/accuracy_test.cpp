@@ -3,7 +3,7 @@
 #include <cmath>
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "checks.hpp"

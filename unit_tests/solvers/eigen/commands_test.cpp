@@ -1,7 +1,7 @@
 #include <cmath>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <komet/io/detail/matrices/dense_matrix.hpp>

@@ -4,6 +4,9 @@
 
 #include <gmock/gmock.h>
 
+#include <komet/core/error.hpp>
+#include <komet/lattice/lattice.hpp>
+
 namespace komet::test {
 namespace {
 
@@ -145,6 +148,18 @@ TEST_F(LatticeCommand, RefusesWhatCannotBeDone) {
   expect_failure("komet-lattice generate absent/h --lattice 2x2x2x2", 1, "cannot create");
   expect_failure("komet-lattice plaquette absent", 1, "cannot open absent");
   expect_failure("komet-lattice plaquette .", 1, "not a regular file");
+}
+
+TEST(LatticeLibrary, GivesACorrelatorAndRefusesSettingsThatWouldSpoilIt) {
+  const ScratchFolder folder;
+  const std::filesystem::path gauge = folder / "unit.nersc";
+  komet::lattice::generate_gauge(gauge, {.extents = {2, 2, 2, 4}, .unit = true});
+  EXPECT_DOUBLE_EQ(komet::lattice::verify_gauge(gauge).plaquette, 1);
+  // With no hopping, M is 1, and the source's 12 components stay where they are.
+  EXPECT_THAT(komet::lattice::pion_correlator({.gauge = gauge, .kappa = 0}).correlator,
+              testing::ElementsAre(12, 0, 0, 0));
+  EXPECT_THROW(komet::lattice::pion_correlator({.gauge = gauge}), UsageError);
+  EXPECT_THROW(komet::lattice::pion_correlator({.gauge = gauge, .kappa = 0.1, .tolerance = 2}), UsageError);
 }
 
 }  // namespace

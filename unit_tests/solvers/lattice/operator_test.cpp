@@ -1,6 +1,6 @@
 // Every rank runs every test.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
