@@ -1,0 +1,1 @@
+# Spack does not need this. It lets mypy tell the two files named package.py apart.

@@ -1,0 +1,3 @@
+repo:
+  namespace: komet
+  api: v2.0
