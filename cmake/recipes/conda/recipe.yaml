@@ -75,7 +75,7 @@ requirements:
     - pkg-config
   host:
     - cli11
-    - fmt >=9,<11  # Later releases moved fmt::join and fmt::format out of the headers that Komet includes.
+    - fmt >=9
     - libhwy >=1.2
     - libutf8proc
     - mpich

@@ -24,8 +24,7 @@ class Komet(CMakePackage, CudaPackage):  # type: ignore[misc]
     depends_on("pkgconfig", type="build")
 
     depends_on("cli11@2.1:")
-    # Later releases moved fmt::join and fmt::format out of the headers that Komet includes.
-    depends_on("fmt@9:10")
+    depends_on("fmt@9:")
     depends_on("libcsv")
     depends_on("nlohmann-json@3.11:")
     depends_on("utf8proc+shared")
