@@ -1,8 +1,9 @@
-komet_add_library(core detail/control_groups.cpp detail/resources.cpp)
+komet_add_library(core detail/control_groups.cpp)
 komet_add_kokkos_sources(core
   machine.cpp
   detail/host_tasks.cpp
   detail/kokkos_scope.cpp
+  detail/resources.cpp  # It asks the OpenMP runtime, if Kokkos has one.
   detail/stage_clock.cpp
   detail/${KOMET_PLATFORM}/hardware.cpp
   detail/${KOMET_PLATFORM}/transfers.cpp)

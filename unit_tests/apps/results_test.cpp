@@ -110,6 +110,15 @@ TEST_F(Command, WritesAHistogramAndAReport) {
   EXPECT_GT(report.at("peak_memory_bytes").get<double>(), 1e6);
 }
 
+TEST_F(Command, KeepsItsThreadsWhenOpenMpPinsThem) {
+  const auto threads_with = [&](const char* setting) {
+    return shell_.output(fmt::format("env -u OMP_NUM_THREADS {} komet info | grep ^threads", setting));
+  };
+  for (const char* setting : {"OMP_PROC_BIND=spread", "OMP_PLACES=threads"}) {
+    EXPECT_EQ(threads_with(setting), threads_with("-u OMP_PROC_BIND -u OMP_PLACES")) << setting;
+  }
+}
+
 TEST_F(Command, HelpsWithExamples) {
   for (const char* command : {"", "ccc", "duo", "ps", "generate"}) {
     EXPECT_THAT(shell_.output(fmt::format("komet {} --help", command)),
