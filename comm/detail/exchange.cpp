@@ -26,8 +26,8 @@ Exchange::Exchange(Ranks& peers, Index vectors, Index vector_bytes, Reader read_
       attended_(Clock::now()),
       duty_(peers.size() > 1 ? peers.attend_to([this] { attend(); }) : nullptr) {}
 
-void Exchange::keep_own_share() {
-  if (kept_) return;
+void Exchange::read_kept_share() {
+  if (!keeps_ || kept_) return;
   const Range own = own_share();
   Bytes kept = std::make_shared_for_overwrite<std::byte[]>(own.size() * vector_bytes_);
   if (own.size() > 0) read_own_(own, {kept.get(), static_cast<std::size_t>(own.size() * vector_bytes_)});
@@ -160,6 +160,7 @@ void Exchange::attend() {
 }
 
 void Exchange::answer(const Request& request) {
+  read_kept_share();
   const Range wanted = *request.vectors;
   Bytes bytes = kept_;
   Index first = own_share().begin;

@@ -35,8 +35,11 @@ class Exchange {
   [[nodiscard]] Summaries& summaries() { return summaries_; }
   [[nodiscard]] const Summaries& summaries() const { return summaries_; }
 
-  /// Reads this rank's share once and for all. Otherwise it is read again whenever it is needed.
-  void keep_own_share();
+  /// This rank's share will be read once and for all. Otherwise it is read again whenever it is needed.
+  void keep_own_share() { keeps_ = true; }
+
+  /// Reads a share that is to be kept, unless another rank's request has had it read already.
+  void read_kept_share();
 
   /// Sends for vectors, unless it has already. All of them must be read later, in order.
   void request(Range vectors);
@@ -92,6 +95,7 @@ class Exchange {
   Index vectors_;
   Index vector_bytes_;
   Reader read_own_;
+  bool keeps_ = false;
   Bytes kept_;
   Summaries summaries_;
   std::list<Piece> pieces_;

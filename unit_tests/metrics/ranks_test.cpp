@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <komet/comm/detail/exchange.hpp>
 #include <komet/comm/detail/ranks.hpp>
 #include <komet/comm/detail/schedule.hpp>
 #include <komet/core/error.hpp>
@@ -138,6 +139,26 @@ TEST(Exchange, ALargeShareIsReadOnce) {
   const Tuning tuning{.kernel = "portable", .communicator = world()};
   EXPECT_EQ(run(source, Ps(), {.thresholds = {2}}, tuning).summary.records, 0);
   EXPECT_EQ(source.reads.size(), 1);
+}
+
+TEST(Exchange, AKeptShareIsReadOnceThoughARequestComesFirst) {
+  int reads = 0;
+  detail::Exchange exchange(world().ranks(), world().size(), 1, [&](Range own, std::span<std::byte> block) {
+    ++reads;
+    block[0] = static_cast<std::byte>(own.begin);
+  });
+  exchange.summaries().follow({1, [](auto&&...) {}});
+  exchange.keep_own_share();
+
+  const int next = (world().rank() + 1) % world().size();
+  std::byte vector{};
+  std::byte summary{};
+  exchange.read({next, next + 1}, {&vector, 1}, {&summary, 1});
+  world().ranks().barrier();
+  exchange.read_kept_share();
+  exchange.finish();
+  EXPECT_EQ(std::to_integer<int>(vector), next);
+  EXPECT_EQ(reads, 1);
 }
 
 TEST(Exchange, OnlyItsOwnerSummarisesAVectorAndNoRankUploadsItTwice) {

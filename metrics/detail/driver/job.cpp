@@ -41,6 +41,7 @@ MemoryPlan Job::agree_on_plan(const JobOutline& outline) {
                                 affordable_memory(tuning_.memory, sharers));
   // Another rank may ask for vectors before this one has heard the agreement.
   if (plan.keeps_summaries) exchange_.summaries().keep();
+  if (plan.keeps_own_share) exchange_.keep_own_share();
 
   std::array<Index, 5> sizes{plan.block_vectors, plan.block_grain, plan.held_vectors, plan.tile_rows,
                              plan.tile_columns};
@@ -114,9 +115,9 @@ void Job::work_through(const Schedule& schedule, StepQueue queue, const MemoryPl
     if (tuning_.progress) tuning_.progress(done, all);
   };
 
-  if (plan.keeps_own_share) {
+  {
     const auto stage = reading();
-    exchange_.keep_own_share();
+    exchange_.read_kept_share();
   }
   const auto selecting = clock.enter("komet::select", summary.seconds.select);
   for (std::deque<Step> steps; fill_view(queue, steps); steps.pop_front()) {
