@@ -19,7 +19,7 @@ constexpr Index most_passes = 1'000'000;
 int position_among(std::string_view text, std::initializer_list<std::string_view> names) {
   const auto* found = std::ranges::find(names, text);
   if (found != names.end()) return static_cast<int>(found - names.begin());
-  throw UsageError(fmt::format("'{}' is not one of {}", text, fmt::join(names, ", ")));
+  throw UsageError(fmt::format("'{}' is not one of {}", text, fmt::join(names.begin(), names.end(), ", ")));
 }
 
 /// The `--name value` pairs of a command line. Whatever nothing has asked for by the end is unknown.

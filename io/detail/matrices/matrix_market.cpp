@@ -69,7 +69,8 @@ class MatrixMarketReader {
   std::string choice_in(std::size_t word, std::initializer_list<std::string_view> known) const {
     std::string found = to_lower(words_[word]);
     if (std::ranges::find(known, found) == known.end()) {
-      refuse(fmt::format("{} must be one of {}", excerpt(words_[word]), fmt::join(known, ", ")));
+      refuse(fmt::format("{} must be one of {}", excerpt(words_[word]),
+                         fmt::join(known.begin(), known.end(), ", ")));
     }
     return found;
   }
