@@ -24,7 +24,7 @@ constexpr const char* edges =
     "0\t1\ta\tb\t1\t100\t1\t250\tA\tC\t0.75\t9\n"
     "0\t1\ta\tb\t1\t100\t1\t250\tG\tT\t0.6\t9\n"
     "1\t4\tb\te\t1\t250\t2\t100000\tT\tG\t0.7\t9\n";
-constexpr const char* blocs = "bloc\tid\tallele\n1\ta\tG\n1\tb\tT\n1\te\tG\n2\ta\tA\n2\tb\tC\n";
+constexpr const char* listed_blocs = "bloc\tid\tallele\n1\ta\tG\n1\tb\tT\n1\te\tG\n2\ta\tA\n2\tb\tC\n";
 
 class AnalysisCommand : public testing::Test {
  protected:
@@ -38,13 +38,13 @@ class AnalysisCommand : public testing::Test {
 };
 
 TEST_F(AnalysisCommand, NetworkListsBlocsAndTheirSpans) {
-  EXPECT_EQ(shell_.output("komet network edges.tsv --bloc-table sizes.tsv --export net.abc"), blocs);
+  EXPECT_EQ(shell_.output("komet network edges.tsv --bloc-table sizes.tsv --export net.abc"), listed_blocs);
   EXPECT_EQ(shell_.folder.read("sizes.tsv"),
             "bloc\tnodes\tedges\tdensity\tmean_value\tchromosomes\tchrom\tstart\tend\tspan\n"
             "1\t3\t2\t0.666667\t0.65\t2\tNA\tNA\tNA\tNA\n2\t2\t1\t1\t0.75\t1\t1\t100\t250\t150\n");
   EXPECT_EQ(shell_.folder.read("net.abc"), "a:A\tb:C\t0.75\na:G\tb:T\t0.6\nb:T\te:G\t0.7\n");
   // As in a run, the float nearest to 0.6 is above it, and that nearest to 0.7 is not.
-  EXPECT_EQ(shell_.output("komet network edges.tsv --threshold 0.6"), blocs);
+  EXPECT_EQ(shell_.output("komet network edges.tsv --threshold 0.6"), listed_blocs);
   EXPECT_EQ(rows_of(shell_.output("komet network edges.tsv --threshold 0.7")).size(), 2);
 }
 
@@ -52,7 +52,8 @@ TEST_F(AnalysisCommand, NetworkReadsAResultThatWasSavedAgain) {
   for (const char* change : {"gzip", R"(tr '\t.\n' ';,\r')", R"(sed '1i My edges, second try' | tr '\t' ,)",
                              R"(awk 'NR > 1 { printf "\"%d\"\t", NR } 1' | sed s/100000/1e+05/)",
                              "(read -r header; echo \"$header\"; tac)", "sed '1h; 2G'"}) {
-    EXPECT_EQ(shell_.output(fmt::format("cat edges.tsv | {} | komet network -", change)), blocs) << change;
+    EXPECT_EQ(shell_.output(fmt::format("cat edges.tsv | {} | komet network -", change)), listed_blocs)
+        << change;
   }
 }
 
