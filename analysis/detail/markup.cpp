@@ -3,6 +3,7 @@
 
 #include <komet/analysis/detail/markup.hpp>
 #include <komet/io/detail/unicode.hpp>
+#include <komet/io/text.hpp>
 
 namespace komet::detail {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include <komet/io/detail/unicode.hpp>
+#include <komet/io/text.hpp>
 
 namespace komet::detail {
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <komet/core/error.hpp>
 #include <komet/io/detail/output/histogram_text.hpp>
 #include <komet/io/detail/results/ranking_file.hpp>
 #include <komet/io/detail/store/store.hpp>
