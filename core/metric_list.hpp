@@ -17,6 +17,13 @@ enum class VectorKind : std::uint8_t {
   abundances,  ///< Real values, from `open_abundances`.
 };
 
+/// What a metric's value is, if it is that of a test. Such a metric has only pairs, and its rows have a `p`.
+enum class Statistic : std::uint8_t {
+  none,
+  correlation,  ///< r squared, which may be adjusted for covariates.
+  interaction,  ///< G, which needs cases and controls.
+};
+
 struct MetricInfo {
   std::string_view name;   ///< Of its subcommand, and in a store's manifest.
   std::string_view title;  ///< In a sentence.
@@ -27,6 +34,7 @@ struct MetricInfo {
   bool has_score = false;
   /// 1 minus its value is a distance, so it can fill a square matrix.
   bool has_distance = false;
+  Statistic statistic = Statistic::none;
   /// Comparisons a second on one slow core. It only decides whether a run may be long enough to estimate.
   double slow_rate = 0;
   std::string_view description;  ///< One line of help.
@@ -34,6 +42,9 @@ struct MetricInfo {
 
   /// Whether its product is that of calls. The other is the sum of minima.
   [[nodiscard]] constexpr bool reads_calls() const { return vectors != VectorKind::abundances; }
+  [[nodiscard]] constexpr bool has_triples() const { return statistic == Statistic::none; }
+  /// Whether shuffled vectors tell which of its values are findings.
+  [[nodiscard]] constexpr bool has_shuffles() const { return statistic != Statistic::interaction; }
 };
 
 inline constexpr std::array metric_list{
@@ -71,7 +82,27 @@ inline constexpr std::array metric_list{
                .examples = R"(
   komet ps plots.csv -o similar.tsv
   komet ps otu_table.tsv --transpose --top 20
-  komet ps counts.npy --threshold 0.8 --precision double -o similar.tsv.gz)"}};
+  komet ps counts.npy --threshold 0.8 --precision double -o similar.tsv.gz)"},
+    MetricInfo{.name = "ld",
+               .title = "LD",
+               .vectors = VectorKind::genotypes,
+               .statistic = Statistic::correlation,
+               .slow_rate = 1e11,
+               .description = "Linkage disequilibrium: r squared of pairs of variants",
+               .examples = R"(
+  komet ld cohort.bed --threshold 0.2 --window 1000000 -o ld.tsv
+  komet ld cohort.bed --threshold 0.5 --inter-chr --pcs 10 -o distant.tsv
+  komet ld chr22.vcf.gz --covariates study.eigenvec --top 100)"},
+    MetricInfo{.name = "epistasis",
+               .title = "Epistasis",
+               .vectors = VectorKind::genotypes,
+               .statistic = Statistic::interaction,
+               .slow_rate = 3e10,
+               .description = "BOOST's test: pairs of variants that act together on being a case",
+               .examples = R"(
+  komet epistasis study.bed -o interactions.tsv
+  komet epistasis study.vcf.gz --groups status.tsv --max-p 1e-8 -o interactions.tsv
+  komet epistasis study.bed --maf 0.05 --top 100 --report run.json)"}};
 
 /// Null if there is none of this name.
 constexpr const MetricInfo* find_metric(std::string_view name) {

@@ -8,18 +8,20 @@
 
 namespace komet {
 
-/// One result: a pair's or a triple's PS, or one cell of its CCC or DUO table.
+/// One result: a pair's or a triple's value, or one cell of its CCC or DUO table.
 struct Record {
   Index i = 0;  ///< The vectors' numbers in their source, with i < j < k.
   Index j = 0;
   Index k = -1;               ///< The third vector of a triple; -1 for a pair.
   double value = 0;           ///< Already rounded to the output precision.
   std::int32_t shared = 0;    ///< Samples present in all the vectors.
-  std::uint8_t allele_i = 0;  ///< 0 or 1; always 0 for PS.
+  std::uint8_t allele_i = 0;  ///< 0 or 1 for CCC and DUO; otherwise 0.
   std::uint8_t allele_j = 0;
   std::uint8_t allele_k = 0;
-  float score = 0;  ///< Against the pair's own chance level; 0 unless the selection goes by it.
-  float q = 0;      ///< The lowest false discovery rate that would keep it; 0 unless one was asked for.
+  std::uint8_t df : 3 = 0;       ///< Epistasis: the degrees of freedom of G.
+  bool is_negative : 1 = false;  ///< LD: the sign of r.
+  float score = 0;               ///< Against the pair's own chance level; 0 unless the selection goes by it.
+  float q = 0;  ///< The lowest false discovery rate that would keep it; 0 unless one was asked for.
 
   friend constexpr bool operator==(const Record&, const Record&) = default;
 };

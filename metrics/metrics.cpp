@@ -9,7 +9,7 @@ namespace komet {
 namespace {
 
 template <std::size_t... place>
-constexpr auto default_metrics(std::index_sequence<place...> /*places*/) {
+auto default_metrics(std::index_sequence<place...> /*places*/) {
   return std::array{Metric(std::in_place_index<place>)...};
 }
 

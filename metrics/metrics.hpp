@@ -2,11 +2,14 @@
 
 // The metrics and their constants. docs/metrics.md has the formulas.
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
+#include <komet/core/index.hpp>
 #include <komet/core/metric_list.hpp>
 
 namespace komet {
@@ -26,13 +29,38 @@ struct Duo {
 /// Proportional Similarity, on finite values of 0 or more. Values have the precision of the source.
 struct Ps {};
 
+/// A number for each sample.
+struct Covariate {
+  std::string name;  ///< For messages.
+  std::vector<double> values;
+};
+
+/// The square of Pearson's correlation, on genotypes. docs/ld.md has the rest.
+struct Ld {
+  /// Each variant takes its mean where it has no call, and is replaced by its residuals on these.
+  std::vector<Covariate> covariates{};
+};
+
+enum class Status : std::int8_t { unknown, control, affected };
+
+/// G of BOOST's test of interaction, on genotypes. docs/epistasis.md has the rest.
+struct Epistasis {
+  std::vector<Status> status{};  ///< Of each sample.
+  /// Keep only the pairs whose p is no higher. It applies beside `Selection::thresholds`.
+  std::optional<double> max_p{};
+  bool keeps_sparse = false;  ///< `--keep-sparse`: also the pairs that pass only through sparse cells.
+  bool keeps_linked = false;  ///< `--keep-linked`: also those whose variants are in linkage.
+  /// Empty, or where each variant lies on a line. Those up to 1 Mb apart are near, as are all without it.
+  std::vector<Index> places{};
+};
+
 /// Any of them, in the order of `metric_list`.
-using Metric = std::variant<Ccc, Duo, Ps>;
+using Metric = std::variant<Ccc, Duo, Ps, Ld, Epistasis>;
 static_assert(std::variant_size_v<Metric> == metric_list.size());
 
 constexpr const MetricInfo& info_of(const Metric& metric) { return metric_list[metric.index()]; }
 
-/// `ccc, duo or ps`.
+/// `ccc, duo, ps, ld or epistasis`.
 std::string metric_names();
 
 /// The metric of this name, with its default constants. Throws `UsageError` if there is none.

@@ -11,6 +11,8 @@ const MetricInfo& Store::metric() const { return reader_->manifest().info(); }
 
 int Store::way() const { return reader_->manifest().way; }
 
+Index Store::covariate_count() const { return reader_->manifest().count_in("covariates"); }
+
 const Histogram& Store::histogram() const { return reader_->histogram(); }
 
 Labels Store::labels() const { return reader_->labels(); }

@@ -23,6 +23,8 @@ class Store {
 
   [[nodiscard]] const MetricInfo& metric() const;
   [[nodiscard]] int way() const;
+  /// How many LD was adjusted for, which `p_value_of` needs.
+  [[nodiscard]] Index covariate_count() const;
   /// Empty unless the search counted its values.
   [[nodiscard]] const Histogram& histogram() const;
   /// A record's `i`, `j` and `k` are places in these lists. Each call reads them.

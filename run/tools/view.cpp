@@ -31,7 +31,8 @@ ViewOutcome view_store(const ViewRequest& request, const Observer& observer) {
   if (!request.histogram.empty()) {
     write_text(outputs.add(request.histogram), detail::histogram_text(store.histogram()));
   }
-  const detail::RowFormat format(store.labels(), manifest.row_kind(), manifest.way, manifest.rate_columns());
+  const detail::RowFormat format(store.labels(), manifest.row_kind(), manifest.way, manifest.rate_columns(),
+                                 manifest.count_in("covariates"));
   detail::ResultWriter writer(format, results.file(),
                               {.sort = !manifest.top,
                                .compression = compression,

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <komet/core/p_values.hpp>
 #include <komet/io/detail/output/row_format.hpp>
 #include <komet/io/detail/output/tsv_cell.hpp>
 
@@ -41,8 +42,8 @@ inline char* RowFormat::Cells::copy(Index number, char* out) const {
   return out + length;
 }
 
-RowFormat::RowFormat(const Labels& labels, RowKind kind, int way, RateColumns rates)
-    : kind_(kind), way_(way), rates_(rates) {
+RowFormat::RowFormat(const Labels& labels, RowKind kind, int way, RateColumns rates, Index covariates)
+    : kind_(kind), way_(way), rates_(rates), covariates_(covariates) {
   if (!labels.chromosomes.empty()) place_columns_.emplace_back("chrom");
   if (!labels.positions.empty()) place_columns_.emplace_back("pos");
   for (Index vector = 0; vector < std::ssize(labels.ids); ++vector) {
@@ -65,10 +66,10 @@ RowFormat::RowFormat(const Labels& labels, RowKind kind, int way, RateColumns ra
   }
 
   // A number takes at least a digit and a separator.
-  const Index numbers = (has_alleles() ? 2 : 1) + static_cast<Index>(rates);
+  const Index numbers = (has_p() ? 4 : has_alleles() ? 2 : 1) + static_cast<Index>(rates);
   shortest_row_ = 2 * numbers;
   longest_row_ = (number_width + 1) * numbers + copy_width;
-  usual_row_ = kind == RowKind::double_value ? 19 : has_alleles() ? 16 : 11;
+  usual_row_ = kind == RowKind::double_value ? 19 : has_p() ? 34 : has_alleles() ? 16 : 11;
   usual_row_ += 11 * static_cast<double>(rates);
   for (Cells* cells : {&numbers_, &ids_, &places_, &alleles_}) {
     shortest_row_ += way * cells->shortest;
@@ -88,9 +89,21 @@ std::string RowFormat::header() const {
     for (const std::string_view column : place_columns_) header += fmt::format("{}_{}\t", column, vector);
   }
   for (const char vector : has_alleles() ? vectors : "") header += fmt::format("allele_{}\t", vector);
-  header += has_alleles() ? "value\tn" : "value";
+  header += "value";
+  if (has_p()) header += kind_ == RowKind::correlation ? "\tr\tp" : "\tdf\tp";
+  if (has_alleles() || has_p()) header += "\tn";
   if (rates_ == RateColumns::score_and_q) header += "\tscore";
   return header + (rates_ == RateColumns::none ? "\n" : "\tq\n");
+}
+
+char* RowFormat::write_test(const Record& record, char* out) const {
+  constexpr int digits = 6;
+  *out++ = '\t';
+  out = kind_ == RowKind::correlation ? write_number(static_cast<float>(correlation_of(record)), out)
+                                      : write_number(int{record.df}, out);
+  *out++ = '\t';
+  const double p = p_value_of(record, covariates_);
+  return std::to_chars(out, out + number_width, p, std::chars_format::general, digits).ptr;
 }
 
 inline char* RowFormat::write_row(const Record& record, char* out) const {
@@ -106,7 +119,8 @@ inline char* RowFormat::write_row(const Record& record, char* out) const {
   }
   out = kind_ == RowKind::double_value ? write_number(record.value, out)
                                        : write_number(static_cast<float>(record.value), out);
-  if (has_alleles()) {
+  if (has_p()) out = write_test(record, out);
+  if (has_alleles() || has_p()) {
     *out++ = '\t';
     out = write_number(record.shared, out);
   }

@@ -19,9 +19,13 @@ enum class RowKind : std::uint8_t {
   low_high,      ///< `low` or `high`, a float and `n`.
   single_value,  ///< A float.
   double_value,  ///< A double.
+  correlation,   ///< A float, `r`, `p` and `n`.
+  interaction,   ///< A float, `df`, `p` and `n`.
 };
 
 constexpr RowKind row_kind_of(const MetricInfo& metric, bool double_precision) {
+  if (metric.statistic == Statistic::correlation) return RowKind::correlation;
+  if (metric.statistic == Statistic::interaction) return RowKind::interaction;
   if (!metric.has_cells) return double_precision ? RowKind::double_value : RowKind::single_value;
   return metric.vectors == VectorKind::ranks ? RowKind::low_high : RowKind::alleles;
 }
@@ -32,7 +36,9 @@ enum class RateColumns : std::uint8_t { none, q, score_and_q };
 /// Records as tab-separated text. A vector's labels are formatted once, and then only copied.
 class RowFormat {
  public:
-  RowFormat(const Labels& labels, RowKind kind, int way = 2, RateColumns rates = RateColumns::none);
+  /// A correlation's `p` depends on how many `covariates` it is adjusted for.
+  RowFormat(const Labels& labels, RowKind kind, int way = 2, RateColumns rates = RateColumns::none,
+            Index covariates = 0);
 
   [[nodiscard]] std::string header() const;
 
@@ -64,11 +70,14 @@ class RowFormat {
   };
 
   [[nodiscard]] bool has_alleles() const { return kind_ == RowKind::alleles || kind_ == RowKind::low_high; }
+  [[nodiscard]] bool has_p() const { return kind_ == RowKind::correlation || kind_ == RowKind::interaction; }
+  char* write_test(const Record& record, char* out) const;
   char* write_row(const Record& record, char* out) const;
 
   RowKind kind_;
   int way_;
   RateColumns rates_;
+  Index covariates_;
   std::vector<std::string_view> place_columns_;
   Cells numbers_;
   Cells ids_;

@@ -100,16 +100,22 @@ Range read_start(ChunkEntry& start, const std::filesystem::path& file, const Man
   return {begin, bytes.number()};
 }
 
-Record decode_record(Decoder& bytes, const Manifest& manifest, RateColumns rates) {
+Record decode_record(Decoder& bytes, const Manifest& manifest, Statistic statistic, RateColumns rates) {
   Record record;
   record.i = bytes.number_below(manifest.vectors);
   record.j = record.i + bytes.number_below(manifest.vectors - record.i);
   if (manifest.way == 3) record.k = record.j + bytes.number_below(manifest.vectors - record.j);
   const Index packed = bytes.number();
   record.shared = static_cast<std::int32_t>(packed >> 3);
-  record.allele_i = packed & 1;
-  record.allele_j = packed >> 1 & 1;
-  record.allele_k = packed >> 2 & 1;
+  if (statistic == Statistic::interaction) {
+    record.df = packed & 7;
+  } else if (statistic == Statistic::correlation) {
+    record.is_negative = (packed & 1) != 0;
+  } else {
+    record.allele_i = packed & 1;
+    record.allele_j = packed >> 1 & 1;
+    record.allele_k = packed >> 2 & 1;
+  }
   record.value = manifest.double_precision ? bytes.fixed<double>() : bytes.fixed<float>();
   if (rates == RateColumns::score_and_q) record.score = bytes.fixed<float>();
   if (rates != RateColumns::none) record.q = bytes.fixed<float>();
@@ -148,6 +154,7 @@ void scan_chunk_file(const std::filesystem::path& file, const Manifest& manifest
 
 void read_stretch(const StoreContents::Stretch& stretch, const Manifest& manifest, const ResultSink& sink) {
   const RateColumns rates = manifest.rate_columns();
+  const Statistic statistic = manifest.info().statistic;
   std::vector<Record> records;
   for (Entries entries(stretch.file, stretch.bytes.begin); entries.offset() < stretch.bytes.end;) {
     std::optional<ChunkEntry> entry = entries.next();
@@ -156,7 +163,7 @@ void read_stretch(const StoreContents::Stretch& stretch, const Manifest& manifes
     }
     if (entry->kind != EntryKind::chunk) continue;
     records.resize(entry->body->length());
-    for (Record& record : records) record = decode_record(*entry->body, manifest, rates);
+    for (Record& record : records) record = decode_record(*entry->body, manifest, statistic, rates);
     sink(records);
   }
 }

@@ -48,8 +48,10 @@ void ChunkWriter::add(std::span<const Record> records) {
     put_number(chunk_, record.i);
     put_number(chunk_, record.j - record.i);
     if (way_ == 3) put_number(chunk_, record.k - record.j);
-    put_number(chunk_,
-               Index{record.shared} << 3 | record.allele_k << 2 | record.allele_j << 1 | record.allele_i);
+    // A metric has only one of the three.
+    const int marks =
+        (record.allele_k << 2 | record.allele_j << 1 | record.allele_i) | record.df | int{record.is_negative};
+    put_number(chunk_, Index{record.shared} << 3 | marks);
     if (double_precision_) {
       put_fixed(chunk_, record.value);
     } else {

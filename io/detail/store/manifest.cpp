@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <set>
 #include <stdexcept>
 #include <vector>
@@ -16,10 +17,14 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr const char* format_name = "komet store";
-/// Version 2 adds the score and q to a record, and only a store that has them needs it.
-constexpr int newest_version = 2;
+/// Version 2 adds the score and q to a record, and 3 the sign of r and the degrees of freedom. A store has
+/// the lowest that holds it.
+constexpr int newest_version = 3;
 
-int version_of(const Manifest& manifest) { return manifest.rate_columns() == RateColumns::none ? 1 : 2; }
+int version_of(const Manifest& manifest) {
+  if (manifest.info().statistic != Statistic::none) return 3;
+  return manifest.rate_columns() == RateColumns::none ? 1 : 2;
+}
 
 Manifest manifest_of(const Json& json) {
   const Json& input = json.at("input");
@@ -58,6 +63,7 @@ Options options_of(const Manifest& manifest) {
   options.try_emplace("normalize", "none");
   options.erase("zeros");
   options.erase("classes");
+  options.erase("tests");
   return options;
 }
 
@@ -115,6 +121,11 @@ RateColumns Manifest::rate_columns() const {
   return way == 2 && info().has_score ? RateColumns::score_and_q : RateColumns::q;
 }
 
+Index Manifest::count_in(const std::string& setting) const {
+  const auto found = settings.find(setting);
+  return found == settings.end() ? 0 : std::strtoll(found->second.c_str(), nullptr, 10);
+}
+
 // Chunks hold the checksum of this text, so for a given job it must stay the same to the byte.
 std::string manifest_text(const Manifest& manifest) {
   const Json json{{"format", format_name},
@@ -139,7 +150,7 @@ Manifest parse_manifest(const std::string& text, const std::string& name) {
   try {
     const Json json = Json::parse(text);
     if (json.at("format") != format_name) throw std::invalid_argument("it names another format");
-    if (json.at("version") != 1 && json.at("version") != newest_version) {
+    if (json.at("version") < 1 || json.at("version") > newest_version) {
       throw Error(
           fmt::format("{}: the store has format version {}, and this komet reads up to {}; use a newer one",
                       name, json.at("version").dump(), newest_version));

@@ -18,7 +18,8 @@ struct Manifest {
   bool double_precision = false;
   std::optional<Index> top{};
   bool histogram = false;
-  /// Whatever else changes a record, by the name of its option. Readers compare these, and look for `fdr`.
+  /// Whatever else changes a record, by the name of its option. Readers compare these, and look for `fdr`,
+  /// `covariates` and `tests`.
   std::map<std::string, std::string> settings{};
 
   Index vectors = 0;
@@ -35,6 +36,8 @@ struct Manifest {
   [[nodiscard]] const MetricInfo& info() const { return *find_metric(metric); }
   [[nodiscard]] RowKind row_kind() const { return row_kind_of(info(), double_precision); }
   [[nodiscard]] RateColumns rate_columns() const;
+  /// The number that a setting starts with, or 0.
+  [[nodiscard]] Index count_in(const std::string& setting) const;
 };
 
 std::string manifest_text(const Manifest& manifest);

@@ -3,31 +3,13 @@
 // The score of a CCC or DUO cell against its own pair's chance level. docs/findings.md has the formula.
 
 #include <array>
-#include <numbers>
 
 #include <komet/core/calls.hpp>
 #include <komet/core/detail/cuda/intrinsics.hpp>
+#include <komet/core/detail/exact_math.hpp>
 #include <komet/metrics/detail/tables/formula.hpp>
 
 namespace komet::detail {
-
-/// The logarithm of a number from 1 to 2^32, by arithmetic that gives the same bits on every CPU and card.
-constexpr double exact_log(double number) {
-  int twos = 0;
-  KOMET_UNROLL
-  for (int step = 16; step > 0; step /= 2) {
-    const auto power = static_cast<double>(1 << step);
-    if (number < power) continue;
-    number /= power;
-    twos += step;
-  }
-  // The series of 2 artanh, whose argument is now below 1/3.
-  const double ratio = (number - 1) / (number + 1);
-  double sum = 0;
-  KOMET_UNROLL
-  for (int power = 29; power > 0; power -= 2) sum = sum * (ratio * ratio) + 2.0 / power;
-  return sum * ratio + twos * std::numbers::ln2;
-}
 
 /// Bennett's exponent for a count that is `excess` above its mean. Without missing calls, the excess is at
 /// most the size of the largest stratum times the variance; with them, the variance is raised to keep it so.
