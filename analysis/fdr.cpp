@@ -28,6 +28,9 @@ template <VectorElement Element>
 std::vector<int> checked_strata(int way, const BlockSource<Element>& source, const Metric& metric,
                                 const Permutations& permutations, const Selection& selection,
                                 const Tuning& tuning) {
+  if (!info_of(metric).has_shuffles())
+    throw UsageError(
+        fmt::format("the rows of komet {} are judged by their p, and not by shuffles", info_of(metric).name));
   if (permutations.rounds < 1)
     throw UsageError(fmt::format("--permutations {}: give 1 or more", permutations.rounds));
   if (selection.thresholds.size() > 1)

@@ -15,6 +15,7 @@ komet_add_library(io
   detail/matrices/matrix_market.cpp
   detail/matrices/matrix_writer.cpp
   detail/names/column_facts.cpp
+  detail/names/covariate_sheet.cpp
   detail/names/group_column.cpp
   detail/names/header_finder.cpp
   detail/names/matched_sheet.cpp

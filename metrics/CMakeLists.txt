@@ -4,15 +4,23 @@ komet_add_library(metrics
   metrics.cpp
   detail/driver/cost_model.cpp
   detail/driver/memory_plan.cpp
+  detail/driver/window.cpp
+  detail/epistasis/sample_split.cpp
+  detail/ld/covariate_basis.cpp
   detail/selection/ranking.cpp)
 komet_add_kokkos_sources(metrics
   search.cpp
   detail/blocks/block_order.cpp
+  detail/blocks/call_vectors.cpp
   detail/driver/job.cpp
   detail/driver/job_setup.cpp
   detail/driver/results.cpp
   detail/driver/self_check.cpp
+  detail/epistasis/interaction_pairs.cpp
+  detail/epistasis/status_block.cpp
   detail/kernels/portable/portable_kernel.cpp
+  detail/ld/ld_block.cpp
+  detail/ld/ld_pairs.cpp
   detail/ps/level_search.cpp
   detail/ps/ps_pairs.cpp
   detail/ps/ps_triples.cpp

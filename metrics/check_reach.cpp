@@ -146,7 +146,8 @@ void check_reach(int way, const BlockSource<Element>& source, const Metric& metr
       check_table_reach(constants->multiplier, constants->param, way, source, selection,
                         info_of(metric).vectors == VectorKind::ranks);
     }
-  } else if (is_beyond(1, selection.thresholds) && !wants_no_rows(selection, 1)) {
+  } else if (info_of(metric).statistic != Statistic::interaction && is_beyond(1, selection.thresholds) &&
+             !wants_no_rows(selection, 1)) {
     refuse(selection, way, 1, fmt::format(", the {} of equal vectors", info_of(metric).title));
   }
 }

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <komet/comm/detail/grid_choice.hpp>
+#include <komet/core/detail/place.hpp>
 #include <komet/core/error.hpp>
 #include <komet/metrics/check_settings.hpp>
 #include <komet/metrics/kernels.hpp>
@@ -32,8 +33,26 @@ void check_kernel(const std::string& name, const MetricInfo& metric) {
       fmt::join(choices, ", ")));
 }
 
+void check_window(Index window, int way) {
+  if (way == 3) throw UsageError("--window is for pairs; leave it out, or leave out --way 3");
+  if (window < 0 || window >= detail::line_end)
+    throw UsageError(
+        fmt::format("--window {}: give a number of bases from 0 to {}", window, detail::line_end - 1));
+}
+
+void check_interaction_rules(const InteractionRules& rules, const MetricInfo& metric) {
+  if (rules != InteractionRules() && metric.statistic != Statistic::interaction)
+    throw UsageError("--max-p, --keep-sparse and --keep-linked are for komet epistasis; leave them out");
+  if (const double p = rules.max_p.value_or(1); std::isnan(p) || p <= 0 || p > 1)
+    throw UsageError(fmt::format("--max-p {}: give a number above 0 and at most 1, such as 1e-8", p));
+}
+
 void check_run(const MetricInfo& metric, const Selection& selection, const Tuning& tuning, int way) {
   if (way != 2 && way != 3) throw UsageError(fmt::format("--way {}: give 2 or 3", way));
+  if (way == 3 && !metric.has_triples())
+    throw UsageError(fmt::format("komet {} compares only pairs; leave out --way 3", metric.name));
+  if (selection.window) check_window(*selection.window, way);
+  check_interaction_rules(selection.interactions, metric);
   const std::vector<double>& list = selection.thresholds;
   if (!std::ranges::all_of(list, [](double threshold) { return std::isfinite(threshold); })) {
     throw UsageError(fmt::format("--threshold {}: give finite numbers", fmt::join(list, ",")));

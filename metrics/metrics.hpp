@@ -9,7 +9,6 @@
 #include <variant>
 #include <vector>
 
-#include <komet/core/index.hpp>
 #include <komet/core/metric_list.hpp>
 
 namespace komet {
@@ -46,12 +45,6 @@ enum class Status : std::int8_t { unknown, control, affected };
 /// G of BOOST's test of interaction, on genotypes. docs/epistasis.md has the rest.
 struct Epistasis {
   std::vector<Status> status{};  ///< Of each sample.
-  /// Keep only the pairs whose p is no higher. It applies beside `Selection::thresholds`.
-  std::optional<double> max_p{};
-  bool keeps_sparse = false;  ///< `--keep-sparse`: also the pairs that pass only through sparse cells.
-  bool keeps_linked = false;  ///< `--keep-linked`: also those whose variants are in linkage.
-  /// Empty, or where each variant lies on a line. Those up to 1 Mb apart are near, as are all without it.
-  std::vector<Index> places{};
 };
 
 /// Any of them, in the order of `metric_list`.

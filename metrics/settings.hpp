@@ -33,6 +33,18 @@ struct Cuts {
   std::vector<int> strata{};
 };
 
+/// Which tests of epistasis become records. docs/epistasis.md has the two rules.
+struct InteractionRules {
+  std::optional<double> max_p{};  ///< `--max-p`: only those whose p is no higher.
+  bool keeps_sparse = false;      ///< `--keep-sparse`: also those that reach it only through sparse cells.
+  bool keeps_linked = false;      ///< `--keep-linked`: also those whose variants are in linkage.
+
+  friend bool operator==(const InteractionRules&, const InteractionRules&) = default;
+};
+
+/// Two variants are near if they are at most so many bases apart. Linkage seldom reaches further.
+inline constexpr Index near_bases = 1'000'000;
+
 /// Which values become records.
 struct Selection {
   /// Empty or negative: all values. One number: the values above it. CCC and DUO also take one for each
@@ -44,7 +56,7 @@ struct Selection {
   bool histogram = false;
   Undefined undefined = Undefined::skip;
 
-  /// CCC and DUO: with fewer shared samples than this, a pair or triple is undefined. With 0 the source
+  /// All but PS: with fewer shared samples than this, a pair or triple is undefined. With 0 the source
   /// decides: half of its samples for what `open_genotypes` reads, and `open_ranked` with a neutral middle;
   /// else 1.
   Index least_shared = 0;
@@ -60,6 +72,13 @@ struct Selection {
 
   /// Like `thresholds`, it leaves the histogram alone, and `top` ranks what it keeps.
   std::optional<Cuts> cuts{};
+
+  /// Pairs only: those whose `places` are further apart, or unknown, are never compared.
+  std::optional<Index> window{};
+
+  InteractionRules interactions{};
+  /// Epistasis: where each variant lies on a line of bases. If it is empty, all are near.
+  std::vector<Index> linkage_places{};
 };
 
 /// How a run is carried out. Nothing here changes a record.

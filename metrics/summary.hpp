@@ -23,7 +23,7 @@ struct Summary {
   std::string kernel;
   Layout layout = Layout::soa;
   Index blocks = 0;         ///< How many blocks the input was read in.
-  Index compared = 0;       ///< Pairs or triples, pruned ones included.
+  Index compared = 0;       ///< Pairs or triples, pruned ones included; with a window, those in it.
   Index undefined = 0;      ///< Those without a defined value.
   Index records = 0;        ///< Records given to the sink.
   bool cut_in_tie = false;  ///< `Selection::top` left out a record whose value equals the last one kept.
@@ -33,6 +33,10 @@ struct Summary {
   /// The comparisons (pairs or triples x samples) that the main product ran over. Pruning saved the rest.
   double multiplied = 0;
   Index bytes_exchanged = 0;  ///< Of vectors, between ranks.
+  /// Epistasis: the pairs that passed, and that each of `InteractionRules` withheld. With `Selection::top`,
+  /// they depend on the order of the work.
+  Index linked = 0;
+  Index sparse = 0;
 };
 
 }  // namespace komet

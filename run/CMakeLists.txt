@@ -2,13 +2,16 @@ komet_add_library(run
   dataset.cpp
   run.cpp
   store.cpp
+  detail/adjustment.cpp
   detail/budget.cpp
+  detail/case_status.cpp
   detail/comet/genomics_metric.cpp
   detail/comet/labels.cpp
   detail/comet/postprocess.cpp
   detail/comet/preprocess.cpp
   detail/fdr_words.cpp
   detail/files.cpp
+  detail/interactions.cpp
   detail/json_report.cpp
   detail/look_ahead.cpp
   detail/matrix_run.cpp

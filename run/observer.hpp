@@ -11,7 +11,7 @@ namespace komet {
 enum class Stage : std::uint8_t {
   reading,      ///< Opening an input. It reports only its start and its end, and cannot be cancelled.
   checking,     ///< Going through a store. Likewise.
-  stratifying,  ///< Finding which samples are alike in ancestry or depth. Likewise.
+  stratifying,  ///< Finding which samples are alike in ancestry or depth, or their components. Likewise.
   shuffling,    ///< The searches of shuffled data that a false discovery rate takes.
   comparing,
   writing,  ///< Sorting and writing rows of text, unless they go to a terminal.

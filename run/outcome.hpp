@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +35,24 @@ struct FdrOutcome {
   std::vector<std::string> rates{};  ///< The real and the false rows, for each class of distance.
 };
 
+/// The tests of a run of epistasis.
+struct InteractionOutcome {
+  std::string status{};  ///< In words: where it came from, and the two groups.
+  Index cases = 0;
+  Index controls = 0;
+  Index tests = 0;  ///< The pairs that the filters leave.
+  std::optional<double> max_p{};
+  bool is_bonferroni = false;  ///< `max_p` is 0.05 over the tests, since nothing else selects.
+
+  // The rest is of the defined pairs among up to 256 random variants.
+
+  Index sampled_pairs = 0;
+  /// The median of G over that of chi-squared. Above `shuffled_inflation`, it shows structure in the samples.
+  std::optional<double> inflation{};
+  std::optional<double> shuffled_inflation{};      ///< With the status shuffled. Sparse tables move it off 1.
+  std::vector<std::array<double, 2>> quantiles{};  ///< Of -log10 p: expected, and observed.
+};
+
 /// What a run did, from its first read to its last write. Only rank 0's has the names and the notes.
 struct Outcome {
   Format format = Format::bed;
@@ -47,6 +66,9 @@ struct Outcome {
   Summary summary;
   std::optional<StoreProgress> store;
   std::optional<FdrOutcome> fdr;
+  std::optional<InteractionOutcome> interactions;
+  Index covariates = 0;  ///< How many LD was adjusted for, which `p_value_of` needs.
+  std::string adjusted;  ///< Which, in words.
   /// Why there is no row, where that is the answer or the threshold is to blame. Show it even in a quiet run.
   std::string warning;
   bool has_own_ranking = false;  ///< Low and high are not those of the default options.

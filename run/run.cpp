@@ -39,7 +39,8 @@ void check_output(const Output& output) {
 /// All that the run reads, and its store if it has one.
 std::vector<std::filesystem::path> files_to_spare(const SearchRun& run) {
   std::vector<std::filesystem::path> files = run.data.files();
-  for (const std::filesystem::path& list : {run.search.pair_filters.between, run.search.fdr.groups.path}) {
+  for (const std::filesystem::path& list : {run.search.pair_filters.between, run.search.fdr.groups.path,
+                                            run.search.adjustment.sheet, run.search.status.path}) {
     if (!list.empty()) files.push_back(list);
   }
   if (!run.output.is_store()) return files;
@@ -116,6 +117,7 @@ Outcome carry_out(SearchRun& run, const std::function<void(const std::filesystem
   // A store that has been begun is judged by its own settings.
   if (!store || !store->is_begun()) run.check_reach();
   plan_shuffles(run);
+  if (outcome.interactions && run.ranks.rank() == 0) measure_inflation(run);
   // All is open now. A store must not be begun with the values of one version and the labels of another.
   check_inputs(run, outputs);
 

@@ -8,6 +8,7 @@
 #include <komet/comm/communicator.hpp>
 #include <komet/core/layout.hpp>
 #include <komet/io/input.hpp>
+#include <komet/metrics/settings.hpp>
 
 namespace komet {
 
@@ -28,8 +29,19 @@ struct PairFilters {
   Index min_distance = 0;           ///< `--min-distance`, in base pairs.
   bool inter_chr = false;           ///< `--inter-chr`
   std::filesystem::path between{};  ///< `--between`: a list of the vectors to compare with the others.
+  std::optional<Index> window{};    ///< `--window`: only the pairs at most so many base pairs apart.
 
   friend bool operator==(const PairFilters&, const PairFilters&) = default;
+};
+
+/// What LD is adjusted for, after any covariates that its `Ld` holds. Give a sheet or components, not both.
+struct Adjustment {
+  std::filesystem::path sheet{};       ///< `--covariates`
+  std::string sample_column{};         ///< As in `SampleSheet`.
+  std::vector<std::string> columns{};  ///< `--covariate`, once for each. Default: all but the names.
+  Index components = 0;                ///< `--pcs`: so many of the samples' principal components.
+
+  friend bool operator==(const Adjustment&, const Adjustment&) = default;
 };
 
 /// What to look for in a dataset. Messages point to each setting by the flag that is given beside it.
@@ -49,6 +61,13 @@ struct Search {
   bool prune = true;
   std::optional<Grid> grid{};
   bool overlap = true;
+
+  Adjustment adjustment{};  ///< For LD.
+
+  // For epistasis. With no threshold, `top` or `max_p`, it keeps what passes Bonferroni's correction at 0.05.
+
+  SampleSheet status{};  ///< `--groups`. Default: the status that its `Epistasis` holds, or the .fam's.
+  InteractionRules interactions{};
 };
 
 }  // namespace komet

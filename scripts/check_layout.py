@@ -18,7 +18,14 @@ LAYERS = {
     "run": {"core", "comm", "io", "metrics", "eigen", "analysis"},
 }
 # The folders of metrics/detail, from the bottom. Each may include those of an earlier group.
-METRICS_LAYERS = [{"kernels"}, {"selection", "blocks"}, {"tiles"}, {"tables", "ps"}, {"scores"}, {"driver"}]
+METRICS_LAYERS = [
+    {"kernels"},
+    {"selection", "blocks"},
+    {"tiles"},
+    {"tables", "ps", "ld", "epistasis"},
+    {"scores"},
+    {"driver"},
+]
 # The public headers of metrics/ that hold only data, and so lie below all of those.
 METRICS_DATA = {"forecast.hpp", "metrics.hpp", "settings.hpp", "summary.hpp"}
 # ViewSource is a template that needs it.

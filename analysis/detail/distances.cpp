@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -24,7 +25,10 @@ long double count_near_pairs(const Cuts& cuts, const Selection& selection) {
   auto far = points.begin();
   auto left = points.begin();
   for (auto one = points.begin(); one != points.end(); ++one) {
-    while (far != points.end() && far->first - one->first < cuts.edges[0]) ++far;
+    while (far != points.end() && far->first - one->first < cuts.edges[0] &&
+           far->second - one->second <= selection.window.value_or(2 * line_end)) {
+      ++far;
+    }
     left = std::max(left, one + 1);
     while (left != far && known_distance(one->second, left->second) < selection.least_distance) ++left;
     count += static_cast<long double>(far - left);
@@ -111,11 +115,21 @@ Cuts cuts_by_distance(const Labels& labels, Index vectors, Ranks& ranks) {
   return cuts;
 }
 
+long double count_left(int way, std::vector<Index> places, const Selection& selection) {
+  if (!selection.window) return count_spaced(places, selection.least_distance, way);
+  std::erase_if(places, std::not_fn(is_point));
+  return count_spaced(places, selection.least_distance, way) -
+         count_spaced(places, std::max(*selection.window + 1, selection.least_distance), way);
+}
+
 ByDistance<double> count_by_distance(int way, Index vectors, const Cuts& cuts, const Selection& selection) {
-  const long double left = selection.places.empty()
-                               ? count_spaced(std::vector<Index>(vectors), 0, way)
-                               : count_spaced(selection.places, selection.least_distance, way);
+  const long double left = selection.places.empty() ? count_spaced(std::vector<Index>(vectors), 0, way)
+                                                    : count_left(way, selection.places, selection);
   if (cuts.places.empty()) return {static_cast<double>(left), 0, 0};
+  if (selection.window) {
+    const long double near = count_near_pairs(cuts, selection);
+    return {static_cast<double>(near), static_cast<double>(std::max<long double>(left - near, 0)), 0};
+  }
   const Index anywhere =
       std::ranges::count(cuts.places, unknown_place) -
       (selection.least_distance > 0 ? std::ranges::count(selection.places, unknown_place) : 0);

@@ -12,9 +12,6 @@
 
 namespace komet::detail {
 
-/// Linkage seldom reaches further.
-inline constexpr Index near_bases = 1'000'000;
-
 /// Where the classes take the vectors to lie.
 struct ClassSpots {
   std::vector<Spot> spots;  ///< Each has a position, unless it has no chromosome.
@@ -30,7 +27,10 @@ Cuts cuts_by_distance(const Labels& labels);
 /// Those of rank 0's labels. Collective.
 Cuts cuts_by_distance(const Labels& labels, Index vectors, Ranks& ranks);
 
-/// About how many pairs or triples of each class the selection's least distance leaves, and 0 only if none.
+/// How many pairs or triples of these places the selection's least distance and window leave.
+long double count_left(int way, std::vector<Index> places, const Selection& selection);
+
+/// About how many of each class they leave, and 0 only if none.
 ByDistance<double> count_by_distance(int way, Index vectors, const Cuts& cuts, const Selection& selection);
 
 }  // namespace komet::detail

@@ -33,12 +33,25 @@ std::string_view tuple_name(const SearchCommand& command) {
   return command.search.way == 2 ? "pair" : "triple";
 }
 
+bool is_test(const SearchCommand& command) {
+  return info_of(command.data.metric).statistic != Statistic::none;
+}
+
+std::string why_undefined(const SearchCommand& command, const Outcome& outcome) {
+  return fmt::format("{}they share fewer than {}; see --min-shared",
+                     is_test(command) ? "a variant does not vary, or " : "",
+                     counted(outcome.least_shared, "sample"));
+}
+
 std::string why_no_rows(const SearchCommand& command, const Outcome& outcome) {
   if (outcome.input.vectors.count < command.search.way) {
     return fmt::format("the input has fewer than {} vectors, and so no {}",
                        command.search.way == 2 ? "two" : "three", tuple_name(command));
   }
   if (outcome.summary.compared == 0) return fmt::format("the filters rule out every {}", tuple_name(command));
+  if (outcome.summary.undefined == outcome.summary.compared && is_test(command)) {
+    return fmt::format("no pair has a defined value: {}", why_undefined(command, outcome));
+  }
   if (outcome.summary.undefined == outcome.summary.compared && outcome.least_shared > 1) {
     return fmt::format("no {} shares as many samples as --min-shared asks, which is {}", tuple_name(command),
                        outcome.least_shared);
@@ -48,6 +61,8 @@ std::string why_no_rows(const SearchCommand& command, const Outcome& outcome) {
                        tuple_name(command));
   }
   if (!outcome.warning.empty()) return outcome.warning;
+  if (outcome.interactions && outcome.interactions->max_p)
+    return "no pair passed; --top 10 shows the strongest, which chance may well explain";
   const bool is_lower = command.search.way == 3 && info_of(command.data.metric).has_cells;
   return fmt::format(
       "no value passed --threshold{}; in its place, try --top 10, and --histogram FILE to see them all",
@@ -85,6 +100,28 @@ void describe_shuffles(const FdrOutcome& fdr, const Line& line) {
                                fdr.permutations.seed, fdr.shuffled));
   if (!fdr.ungrouped.empty()) line("note", fdr.ungrouped + "; they were shuffled among themselves");
   for (const std::string& rate : fdr.rates) line("fdr", rate);
+}
+
+void describe_tests(const SearchCommand& command, const Outcome& outcome, const Line& line) {
+  const InteractionOutcome& tests = *outcome.interactions;
+  if (tests.is_bonferroni) {
+    line("cut", fmt::format("p at most {:.3g}: Bonferroni's correction of 0.05 for {}; --max-p sets another",
+                            *tests.max_p, counted(tests.tests, "test")));
+  }
+  // A ranking spares most pairs their test, and so leaves them uncounted.
+  const auto withheld = [&](Index count, std::string_view cause) {
+    if (count > 0 && !command.search.top)
+      line("withheld", fmt::format("{} {}", counted(count, "pair"), cause));
+  };
+  withheld(outcome.summary.linked, "of variants in linkage with each other (see --keep-linked)");
+  withheld(outcome.summary.sparse, "that passed only through sparse cells (see --keep-sparse)");
+  if (!tests.inflation || !tests.shuffled_inflation) return;
+  line("lambda",
+       fmt::format("the inflation of G is {:.2f}, and {:.2f} with the status shuffled, in {}",
+                   *tests.inflation, *tests.shuffled_inflation, counted(tests.sampled_pairs, "random pair")));
+  if (tests.sampled_pairs >= 10'000 && *tests.inflation > 1.1 * std::max(*tests.shuffled_inflation, 1.0))
+    line("note",
+         "such inflation suggests that ancestry or batch goes with the status; test within one population");
 }
 
 void describe_store(const SearchCommand& command, const Outcome& outcome, const Line& line) {
@@ -130,6 +167,8 @@ std::string closing_summary(const SearchCommand& command, const Outcome& outcome
     line("values", fmt::format("low and high are each vector's outer {:.3g}%; the middle is {}",
                                100 * command.data.quantiles.share, komet::name_of(outcome.middle)));
   }
+  if (!outcome.adjusted.empty()) line("adjusted", outcome.adjusted);
+  if (outcome.interactions) line("status", outcome.interactions->status);
   text += note_lines(outcome.input.notes);
   line("kernel", fmt::format("{}, {} layout, {}", summary.kernel, komet::name_of(summary.layout),
                              counted(outcome.threads, "thread")));
@@ -138,15 +177,15 @@ std::string closing_summary(const SearchCommand& command, const Outcome& outcome
     line("note",
          "every rank parsed the whole input; komet convert makes a file of which each reads its own part");
   }
-  const Index least_shared = outcome.least_shared;
   const double pruned_percent = std::floor(1000 * outcome.pruned_share()) / 10;
   line(fmt::format("{}s", tuple_name(command)),
        fmt::format(
            "{} compared, {} undefined{}{}", count_text(summary.compared), count_text(summary.undefined),
-           summary.undefined > 0 && least_shared > 1
-               ? fmt::format(" (they share fewer than {}; see --min-shared)", counted(least_shared, "sample"))
+           summary.undefined > 0 && (outcome.least_shared > 1 || is_test(command))
+               ? " (" + why_undefined(command, outcome) + ")"
                : "",
            pruned_percent > 0 ? fmt::format("; pruning saved {:.1f}% of the product", pruned_percent) : ""));
+  if (outcome.interactions) describe_tests(command, outcome, line);
   if (outcome.fdr) describe_shuffles(*outcome.fdr, line);
   (outcome.store ? describe_store : describe_text)(command, outcome, line);
   const bool did_all = !outcome.store || outcome.store->done_now == outcome.store->units;

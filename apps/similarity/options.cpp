@@ -54,10 +54,31 @@ void add_fdr_options(const Section& add, SearchCommand& command) {
       fdr.groups);
 }
 
+void add_covariate_options(const Section& add, Adjustment& adjustment) {
+  add.path("--covariates", "SHEET", "Adjust for its numeric columns, as in a .eigenvec", adjustment.sheet);
+  add.values("--covariate", "NAME", "Only for this column; may be repeated", adjustment.columns);
+  add.value("--pcs", "K", "Adjust for the samples' first K principal components",
+            [&](Text text) { adjustment.components = parse_count(text, 1); });
+}
+
+void add_interaction_options(const Section& add, Search& search) {
+  add_group_options(add, "A sheet of two groups: cases and controls. Default: the .fam's status",
+                    search.status);
+  InteractionRules& rules = search.interactions;
+  add.value("--max-p", "P", "Keep the pairs with no higher p. Default, if nothing else selects: 0.05 / pairs",
+            [&](Text text) { rules.max_p = parse_number(text); });
+  add.flag("--keep-sparse", "Also those that reach that p only through sparse cells", rules.keeps_sparse);
+  add.flag("--keep-linked", "Also those whose variants are in linkage with each other", rules.keeps_linked);
+}
+
 void add_metric_options(const Section& add, SearchCommand& command) {
   DataRequest& data = command.data;
-  add.either<int, int>("--way", "Compare pairs or triples. Default: 2", command.search.way, {"2", 2},
-                       {"3", 3});
+  const MetricInfo& info = info_of(data.metric);
+  add.either<int, int>(
+      "--way", info.has_triples() ? "Compare pairs or triples. Default: 2" : "This metric has only pairs: 2",
+      command.search.way, {"2", 2}, {"3", 3});
+  if (info.statistic == Statistic::correlation) add_covariate_options(add, command.search.adjustment);
+  if (info.statistic == Statistic::interaction) add_interaction_options(add, command.search);
   const auto add_constants = [&](auto& metric) {
     if constexpr (requires { metric.param; }) {
       add.value("--multiplier", "M", fmt::format("Scales every value. Default: {}", metric.multiplier),
@@ -68,7 +89,7 @@ void add_metric_options(const Section& add, SearchCommand& command) {
   };
   std::visit(add_constants, data.metric);
 
-  const VectorKind kind = info_of(data.metric).vectors;
+  const VectorKind kind = info.vectors;
   if (kind == VectorKind::ranks) {
     add.value("--quantile", "Q", "The share of a vector that is low, and high. Default: 1/4", [&](Text text) {
       data.quantiles.share = parse_number(text);
@@ -99,6 +120,8 @@ void add_pair_filter_options(const Section& add, SearchCommand& command) {
   }
   add.value("--min-distance", "BP", "Drop vectors that are nearer on one chromosome",
             [&](Text text) { filters.min_distance = parse_position(text); });
+  add.value("--window", "BP", "Compare only the pairs this near on one chromosome",
+            [&](Text text) { filters.window = parse_position(text); });
   add.flag("--inter-chr", "Drop all that are on one chromosome", filters.inter_chr);
   add.path("--between", "FILE", "Compare only the vectors that it lists with the others", filters.between);
 }
@@ -139,6 +162,11 @@ void add_search_command(Program& program, const MetricInfo& metric) {
     Shuffling& fdr = command->search.fdr;
     fdr.across_all = fdr.groups.path == "none";
     if (fdr.across_all) fdr.groups.path.clear();
+    // One option names the samples' column in both sheets.
+    if (Adjustment& adjustment = command->search.adjustment; !adjustment.sheet.empty()) {
+      adjustment.sample_column = fdr.groups.sample_column;
+      if (fdr.groups.path.empty()) fdr.groups.sample_column.clear();
+    }
     carry_out(*command, world);
   };
   const Section add = program.add_command(
@@ -149,7 +177,7 @@ void add_search_command(Program& program, const MetricInfo& metric) {
                                  : "A .csv, .tsv or .npy table";
   add.section("Input").path("INPUT", "", inputs + "; - is standard input", command->data.path);
   add_result_options(add.section("Results"), *command);
-  add_fdr_options(add.section("Findings, against shuffled data"), *command);
+  if (metric.has_shuffles()) add_fdr_options(add.section("Findings, against shuffled data"), *command);
   add_metric_options(add.section("Metric"), *command);
   add_input_options(add.section("Reading"), metric.vectors, command->data.reading);
   add_pair_filter_options(add.section("Filters on pairs and triples"), *command);

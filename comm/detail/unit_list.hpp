@@ -12,7 +12,9 @@ namespace komet::detail {
 struct UnitCounts {
   Index compared = 0;
   Index undefined = 0;
-  Histogram histogram;
+  Histogram histogram{};
+  Index linked = 0;  ///< As in `Summary`.
+  Index sparse = 0;
 };
 
 /// Has a run do chosen units of a fixed list, and report on each.

@@ -37,12 +37,13 @@ Index StepQueue::tuples() const {
 std::optional<Step> StepQueue::next() {
   if (position_ == share_.size()) return std::nullopt;
   unit_ = schedule_.unit(share_[position_]);
-  Step step{share_[position_], unit_, false};
+  Step step{share_[position_], unit_, false, 0};
   for (int place = 0; place < unit_.way; ++place) {
     const Range block = unit_.blocks[place];
     const Index length = std::min(round_up(divide_up(block.size(), pieces(place)), grain_), largest_block_);
     step.part.blocks[place] = piece_of(block, length, piece_[place]);
   }
+  step.tuples = step.part.tuples();
   if (!advance_pieces()) {
     step.ends_unit = true;
     ++position_;

@@ -32,6 +32,7 @@ struct Step {
   Index unit;
   WorkUnit part;
   bool ends_unit;
+  Index tuples;  ///< Those of `part` that are to be compared.
 };
 
 /// A rank's work, a step at a time. A unit whose blocks are too large is cut into smaller ones. Its steps use
@@ -45,6 +46,8 @@ class StepQueue {
   [[nodiscard]] Index tuples() const;
 
   std::optional<Step> next();
+
+  [[nodiscard]] const UnitShare& share() const { return share_; }
 
  private:
   [[nodiscard]] Index pieces(int place) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -35,6 +36,15 @@ template <class T>
 DeviceArray<T> allocate(const std::string& label, Index size) {
   DeviceArray<T> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
   if (runs_on_host) prefer_large_pages(array.data(), size * sizeof(T));
+  return array;
+}
+
+template <class T, class List>
+DeviceArray<T> copy_to_space(const std::string& label, const List& list) {
+  const DeviceArray<T> array = allocate<T>(label, std::ssize(list));
+  const auto mirror = Kokkos::create_mirror_view(array);
+  std::ranges::copy(list, mirror.data());
+  Kokkos::deep_copy(array, mirror);
   return array;
 }
 

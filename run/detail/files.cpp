@@ -17,10 +17,14 @@ void check_ranks_can_share(const std::filesystem::path& input, const Communicato
 
 void meet_before_reading(const Communicator& ranks) { ranks.ranks().barrier(); }
 
-SampleGroups read_groups(const SampleSheet& sheet, std::vector<std::string> names,
-                         const std::vector<std::string>& families, Index samples) {
+std::vector<std::string> names_or_numbers(std::vector<std::string> names, Index samples) {
   while (std::ssize(names) < samples) names.push_back(std::to_string(names.size()));
-  return read_sample_groups(sheet, names, families);
+  return names;
+}
+
+SampleGroups read_groups(const SampleSheet& sheet, const std::vector<std::string>& names,
+                         const std::vector<std::string>& families, Index samples) {
+  return read_sample_groups(sheet, names_or_numbers(names, samples), families);
 }
 
 Compression compression_of(const std::filesystem::path& output) {

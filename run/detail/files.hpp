@@ -3,10 +3,12 @@
 // What the commands do alike with their inputs and outputs.
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
 #include <komet/comm/communicator.hpp>
+#include <komet/comm/detail/ranks.hpp>
 #include <komet/io/detail/names/sample_sheet.hpp>
 #include <komet/io/detail/output/output_files.hpp>
 #include <komet/io/detail/output/result_writer.hpp>
@@ -22,7 +24,17 @@ void check_ranks_can_share(const std::filesystem::path& input, const Communicato
 void meet_before_reading(const Communicator& ranks);
 
 /// Samples without names go by their numbers, as such vectors do.
-SampleGroups read_groups(const SampleSheet& sheet, std::vector<std::string> names,
+std::vector<std::string> names_or_numbers(std::vector<std::string> names, Index samples);
+
+/// Rank 0's list of so many items, on every rank. Collective.
+template <class Item>
+std::vector<Item> list_of_first(std::vector<Item> list, Index size, Ranks& ranks) {
+  list.resize(size);
+  ranks.broadcast(0, std::as_writable_bytes(std::span(list)));
+  return list;
+}
+
+SampleGroups read_groups(const SampleSheet& sheet, const std::vector<std::string>& names,
                          const std::vector<std::string>& families, Index samples);
 
 /// Refuses a name that promises anything but tab-separated text.

@@ -33,7 +33,7 @@ Json settings_json(const SearchRun& run) {
                 {"threshold", thresholds_of(run)},
                 {"top", or_null(run.selection.top)},
                 {"precision", run.data.request.double_precision ? "double" : "single"}};
-  if (const auto constants = constants_of(run.data.request.metric)) {
+  if (const auto constants = constants_of(run.metric)) {
     settings["multiplier"] = constants->multiplier;
     settings["param"] = constants->param;
   }
@@ -41,6 +41,11 @@ Json settings_json(const SearchRun& run) {
     settings["quantile"] = run.data.request.quantiles.share;
     settings["middle"] = komet::name_of(run.outcome.middle);
     settings["normalize"] = run.data.is_scaled() ? "depth" : "none";
+  }
+  if (run.data.metric().statistic == Statistic::correlation) {
+    settings["covariates"] = run.outcome.covariates;
+    const Index components = run.search.adjustment.components;
+    settings["pcs"] = components > 0 ? Json(components) : Json();
   }
   settings["prune"] = run.tuning.prune;
   settings["overlap"] = run.tuning.overlap;
@@ -75,6 +80,7 @@ Json filters_json(const SearchRun& run) {
   all["nonfounders"] = filters.nonfounders;
   all["min_shared"] = run.selection.least_shared;
   all["min_distance"] = run.search.pair_filters.min_distance;
+  all["window"] = or_null(run.search.pair_filters.window);
   all["inter_chr"] = run.search.pair_filters.inter_chr;
   all["between"] = file(run.search.pair_filters.between);
   return all;
@@ -150,6 +156,26 @@ Json fdr_json(const SearchRun& run) {
           {"classes", classes}};
 }
 
+Json interaction_json(const SearchRun& run) {
+  if (!run.outcome.interactions) return {};
+  const InteractionOutcome& tests = *run.outcome.interactions;
+  const bool counts_all =
+      !run.selection.top && (!run.outcome.store || run.outcome.store->done_now == run.outcome.store->units);
+  return {{"cases", tests.cases},
+          {"controls", tests.controls},
+          {"tests", tests.tests},
+          {"max_p", or_null(tests.max_p)},
+          {"bonferroni", tests.is_bonferroni},
+          {"keep_linked", run.selection.interactions.keeps_linked},
+          {"keep_sparse", run.selection.interactions.keeps_sparse},
+          {"linked", counts_all ? Json(run.outcome.summary.linked) : Json()},
+          {"sparse", counts_all ? Json(run.outcome.summary.sparse) : Json()},
+          {"inflation", or_null(tests.inflation)},
+          {"shuffled_inflation", or_null(tests.shuffled_inflation)},
+          {"sampled_pairs", tests.sampled_pairs},
+          {"quantiles", tests.quantiles}};
+}
+
 Json store_json(const SearchRun& run) {
   if (!run.outcome.store) return {};
   const Phase phase = run.output.phase.value_or(Phase());
@@ -169,6 +195,7 @@ std::string report_text(const SearchRun& run) {
                     {"input", input_json(run)},
                     {"output", {{"path", run.output.path.native()}, {"bytes", run.outcome.bytes_written}}},
                     {"fdr", fdr_json(run)},
+                    {"interaction", interaction_json(run)},
                     {"store", store_json(run)},
                     {"backend", this_build().backend},
                     {"kernel", summary.kernel},

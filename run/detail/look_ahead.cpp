@@ -30,8 +30,11 @@ double rows_among(const SearchRun& run, double tuples) {
 }
 
 /// Where nothing selects, the number of rows is known before any pair is compared.
-bool keeps_all(const Selection& selection) {
-  return (selection.thresholds.empty() || selection.thresholds.front() < 0) && !selection.cuts &&
+bool keeps_all(const SearchRun& run) {
+  const Selection& selection = run.selection;
+  // A test is undefined for a variant that does not vary, which the missing calls do not show.
+  return run.data.metric().statistic == Statistic::none &&
+         (selection.thresholds.empty() || selection.thresholds.front() < 0) && !selection.cuts &&
          selection.places.empty() && selection.in_second_set.empty();
 }
 
@@ -40,20 +43,6 @@ bool may_be_long(const SearchRun& run, double tuples) {
   const double rate = run.data.metric().slow_rate;
   const double cores = static_cast<double>(run.outcome.threads) * run.ranks.size();
   return tuples * static_cast<double>(run.data.samples + 300) > long_seconds * rate * cores;
-}
-
-Selection selection_among(std::span<const Index> picks, Selection selection, double scale) {
-  const auto keep_picked = [&](auto& list) {
-    if (list.empty()) return;
-    const auto all = std::exchange(list, {});
-    for (const Index pick : picks) list.push_back(all[pick]);
-  };
-  keep_picked(selection.places);
-  keep_picked(selection.in_second_set);
-  if (selection.cuts) keep_picked(selection.cuts->places);
-  // The cut then falls near the value where the whole job's will, and prunes as much.
-  if (selection.top) selection.top = std::llround(static_cast<double>(*selection.top) / scale + 0.5);
-  return selection;
 }
 
 /// A search of some of the vectors.
@@ -91,14 +80,18 @@ class Trials {
   }
 
   [[nodiscard]] Index first_count() const { return run_.search.way == 2 ? 256 : 48; }
-  [[nodiscard]] double scale_of(Index count) const { return tuples_ / tuples_among(count, run_.search.way); }
+  /// By how much the next trial has more pairs or triples.
+  [[nodiscard]] double growth() const { return run_.search.way == 2 ? 4 : 8; }
 
   Trial on(Index count) {
     const bool lacks_floor = whole_.top && picked_.empty();
-    while (std::ssize(picked_) < count) picked_.insert(static_cast<Index>(random_() % run_.data.vectors));
+    const Range stretch = stretch_for(count);
+    while (std::ssize(picked_) < count)
+      picked_.insert(stretch.begin + static_cast<Index>(random_() % stretch.size()));
     std::vector<Index> picks(picked_.begin(), picked_.end());
     std::ranges::sort(picks);
-    const double scale = scale_of(count);
+    const double compared = count_compared(run_.search.way, count, selection_among(picks, whole_, 1));
+    const double scale = tuples_ / std::max(compared, 1.0);
 
     const Stopwatch trial;
     const Selection selection = selection_among(picks, whole_, std::max(scale, 1.0));
@@ -118,8 +111,19 @@ class Trials {
   }
 
  private:
+  /// Picks from all the vectors would leave next to no pair in a window. Those from a stretch of several
+  /// windows have the run's mix of distances.
+  [[nodiscard]] Range stretch_for(Index count) const {
+    const Index vectors = run_.data.vectors;
+    const double in_window = run_.selection.window ? compared_ / static_cast<double>(vectors) : 1e18;
+    const Index size =
+        std::max(static_cast<Index>(std::min(16 * in_window, static_cast<double>(vectors))), count);
+    return {(vectors - size) / 2, (vectors - size) / 2 + size};
+  }
+
   const SearchRun& run_;
   double tuples_;
+  double compared_ = count_compared(run_.search.way, run_.data.vectors, run_.selection);
   Selection whole_;
   Tuning alone_;
   std::mt19937_64 random_{1};
@@ -131,7 +135,7 @@ std::optional<Trial> try_briefly(const SearchRun& run, double tuples) {
   Trials trials(run, tuples);
   std::optional<Trial> last;
   for (Index count = trials.first_count(); 4 * count <= run.data.vectors; count *= 2) {
-    if (last && trials.scale_of(count) < 50) break;
+    if (last && last->scale < 50 * trials.growth()) break;
     last = trials.on(count);
     if (last->seconds < long_seconds || last->is_enough) break;
   }
@@ -140,13 +144,28 @@ std::optional<Trial> try_briefly(const SearchRun& run, double tuples) {
 
 }  // namespace
 
+Selection selection_among(std::span<const Index> picks, Selection selection, double scale) {
+  const auto keep_picked = [&](auto& list) {
+    if (list.empty()) return;
+    const auto all = std::exchange(list, {});
+    for (const Index pick : picks) list.push_back(all[pick]);
+  };
+  keep_picked(selection.places);
+  keep_picked(selection.in_second_set);
+  keep_picked(selection.linkage_places);
+  if (selection.cuts) keep_picked(selection.cuts->places);
+  // The cut then falls near the value where the whole job's will, and prunes as much.
+  if (selection.top) selection.top = std::llround(static_cast<double>(*selection.top) / scale + 0.5);
+  return selection;
+}
+
 void look_ahead(const SearchRun& run, const Prospect& prospect) {
   const auto footprint_of = [&](double tuples) {
     return prospect.least_footprint(rows_among(run, prospect.share * tuples));
   };
   const auto too_many = [&](double tuples) { return !prospect.limit.allows(footprint_of(tuples)); };
-  const double tuples = tuples_among(run.data.vectors, run.search.way);
-  if (keeps_all(run.selection) && too_many(tuples) && run.data.with_source([&](const auto& source) {
+  const double tuples = count_compared(run.search.way, run.data.vectors, run.selection);
+  if (keeps_all(run) && too_many(tuples) && run.data.with_source([&](const auto& source) {
         return surely_has_defined_pairs(source, too_many, run.search.way, run.selection.least_shared);
       })) {
     prospect.limit.check(footprint_of(tuples));
@@ -169,7 +188,8 @@ void look_ahead(const SearchRun& run, const Prospect& prospect) {
 Estimate estimate_search(const SearchRun& run) {
   const Index vectors = run.data.vectors;
   if (vectors < run.search.way) return {.trial_vectors = vectors};
-  Trials trials(run, tuples_among(vectors, run.search.way));
+  const double tuples = count_compared(run.search.way, vectors, run.selection);
+  Trials trials(run, tuples);
   if (run.search.fdr.target) trials.keep_and_prune_nothing();
   Trial trial = trials.on(std::min(trials.first_count(), vectors));
   while (!trial.is_enough && trial.vectors < vectors) trial = trials.on(std::min(2 * trial.vectors, vectors));
@@ -177,7 +197,7 @@ Estimate estimate_search(const SearchRun& run) {
   Estimate estimate = trial.estimate(0);
   // The floor that one trial hands to the next cuts its ranking short, so that says nothing of the rows.
   if (run.search.top) {
-    estimate.rows = rows_among(run, tuples_among(vectors, run.search.way));
+    estimate.rows = rows_among(run, tuples);
     estimate.is_at_most = true;
   }
   // The real data is searched once to be counted, and once for its rows.

@@ -51,6 +51,10 @@ Index reader_bytes(const SearchRun& run, Sizes sizes) {
   }
   // The strata, in the settings and in the shuffles.
   if (run.shuffles()) each += 40;
+  // Each covariate as it is given, and twice on its way into a basis. The masks that split cases from
+  // controls.
+  if (const Ld* const ld = std::get_if<Ld>(&run.metric)) each += 24 * std::ssize(ld->covariates);
+  if (std::holds_alternative<Epistasis>(run.metric)) each += 6;
   return each * sizes.samples;
 }
 

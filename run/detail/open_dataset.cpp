@@ -21,6 +21,7 @@ void adopt(Input<Element> input, OpenDataset& data) {
   data.labels = std::move(input.labels);
   data.sample_names = std::move(input.samples);
   data.families = std::move(input.families);
+  if (data.metric().statistic != Statistic::none) data.pedigrees = std::move(input.pedigrees);
 }
 
 Format checked_format(const DataRequest& request) {

@@ -50,6 +50,7 @@ struct OpenDataset {
   Labels labels;                          ///< On rank 0 only.
   std::vector<std::string> sample_names;  ///< Likewise.
   std::vector<std::string> families;      ///< Likewise.
+  std::vector<std::string> pedigrees;     ///< Likewise, and only for a test.
   InputSummary summary;
   double open_seconds = 0;
 };

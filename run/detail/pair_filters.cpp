@@ -5,10 +5,13 @@
 
 #include <fmt/format.h>
 
+#include <komet/analysis/detail/distances.hpp>
 #include <komet/io/detail/names/name_list.hpp>
 #include <komet/io/detail/notes.hpp>
+#include <komet/io/detail/output/defined_pairs.hpp>
 #include <komet/io/detail/prepare/place_line.hpp>
 #include <komet/io/detail/text.hpp>
+#include <komet/run/detail/files.hpp>
 #include <komet/run/detail/search_run.hpp>
 
 namespace komet::detail {
@@ -18,21 +21,35 @@ namespace {
 Index least_distance(const PairFilters& filters) { return filters.inter_chr ? 1 : filters.min_distance; }
 
 std::string flag_of(const PairFilters& filters) {
-  return filters.inter_chr ? "--inter-chr" : "--min-distance";
+  return filters.window ? "--window" : filters.inter_chr ? "--inter-chr" : "--min-distance";
+}
+
+/// A sorted input then runs along the line, whatever the order of its chromosomes.
+void number_as_they_come(std::vector<Spot>& spots, Index chromosomes) {
+  std::vector<Index> numbers(chromosomes, -1);
+  Index seen = 0;
+  for (Spot& spot : spots) {
+    if (!spot.has_chromosome()) continue;
+    if (numbers[spot.chromosome] < 0) numbers[spot.chromosome] = seen++;
+    spot.chromosome = numbers[spot.chromosome];
+  }
 }
 
 std::vector<Index> find_places(const PairFilters& filters, const OpenDataset& data) {
   const Labels& labels = data.labels;
   if (labels.chromosomes.empty()) {
-    throw UsageError(fmt::format("{} has no chromosomes or positions for --min-distance or --inter-chr",
-                                 data.request.path.native()));
+    throw UsageError(fmt::format("{} has no chromosomes or positions for {}", data.request.path.native(),
+                                 filters.window ? "--window" : "--min-distance or --inter-chr"));
   }
-  std::vector<Spot> spots = Atlas(labels).spots;
+  Atlas atlas(labels);
+  std::vector<Spot>& spots = atlas.spots;
+  if (filters.window) number_as_they_come(spots, atlas.chromosomes);
   if (filters.inter_chr) {
     for (Spot& spot : spots) spot = {spot.chromosome, 0, spot.has_chromosome()};
   }
-  std::vector<Index> places = lay_out(spots, least_distance(filters));
-  if (std::ranges::none_of(places, is_point) && count_spaced(places, least_distance(filters), 2) == 0) {
+  std::vector<Index> places = lay_out(spots, filters.window ? *filters.window + 1 : least_distance(filters));
+  if (std::ranges::none_of(places, is_point) &&
+      (filters.window || count_spaced(places, least_distance(filters), 2) == 0)) {
     throw UsageError(fmt::format(
         "{}: every variant is unplaced, such as {} on chromosome {} at position {}, so none is known to pass "
         "{}; leave that option out, or give the variants their places",
@@ -57,11 +74,13 @@ std::vector<Index> find_sets(const std::filesystem::path& path, const OpenDatase
   return sets;
 }
 
-/// Rank 0's list, on every rank.
-std::vector<Index> list_of_first(std::vector<Index> list, Index size, Ranks& ranks) {
-  list.resize(size);
-  ranks.broadcast(0, std::as_writable_bytes(std::span(list)));
-  return list;
+long double count_within_one_set(int way, Index vectors, const Selection& selection) {
+  if (selection.in_second_set.empty()) return 0;
+  std::array<std::vector<Index>, 2> sets;
+  for (Index vector = 0; vector < vectors; ++vector)
+    sets[selection.in_second_set[vector] ? 1 : 0].push_back(
+        selection.places.empty() ? 0 : selection.places[vector]);
+  return count_left(way, sets[0], selection) + count_left(way, sets[1], selection);
 }
 
 void note_ruled_out(const PairFilters& filters, int way, Index vectors, const Selection& selection,
@@ -80,29 +99,47 @@ void note_ruled_out(const PairFilters& filters, int way, Index vectors, const Se
     return count_spaced(among, 0, way) - count_spaced(among, selection.least_distance, way);
   };
   const long double too_near = ruled_out(known);
-  const std::string flag = flag_of(filters);
-  note("too_near", too_near, flag);
-  note("with_unplaced", ruled_out(places) - too_near, flag + ", for an unplaced variant");
-
-  std::array<std::vector<Index>, 2> sets;
-  for (Index vector = 0; vector < std::ssize(selection.in_second_set); ++vector) {
-    sets[selection.in_second_set[vector] ? 1 : 0].push_back(places[vector]);
-  }
-  note("within_one_set",
-       count_spaced(sets[0], selection.least_distance, way) +
-           count_spaced(sets[1], selection.least_distance, way),
-       "--between");
+  note("too_near", too_near, filters.inter_chr ? "--inter-chr" : "--min-distance");
+  if (filters.window) note("outside_window", count_spaced(known, *filters.window + 1, way), "--window");
+  note("with_unplaced",
+       filters.window ? count_spaced(places, 0, way) - count_spaced(known, 0, way)
+                      : ruled_out(places) - too_near,
+       flag_of(filters) + ", for an unplaced variant");
+  note("within_one_set", count_within_one_set(way, vectors, selection), "--between");
 }
 
 }  // namespace
 
+void check_pair_filters(const PairFilters& filters) {
+  if (!filters.window) return;
+  if (filters.inter_chr)
+    throw UsageError(
+        "--window keeps only pairs on one chromosome, and --inter-chr drops those; leave one out");
+  if (*filters.window >= 0 && filters.min_distance > *filters.window) {
+    throw UsageError(
+        fmt::format("no pair is both {} or more apart and within {}; lower --min-distance, or raise --window",
+                    filters.min_distance, *filters.window));
+  }
+}
+
+long double count_admitted(int way, Index vectors, const Selection& selection) {
+  std::vector<Index> places = selection.places;
+  places.resize(vectors);
+  return count_left(way, places, selection) - count_within_one_set(way, vectors, selection);
+}
+
+double count_compared(int way, Index vectors, const Selection& selection) {
+  if (!selection.window) return tuples_among(vectors, way);
+  return static_cast<double>(count_left(way, selection.places, {.window = selection.window}));
+}
+
 void apply_pair_filters(const PairFilters& filters, int way, const OpenDataset& data, Selection& selection,
                         std::vector<InputNote>& notes) {
-  if (least_distance(filters) == 0 && filters.between.empty()) return;
+  if (filters == PairFilters()) return;
   Ranks& ranks = data.request.ranks.ranks();
   const bool first = ranks.rank() == 0;
   std::vector<Index> list;
-  if (least_distance(filters) > 0) {
+  if (least_distance(filters) > 0 || filters.window) {
     if (first) list = find_places(filters, data);
     selection.places = list_of_first(list, data.vectors, ranks);
     selection.least_distance = least_distance(filters);

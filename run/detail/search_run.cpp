@@ -14,10 +14,13 @@ SearchRun::SearchRun(const OpenDataset& dataset, const Search& asked, const Outp
       output(wanted),
       ranks(data.request.ranks.ranks()),
       watcher(observer),
+      metric(data.request.metric),
       selection{.thresholds = search.thresholds,
                 .top = search.top,
                 .histogram = search.histogram || !output.histogram.empty(),
-                .least_shared = search.least_shared},
+                .least_shared = search.least_shared,
+                .window = search.pair_filters.window,
+                .interactions = search.interactions},
       tuning{.kernel = search.kernel,
              .layout = search.layout,
              .memory = data.budget.search,
@@ -25,8 +28,11 @@ SearchRun::SearchRun(const OpenDataset& dataset, const Search& asked, const Outp
              .communicator = data.request.ranks,
              .grid = search.grid,
              .overlap = search.overlap} {
-  check_shuffling(search, shuffles());
-  check_settings(data.request.metric, selection, tuning, search.way);
+  check_shuffling(search, shuffles(), data.metric());
+  check_pair_filters(search.pair_filters);
+  check_adjustment(search.adjustment, data.metric());
+  check_status_sheet(search.status, data.metric());
+  check_settings(metric, selection, tuning, search.way);
   if (search.least_shared < 0 || search.pair_filters.min_distance < 0)
     throw UsageError("--min-shared and --min-distance cannot be negative");
   if (search.least_shared > 0 && !data.metric().reads_calls())
@@ -38,17 +44,18 @@ SearchRun::SearchRun(const OpenDataset& dataset, const Search& asked, const Outp
 }
 
 void SearchRun::fit_to_data() {
-  tuning.memory = memory_for_search(*this);
   if (selection.least_shared == 0) selection.least_shared = data.traits.least_shared;
-  outcome.least_shared = selection.least_shared;
   outcome.input = data.summary;
   outcome.open_seconds = data.open_seconds;
   apply_pair_filters(search.pair_filters, search.way, data, selection, outcome.input.notes);
+  if (std::holds_alternative<Ld>(metric)) find_covariates(*this);
+  if (std::holds_alternative<Epistasis>(metric)) plan_interactions(*this);
+  outcome.least_shared = selection.least_shared;
+  tuning.memory = memory_for_search(*this);
 }
 
 void SearchRun::check_reach() const {
-  data.with_source(
-      [&](const auto& source) { komet::check_reach(search.way, source, data.request.metric, selection); });
+  data.with_source([&](const auto& source) { komet::check_reach(search.way, source, metric, selection); });
 }
 
 void SearchRun::compare(const ResultSink& sink, const UnitList* list) {
@@ -56,7 +63,7 @@ void SearchRun::compare(const ResultSink& sink, const UnitList* list) {
   watched.progress = watcher.steps();
   const ResultSink rated = search.fdr.target ? outcome.fdr->calibration.with_q(sink) : sink;
   outcome.summary = data.with_source([&](const auto& source) {
-    return detail::search(search.way, source, data.request.metric, selection, rated, watched, list);
+    return detail::search(search.way, source, metric, selection, rated, watched, list);
   });
 }
 

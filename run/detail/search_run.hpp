@@ -24,7 +24,8 @@ struct SearchRun {
   /// Throws `UsageError` for settings that no input could run with. The data need not be open yet.
   SearchRun(const OpenDataset& dataset, const Search& asked, const Output& wanted, const Observer& observer);
 
-  /// Collective, once the data is open: the defaults that it decides, the memory, and the filters on pairs.
+  /// Collective, once the data is open: the defaults that it decides, the memory, the filters on pairs, and
+  /// what sheets give.
   void fit_to_data();
 
   /// Refuses a threshold that no value can pass.
@@ -45,6 +46,7 @@ struct SearchRun {
   const Output& output;
   Ranks& ranks;
   Watcher watcher;
+  Metric metric;        ///< The dataset's, with the covariates or the status.
   Selection selection;  ///< The search's, with the filters on pairs, and then a false discovery rate's cuts.
   Tuning tuning;
   /// For the output to call once it has all that it needs of the labels.
@@ -63,14 +65,45 @@ Index memory_for_search(const SearchRun& run);
 
 // pair_filters.cpp
 
+void check_pair_filters(const PairFilters& filters);
+
 /// Collective. Turns rank 0's labels into the lists of every rank's selection, and notes how many pairs or
 /// triples they rule out.
 void apply_pair_filters(const PairFilters& filters, int way, const OpenDataset& data, Selection& selection,
                         std::vector<InputNote>& notes);
 
+/// How many pairs or triples of so many vectors the selection's filters leave.
+long double count_admitted(int way, Index vectors, const Selection& selection);
+
+/// Those that the search compares, which only a window makes fewer than all.
+double count_compared(int way, Index vectors, const Selection& selection);
+
+// adjustment.cpp
+
+void check_adjustment(const Adjustment& adjustment, const MetricInfo& metric);
+
+/// Collective. Adds to the run's `Ld`.
+void find_covariates(SearchRun& run);
+
+// case_status.cpp
+
+void check_status_sheet(const SampleSheet& sheet, const MetricInfo& metric);
+
+/// For rank 0. It has both cases and controls. `description` says where they came from.
+std::vector<Status> read_status(const SampleSheet& sheet, const OpenDataset& data, std::string& description,
+                                std::vector<InputNote>& notes);
+
+// interactions.cpp
+
+/// Collective. Gives the run's `Epistasis` its status, and its selection the cut and the places.
+void plan_interactions(SearchRun& run);
+
+/// For rank 0.
+void measure_inflation(SearchRun& run);
+
 // shuffles.cpp
 
-void check_shuffling(const Search& search, bool shuffles);
+void check_shuffling(const Search& search, bool shuffles, const MetricInfo& metric);
 
 /// Collective. Settles how to shuffle, if the run is to.
 void plan_shuffles(SearchRun& run);
@@ -87,6 +120,9 @@ struct Prospect {
   double row_bytes = 0;  ///< Of a usual one.
   double share = 1;      ///< Of the whole job, what this run is to do.
 };
+
+/// The selection of a search of only these vectors, which has one of the job's pairs or triples in `scale`.
+Selection selection_among(std::span<const Index> picks, Selection selection, double scale);
 
 /// For rank 0. Refuses a run whose rows will not fit, and says what a long one will take.
 void look_ahead(const SearchRun& run, const Prospect& prospect);

@@ -36,8 +36,8 @@ void choose_thresholds(SearchRun& run, const Permutations& permutations, const T
   const double target = *run.search.fdr.target;
   Calibration& calibration = run.outcome.fdr->calibration;
   calibration = run.data.with_source([&](const auto& source) {
-    return calibrate(run.search.way, source, run.data.request.metric, run.data.labels, target, permutations,
-                     run.selection, tuning);
+    return calibrate(run.search.way, source, run.metric, run.data.labels, target, permutations, run.selection,
+                     tuning);
   });
   run.selection = calibration.select(std::move(run.selection));
   if (!calibration.cuts.places.empty()) {
@@ -51,7 +51,7 @@ void choose_thresholds(SearchRun& run, const Permutations& permutations, const T
 
 void rate_own_threshold(SearchRun& run, const Permutations& permutations, const Tuning& tuning) {
   FdrClass rates{.rows = run.data.with_source([&](const auto& source) {
-    return estimate_fdr(run.search.way, source, run.data.request.metric, permutations, run.selection, tuning);
+    return estimate_fdr(run.search.way, source, run.metric, permutations, run.selection, tuning);
   })};
   for (const double own : run.selection.thresholds) {
     const auto row = std::ranges::find(rates.rows, own, &FdrRow::threshold);
@@ -62,7 +62,12 @@ void rate_own_threshold(SearchRun& run, const Permutations& permutations, const 
 
 }  // namespace
 
-void check_shuffling(const Search& search, bool shuffles) {
+void check_shuffling(const Search& search, bool shuffles, const MetricInfo& metric) {
+  if (shuffles && !metric.has_shuffles()) {
+    throw UsageError(fmt::format(
+        "komet {} judges each pair by its p; give --max-p in place of --fdr, --fdr-table or --permutations",
+        metric.name));
+  }
   const Shuffling& fdr = search.fdr;
   const bool has_sheet = !fdr.groups.path.empty();
   if (fdr.target &&
@@ -102,7 +107,7 @@ void plan_shuffles(SearchRun& run) {
   run.watcher.during(Stage::stratifying, [&] {
     outcome.strata = data.with_source([&](const auto& source) {
       return fdr.across_all ? strata_of_groups({}, data.samples)
-                            : choose_strata(source, data.request.metric, permutations.groups, run.tuning);
+                            : choose_strata(source, run.metric, permutations.groups, run.tuning);
     });
   });
   permutations.groups = outcome.strata.of_sample;

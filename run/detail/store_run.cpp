@@ -24,11 +24,31 @@ std::uint32_t checksum_of_list(const List& list) {
   return checksum_of(bytes);
 }
 
+void add_test_settings(const SearchRun& run, std::map<std::string, std::string>& settings) {
+  if (run.outcome.covariates > 0) {
+    std::string bytes;
+    for (const Covariate& covariate : std::get<Ld>(run.metric).covariates) {
+      for (const double value : covariate.values) put_fixed(bytes, value);
+    }
+    settings["covariates"] = fmt::format("{} ({:08x})", run.outcome.covariates, checksum_of(bytes));
+  }
+  if (!run.outcome.interactions) return;
+  const InteractionOutcome& tests = *run.outcome.interactions;
+  std::string bytes;
+  for (const Status status : std::get<Epistasis>(run.metric).status) put_fixed(bytes, status);
+  settings["groups"] =
+      fmt::format("{} cases, {} controls ({:08x})", tests.cases, tests.controls, checksum_of(bytes));
+  settings["tests"] = fmt::to_string(tests.tests);
+  if (tests.max_p) settings["max-p"] = fmt::to_string(*tests.max_p);
+  if (run.selection.interactions.keeps_sparse) settings["keep-sparse"] = "given";
+  if (run.selection.interactions.keeps_linked) settings["keep-linked"] = "given";
+}
+
 /// A setting must be left out where it changes nothing, or older stores would not resume. Most of those of
 /// reading and filtering need no place: they show in the fingerprint and the labels.
 std::map<std::string, std::string> settings_of(const SearchRun& run) {
   std::map<std::string, std::string> settings;
-  if (const auto constants = constants_of(run.data.request.metric)) {
+  if (const auto constants = constants_of(run.metric)) {
     settings["multiplier"] = fmt::to_string(constants->multiplier);
     settings["param"] = fmt::to_string(constants->param);
   }
@@ -54,13 +74,17 @@ std::map<std::string, std::string> settings_of(const SearchRun& run) {
   if (!selection.thresholds.empty())
     settings["threshold"] = fmt::to_string(fmt::join(selection.thresholds, ","));
   if (selection.least_shared > 1) settings["min-shared"] = fmt::to_string(selection.least_shared);
-  if (!selection.places.empty()) {
+  if (selection.window)
+    settings["window"] =
+        fmt::format("{} (places {:08x})", *selection.window, checksum_of_list(selection.places));
+  if (selection.least_distance > 0) {
     settings["min-distance"] =
         fmt::format("{} (places {:08x})", selection.least_distance, checksum_of_list(selection.places));
   }
   if (!selection.in_second_set.empty()) {
     settings["between"] = fmt::format("sets {:08x}", checksum_of_list(selection.in_second_set));
   }
+  add_test_settings(run, settings);
   return settings;
 }
 
@@ -76,7 +100,9 @@ std::uint64_t fingerprint_across_ranks(const SearchRun& run) {
 
 Manifest establish_job(SearchRun& run, SharedStore& store) {
   const Index vectors = run.data.vectors;
-  const Index usual = store.earlier() ? store.earlier()->blocks : store_blocks(run.search.way, vectors);
+  const Index usual = store.earlier()
+                          ? store.earlier()->blocks
+                          : store_blocks(run.search.way, vectors, run.selection.window.has_value());
   const Schedule schedule(run.search.way, vectors, run.output.blocks.value_or(usual));
   const std::string labels = encode_labels(run.data.labels);
   return store.establish({.metric = std::string(run.data.metric().name),

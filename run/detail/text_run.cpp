@@ -10,7 +10,7 @@ void search_to_text(SearchRun& run, OutputFile* results) {
     return;
   }
   const RowFormat format(run.data.labels, row_kind_of(run.data.metric(), run.data.request.double_precision),
-                         run.search.way, run.rate_columns());
+                         run.search.way, run.rate_columns(), run.outcome.covariates);
   run.release_labels();
   ResultWriter writer(format, results->file(),
                       {.sort = !run.selection.top,

@@ -14,6 +14,8 @@ Plan plan_job(const PlanRequest& request) {
   const auto is_rate = [](double rate) { return rate > 0; };
   if (request.way != 2 && request.way != 3)
     throw UsageError(fmt::format("--way {}: give 2 or 3", request.way));
+  if (const MetricInfo& metric = info_of(request.metric); request.way == 3 && !metric.has_triples())
+    throw UsageError(fmt::format("komet {} compares only pairs; leave out --way 3", metric.name));
   if (request.vectors < request.way || request.samples < 1 || !is_rate(request.comparisons_per_second)) {
     throw UsageError(
         fmt::format("give --vectors ({} or more), --samples and --rate; the summary of a short run on one "

@@ -20,7 +20,8 @@ struct Bounds {
 void check_fits(double end) {
   if (end > static_cast<double>(line_end)) {
     throw Error(
-        "the positions and --min-distance are too large to add up in 64 bits; give a smaller distance");
+        "the positions and --min-distance or --window are too large to add up in 64 bits; give a smaller "
+        "distance");
   }
 }
 

@@ -88,7 +88,8 @@ std::string difference_of(const Options& before, const Options& after) {
     } else {
       to_give.push_back(fmt::format("--{} {}", name, value(before)));
       // The rest stand for a file.
-      can_be_spelled = can_be_spelled && name != "histogram" && value(before).find(' ') == std::string::npos;
+      can_be_spelled =
+          can_be_spelled && value(before) != "given" && value(before).find(' ') == std::string::npos;
     }
   }
   if (changes.empty()) return {};

@@ -22,10 +22,17 @@ template <Envelope BlockEnvelope>
 struct EnvelopeGroup {
   BlockEnvelope envelope{};
   int sets = 0;  ///< A bit for each set that it draws on.
+  /// With a window, around the places that are known. It starts out backward, and so far from everything.
+  LineStretch places{2 * line_end - 1, 1 - 2 * line_end};
 
   constexpr void add(const EnvelopeGroup& other) {
     envelope.add(other.envelope);
     sets |= other.sets;
+    places = {lesser(places.first, other.places.first), greater(places.last, other.places.last)};
+  }
+
+  [[nodiscard]] constexpr bool is_within(Index window, const EnvelopeGroup& other) const {
+    return places.first - other.places.last <= window && other.places.first - places.last <= window;
   }
 };
 
@@ -71,8 +78,11 @@ class BlockEnvelopes {
     for_each_on_host("komet::block::envelopes", leaves_, [&](Index leaf) {
       const Range positions = piece_of({0, order.size()}, leaf_vectors_, leaf);
       Group group;
-      for (Index position = positions.begin; position < positions.end; ++position)
-        group.add({envelope_at(position), order.in_second_set(position) ? 2 : 1});
+      for (Index position = positions.begin; position < positions.end; ++position) {
+        Group own{envelope_at(position), order.in_second_set(position) ? 2 : 1};
+        if (const Index place = order.place(position); is_point(place)) own.places = {place, place};
+        group.add(own);
+      }
       nodes[leaves_ + leaf] = group;
     });
     for (Index node = leaves_ - 1; node > 0; --node) {

@@ -67,14 +67,13 @@ void find_partners(const std::vector<Index>& loaded_at, std::span<Index> partner
 
 }  // namespace
 
-BlockOrder::BlockOrder(const ExecutionSpace& space, Range vectors, bool sorts,
-                       const std::vector<bool>& in_second_set)
+BlockOrder::BlockOrder(const ExecutionSpace& space, Range vectors, const JobFacts& job)
     : space_(space),
       vectors_(vectors),
-      sorts_(sorts),
-      in_second_set_(in_second_set),
+      sorts_(job.sorts_blocks()),
+      selection_(job.selection),
       numbers_(allocate<Index>("komet::block::numbers", vectors.size())),
-      partners_(allocate<Index>("komet::block::partners", sorts ? 2 * vectors.size() : 0)) {}
+      partners_(allocate<Index>("komet::block::partners", sorts_ ? 2 * vectors.size() : 0)) {}
 
 void BlockOrder::settle(const std::function<double(Index)>& key, Uploader& uploader) {
   loaded_at_.resize(size());
@@ -83,7 +82,8 @@ void BlockOrder::settle(const std::function<double(Index)>& key, Uploader& uploa
     const auto memory = std::make_unique_for_overwrite<Sortable[]>(size());
     const std::span<Sortable> items(memory.get(), size());
     sort_on_threads(items, [&](Index loaded) {
-      return Sortable{key(loaded), static_cast<std::uint32_t>(loaded), is_second(loaded)};
+      return Sortable{selection_.window ? -static_cast<double>(place_of(loaded)) : key(loaded),
+                      static_cast<std::uint32_t>(loaded), is_second(loaded)};
     });
     std::ranges::transform(items, loaded_at_.begin(), &Sortable::loaded);
     find_partners(loaded_at_, uploader.stage(partners_.data(), 2 * size()));

@@ -3,7 +3,9 @@
 #include <functional>
 #include <vector>
 
+#include <komet/core/detail/place.hpp>
 #include <komet/core/detail/transfers.hpp>
+#include <komet/metrics/detail/blocks/job_facts.hpp>
 
 namespace komet::detail {
 
@@ -13,10 +15,11 @@ class BlockOrder {
  public:
   static constexpr Index bytes_per_vector = 6 * sizeof(Index);
 
-  /// Only allocates. `in_second_set` is the selection's.
-  BlockOrder(const ExecutionSpace& space, Range vectors, bool sorts, const std::vector<bool>& in_second_set);
+  /// Only allocates.
+  BlockOrder(const ExecutionSpace& space, Range vectors, const JobFacts& job);
 
-  /// Settles the order and stages it. If it sorts, that is by set, and then by falling key.
+  /// Settles the order and stages it. If it sorts, that is by set, and then by falling key or, with a
+  /// window, along the line.
   /// `key` takes a vector's place as it was loaded, and is called on the host's threads.
   void settle(const std::function<double(Index)>& key, Uploader& uploader);
 
@@ -25,6 +28,8 @@ class BlockOrder {
 
   [[nodiscard]] Index size() const { return vectors_.size(); }
   [[nodiscard]] bool in_second_set(Index position) const { return is_second(loaded_at(position)); }
+  /// `unknown_place` unless the job has a window.
+  [[nodiscard]] Index place(Index position) const { return place_of(loaded_at(position)); }
 
   /// The vectors' numbers in their source, by position, in the execution space's memory.
   [[nodiscard]] const Index* numbers() const { return numbers_.data(); }
@@ -35,13 +40,16 @@ class BlockOrder {
 
  private:
   [[nodiscard]] bool is_second(Index loaded) const {
-    return !in_second_set_.empty() && in_second_set_[vectors_.begin + loaded];
+    return !selection_.in_second_set.empty() && selection_.in_second_set[vectors_.begin + loaded];
+  }
+  [[nodiscard]] Index place_of(Index loaded) const {
+    return selection_.window ? selection_.places[vectors_.begin + loaded] : unknown_place;
   }
 
   ExecutionSpace space_;
   Range vectors_;
   bool sorts_;
-  const std::vector<bool>& in_second_set_;
+  const Selection& selection_;
   std::vector<Index> loaded_at_;
   DeviceArray<Index> numbers_;
   /// Two rounds, in each of which every row has a partner to change places with.

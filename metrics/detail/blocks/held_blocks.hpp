@@ -166,7 +166,7 @@ class HeldBlocks final : public BlockLoader {
         ahead_ = {held, {held->loaded_end, vectors.end}, static_cast<double>(std::max<Index>(tuples, 1))};
         return;
       }
-      tuples += steps[later].part.tuples();
+      tuples += steps[later].tuples;
     }
   }
 

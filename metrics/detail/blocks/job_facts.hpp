@@ -22,7 +22,11 @@ struct JobFacts {
   Index step_words;     ///< The kernel's; see `KernelEntry`.
 
   [[nodiscard]] bool has_sets() const { return !selection.in_second_set.empty(); }
-  [[nodiscard]] bool sorts_blocks() const { return way == 2 && (prunes || has_sets()); }
+  [[nodiscard]] bool sorts_blocks() const { return way == 2 && (prunes || has_sets() || selection.window); }
+  /// Of calls: a pair or triple that shares fewer samples is undefined.
+  [[nodiscard]] Index least_shared() const {
+    return selection.least_shared > 0 ? selection.least_shared : greater<Index>(traits.least_shared, 1);
+  }
   [[nodiscard]] bool may_stop_part_way() const { return way == 2 && prunes && !divides_samples; }
 };
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <utility>
 #include <vector>
 
 #include <komet/comm/detail/unit_queue.hpp>
@@ -11,13 +12,30 @@ namespace komet::detail {
 namespace {
 
 /// The steps in view decide which block is loaded next, and which makes room for it.
-bool fill_view(StepQueue& queue, std::deque<Step>& steps) {
+bool fill_view(StepQueue& queue, const std::optional<Window>& window, std::deque<Step>& steps) {
   while (steps.size() < 64) {
-    const std::optional<Step> step = queue.next();
+    std::optional<Step> step = queue.next();
     if (!step) break;
-    steps.push_back(*step);
+    if (window) step->tuples = window->pairs_in(step->part);
+    if (!window || step->tuples > 0) {
+      steps.push_back(*step);
+    } else if (!steps.empty() && steps.back().unit == step->unit) {
+      steps.back().ends_unit = step->ends_unit;
+    }
   }
   return !steps.empty();
+}
+
+/// Returns the pairs in a rank's units. Those that have none get no step, and so are finished here.
+Index pass_over_empty_units(const Schedule& schedule, const UnitShare& share, const Window& window,
+                            const std::function<void(Index unit)>& finish) {
+  Index all = 0;
+  for (Index position = 0; position < share.size(); ++position) {
+    const Index pairs = window.pairs_in(schedule.unit(share[position]));
+    if (pairs == 0) finish(share[position]);
+    all += pairs;
+  }
+  return all;
 }
 
 /// Blocks are sent for two steps ahead: one for their owner to hear, and one for the transfer.
@@ -85,9 +103,14 @@ void Job::work_through(const Schedule& schedule, StepQueue queue, const MemoryPl
   BlockLoader& blocks = comparison_->blocks();
   Collector& collector = results.collector();
   const auto reading = [&] { return clock.enter("komet::read", summary.seconds.read); };
-  // Pairs or triples: of this rank, of its finished steps, and so far in this one.
-  const Index all = queue.tuples();
+  const auto finish_empty = [&](Index unit) {
+    if (fields_.scores()) results.finish_empty_unit(unit);
+  };
+  // Pairs or triples: of this rank, of its finished steps and units, and so far in this step.
+  const Index all =
+      window_ ? pass_over_empty_units(schedule, queue.share(), *window_, finish_empty) : queue.tuples();
   Index before = 0;
+  Index before_unit = 0;
   Index in_step = 0;
 
   // While a card multiplies one tile, the records of the last come down and the next vectors go up.
@@ -120,7 +143,7 @@ void Job::work_through(const Schedule& schedule, StepQueue queue, const MemoryPl
     exchange_.read_kept_share();
   }
   const auto selecting = clock.enter("komet::select", summary.seconds.select);
-  for (std::deque<Step> steps; fill_view(queue, steps); steps.pop_front()) {
+  for (std::deque<Step> steps; fill_view(queue, window_, steps); steps.pop_front()) {
     {
       const auto stage = reading();
       blocks.hold(steps, plan.held_vectors);
@@ -128,7 +151,7 @@ void Job::work_through(const Schedule& schedule, StepQueue queue, const MemoryPl
     }
 
     const Step& step = steps.front();
-    const Index tuples = step.part.tuples();
+    const Index tuples = step.tuples;
     in_step = 0;
     if (tuples > 0)
       comparison_->begin_step(step.part, {plan.tile_rows, plan.tile_columns}, agreed_floor(), overlap);
@@ -140,9 +163,11 @@ void Job::work_through(const Schedule& schedule, StepQueue queue, const MemoryPl
       if (tile.share_of_step < 1) report(before + in_step);
     }
 
-    if (step.ends_unit && fields_.scores()) results.finish_unit(step.unit, schedule.unit(step.unit));
+    before += tuples;
+    if (step.ends_unit && fields_.scores())
+      results.finish_unit(step.unit, schedule.unit(step.unit), before - std::exchange(before_unit, before));
     attend_to_others();
-    report(before += tuples);
+    report(before);
   }
   results.finish();
 }

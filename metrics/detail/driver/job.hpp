@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
+
 #include <komet/core/block_source.hpp>
 #include <komet/core/record.hpp>
 #include <komet/metrics/detail/driver/memory_plan.hpp>
 #include <komet/metrics/detail/driver/results.hpp>
+#include <komet/metrics/detail/driver/window.hpp>
 #include <komet/metrics/detail/tiles/comparison.hpp>
 #include <komet/metrics/metrics.hpp>
 #include <komet/metrics/summary.hpp>
@@ -48,6 +51,7 @@ class Job {
   FieldGroup fields_;
   KernelEntry kernel_;
   JobFacts facts_;
+  std::optional<Window> window_;
   std::unique_ptr<Comparison> comparison_;
 };
 

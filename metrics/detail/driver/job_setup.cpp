@@ -10,6 +10,8 @@
 #include <komet/core/error.hpp>
 #include <komet/metrics/detail/driver/job.hpp>
 #include <komet/metrics/detail/driver/self_check.hpp>
+#include <komet/metrics/detail/epistasis/interaction_pairs.hpp>
+#include <komet/metrics/detail/ld/ld_pairs.hpp>
 #include <komet/metrics/detail/ps/comparisons.hpp>
 #include <komet/metrics/detail/scores/scored_pairs.hpp>
 #include <komet/metrics/detail/tables/comparisons.hpp>
@@ -26,11 +28,14 @@ void check_size(int way, Index vectors, Index samples, const Selection& selectio
                             way == 2 ? "" : " for triples; filter it first"));
   }
   const Index cut_places = selection.cuts ? std::ssize(selection.cuts->places) : 0;
-  for (const Index listed : {std::ssize(selection.places), std::ssize(selection.in_second_set), cut_places}) {
+  for (const Index listed : {std::ssize(selection.places), std::ssize(selection.in_second_set), cut_places,
+                             std::ssize(selection.linkage_places)}) {
     if (listed == 0 || listed == vectors) continue;
     throw UsageError(fmt::format("the selection gives places or sets for {} vectors, and the input has {}",
                                  listed, vectors));
   }
+  if (selection.window && std::ssize(selection.places) != vectors)
+    throw UsageError("a selection with a window needs the vectors' places");
   if (const Index listed = selection.cuts ? std::ssize(selection.cuts->strata) : 0;
       listed != 0 && listed != samples) {
     throw UsageError(
@@ -115,7 +120,9 @@ Index stratum_count(const Selection& selection) {
   return selection.cuts && !selection.cuts->strata.empty() ? std::ranges::max(selection.cuts->strata) + 1 : 0;
 }
 
-bool can_prune(const Selection& selection) {
+bool can_prune(const Selection& selection, const MetricInfo& metric) {
+  // The counts of two variants say next to nothing of their interaction.
+  if (metric.statistic == Statistic::interaction) return false;
   const bool has_threshold = !selection.thresholds.empty() && selection.thresholds[0] >= 0;
   return !selection.histogram && (has_threshold || selection.top || stratum_count(selection) > 0);
 }
@@ -130,6 +137,8 @@ std::unique_ptr<Comparison> make_comparison(const ComparisonParts& parts, const 
   }
   const bool of_pairs = parts.job.way == 2;
   if constexpr (std::same_as<Element, CallWord>) {
+    if (const auto* const ld = std::get_if<Ld>(&metric)) return compare_ld_pairs(parts, *ld);
+    if (const auto* const test = std::get_if<Epistasis>(&metric)) return compare_interactions(parts, *test);
     const auto [multiplier, param] = *constants_of(metric);
     const TableMetric table{info.vectors == VectorKind::genotypes ? Plane::present : Plane::extreme,
                             multiplier, param};
@@ -155,7 +164,7 @@ Job::Job(const ExecutionSpace& space, int way, const BlockSource<Element>& sourc
       kernel_(runs_on_host ? kernel : self_checking(kernel)),
       facts_{.way = way,
              .selection = selection,
-             .prunes = tuning.prune && can_prune(selection),
+             .prunes = tuning.prune && can_prune(selection, info_of(metric)),
              .samples = source.sample_count(),
              .divides_samples = grid_.shape().fields > 1,
              .own_samples = own_samples(source, grid_),
@@ -163,6 +172,7 @@ Job::Job(const ExecutionSpace& space, int way, const BlockSource<Element>& sourc
              .traits = source.traits(),
              .stratum_count = stratum_count(selection),
              .step_words = kernel.step_words},
+      window_(selection.window ? std::optional<Window>(selection) : std::nullopt),
       comparison_(make_comparison<Element>(
           {space, facts_, kernel_, tuning.layout.value_or(kernel.best_layout), exchange_, fields_}, metric)) {
 }

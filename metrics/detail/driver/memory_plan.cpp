@@ -45,6 +45,8 @@ Index largest_block(const JobSize& size, const JobOutline& job, const Selection&
                           2 * job.kernel.tile_rows + 512);
     block = std::min(block, std::max(size.vectors / size.grid.vectors / 16, efficient));
   }
+  // Every tile of a step is at least looked at, however few of them the window leaves.
+  if (selection.window) block = std::min(block, 16 * job.kernel.tile_rows);
   if (size.way == 3) {
     block = std::min(block, largest_triple_block);
     // A ranking's floor prunes triples only from the next step on.

@@ -55,10 +55,11 @@ Index choose_block_count(const JobSize& size, const MemoryPlan& plan);
 
 /// The blocks of a new store. They go by the input's size alone, so that phases agree wherever they run.
 /// Blocks are large enough for full-speed tiles and pruning, and a job has at most about 5e7 work units.
-constexpr Index store_blocks(int way, Index vectors) {
+/// A window leaves most units empty, and each still takes a few bytes.
+constexpr Index store_blocks(int way, Index vectors, bool has_window = false) {
   const Index side =
       way == 2 ? std::clamp<Index>(vectors / 32, 2048, 16'384) : std::clamp<Index>(vectors / 16, 512, 1024);
-  return std::clamp<Index>(vectors / side, 4, way == 2 ? 10'000 : 660);
+  return std::clamp<Index>(vectors / side, 4, way == 3 ? 660 : has_window ? 1024 : 10'000);
 }
 
 }  // namespace komet::detail

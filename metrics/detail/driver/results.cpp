@@ -35,6 +35,8 @@ bool lies_in(const Record& record, const WorkUnit& unit) {
 void add_counts(Summary& summary, const UnitCounts& counts) {
   summary.compared += counts.compared;
   summary.undefined += counts.undefined;
+  summary.linked += counts.linked;
+  summary.sparse += counts.sparse;
   std::vector<Index>& totals = summary.histogram.counts;
   std::ranges::transform(totals, counts.histogram.counts, totals.begin(), std::plus());
 }
@@ -64,14 +66,18 @@ void Results::emit(std::span<const Record> records) {
   if (!relays()) summary_.records += std::ssize(records);
 }
 
-void Results::finish_unit(Index number, const WorkUnit& unit) {
+void Results::finish_unit(Index number, const WorkUnit& unit, Index compared) {
   UnitCounts counts = collector_.take_counts();
-  counts.compared = unit.tuples();
+  counts.compared = compared;
   add_counts(summary_, counts);
   if (list_ == nullptr) return;
   emit(collector_.leaders([&](const Record& record) { return lies_in(record, unit); }));
   const auto delivering = clock_.enter("komet::deliver", summary_.seconds.sink);
   if (list_->finish) list_->finish(number, counts);
+}
+
+void Results::finish_empty_unit(Index number) {
+  if (list_ != nullptr && list_->finish) list_->finish(number, {});
 }
 
 void Results::finish() {
@@ -84,14 +90,17 @@ void Results::finish() {
 }
 
 void add_across_ranks(Summary& summary, Ranks& world) {
-  std::array<Index, 5> counts{summary.compared, summary.undefined, summary.records, summary.bytes_exchanged,
-                              summary.cut_in_tie ? 1 : 0};
+  std::array<Index, 7> counts{summary.compared,        summary.undefined,          summary.records,
+                              summary.bytes_exchanged, summary.cut_in_tie ? 1 : 0, summary.linked,
+                              summary.sparse};
   world.reduce(std::span<Index>(counts), Reduction::sum);
   summary.compared = counts[0];
   summary.undefined = counts[1];
   summary.records = counts[2];
   summary.bytes_exchanged = counts[3];
   summary.cut_in_tie = counts[4] > 0;
+  summary.linked = counts[5];
+  summary.sparse = counts[6];
   world.reduce(std::span(summary.histogram.counts), Reduction::sum);
 
   const StageSeconds own = summary.seconds;

@@ -19,7 +19,9 @@ class Results {
 
   [[nodiscard]] Collector& collector() { return collector_; }
 
-  void finish_unit(Index number, const WorkUnit& unit);
+  void finish_unit(Index number, const WorkUnit& unit, Index compared);
+  /// For one that had nothing to compare, while no other is under way.
+  void finish_empty_unit(Index number);
 
   /// Collective. No rank returns before all have come here, and until then each attends to the others.
   void finish();

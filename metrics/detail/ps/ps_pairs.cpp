@@ -25,7 +25,7 @@ class PsPairs final : public PsComparison<Real> {
   explicit PsPairs(const ComparisonParts& parts)
       : PsComparison<Real>(parts),
         checkpoints_(ValueBlock<Real>::checkpoints(parts.job)),
-        tiles_(parts.space, parts.job.prunes, parts.job.has_sets()) {
+        tiles_(parts.space, parts.job) {
     if (LevelSearch<Real>::suits(parts.job, parts.kernel))
       levels_.emplace(parts.space, parts.kernel, parts.layout, parts.job.samples);
   }

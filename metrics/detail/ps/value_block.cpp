@@ -77,7 +77,7 @@ ValueBlock<Real>::ValueBlock(const ExecutionSpace& space, const JobFacts& job, R
       job_(job),
       vectors_(vectors),
       checkpoints_(checkpoints(job)),
-      order_(space, vectors, job.sorts_blocks(), job.selection.in_second_set),
+      order_(space, vectors, job),
       envelopes_(job.sorts_blocks(), vectors.size()),
       totals_(std::make_unique_for_overwrite<double[]>(vectors.size() * (checkpoints_.count + 1))),
       counts_before_(vectors.size() + 1),

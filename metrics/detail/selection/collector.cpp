@@ -5,18 +5,6 @@
 #include <komet/metrics/detail/selection/collector.hpp>
 
 namespace komet::detail {
-namespace {
-
-template <class T, class List>
-DeviceArray<T> copy_to_space(const std::string& label, const List& list) {
-  const DeviceArray<T> array = allocate<T>(label, std::ssize(list));
-  const auto mirror = Kokkos::create_mirror_view(array);
-  std::ranges::copy(list, mirror.data());
-  Kokkos::deep_copy(array, mirror);
-  return array;
-}
-
-}  // namespace
 
 Collector::Collector(const ExecutionSpace& space, const Selection& selection,
                      const std::vector<std::string>& histogram_columns, const Sizes& sizes, ResultSink sink)
@@ -33,13 +21,15 @@ Collector::Collector(const ExecutionSpace& space, const Selection& selection,
     outlet_.buckets = sizes.histogram_buckets;
     outlet_.histogram_columns = std::ssize(histogram_columns);
   }
-  totals_ = decltype(totals_)("komet::collector::totals", 1 + outlet_.buckets * outlet_.histogram_columns);
+  totals_ = decltype(totals_)("komet::collector::totals",
+                              tallies_before_histogram + outlet_.buckets * outlet_.histogram_columns);
   outlet_.tallies = Tallies(totals_);
   outlet_.records = spare_buffer_ + sizes.buffer_records;
   outlet_.capacity = sizes.buffer_records;
   outlet_.admits_undefined = selection.undefined == Undefined::as_comet;
   outlet_.places = selection.places.empty() ? nullptr : places_.data();
   outlet_.least_distance = selection.least_distance;
+  outlet_.window = selection.window.value_or(-1);
   outlet_.sets = selection.in_second_set.empty() ? nullptr : sets_.data();
   if (selection.cuts) {
     cut_places_ = copy_to_space<Index>("komet::collector::cut_places", selection.cuts->places);
@@ -99,8 +89,12 @@ UnitCounts Collector::take_counts() {
   space_.fence();
   Kokkos::Experimental::contribute(totals_, outlet_.tallies);
   const auto totals = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), totals_);
-  UnitCounts counts{.undefined = static_cast<Index>(totals(0)),
-                    .histogram = {histogram_columns_, {totals.data() + 1, totals.data() + totals.size()}}};
+  const auto total = [&](int tally) { return static_cast<Index>(totals(tally)); };
+  UnitCounts counts{.undefined = total(undefined_tally),
+                    .histogram = {histogram_columns_,
+                                  {totals.data() + tallies_before_histogram, totals.data() + totals.size()}},
+                    .linked = total(linked_tally),
+                    .sparse = total(sparse_tally)};
   outlet_.tallies.reset();
   Kokkos::deep_copy(totals_, AtomicCount{0});
   return counts;

@@ -13,8 +13,10 @@
 
 namespace komet::detail {
 
-/// Counters with a copy for each host thread, or with atomic updates on a device. The first counts undefined
-/// pairs or triples, and the histogram follows.
+/// What is counted besides the values. `Summary` explains them.
+enum Tally : std::uint8_t { undefined_tally, linked_tally, sparse_tally, tallies_before_histogram };
+
+/// Counters with a copy for each host thread, or with atomic updates on a device.
 using Tallies = Kokkos::Experimental::ScatterView<AtomicCount*, Kokkos::LayoutRight, ExecutionSpace>;
 
 constexpr Index bucket_of(double value, Index buckets) {
@@ -34,6 +36,7 @@ struct Outlet {
 
   const Index* places = nullptr;  ///< As in `Selection`, or null.
   Index least_distance = 0;
+  Index window = -1;  ///< Negative for none.
   const std::uint8_t* sets = nullptr;
   CutRule cuts;
 
@@ -59,10 +62,8 @@ class Findings {
     for (std::size_t member = 0; member < way; ++member) {
       const Index one = numbers[member];
       const Index other = numbers[(member + 1) % way];
-      if (outlet_.places != nullptr &&
-          known_distance(outlet_.places[one], outlet_.places[other]) < outlet_.least_distance) {
+      if (outlet_.places != nullptr && !admits_places(outlet_.places[one], outlet_.places[other]))
         return false;
-      }
       has_both_sets = has_both_sets || outlet_.sets[one] != outlet_.sets[other];
     }
     return has_both_sets;
@@ -71,12 +72,17 @@ class Findings {
   [[nodiscard]] KOKKOS_FUNCTION bool counts_values() const { return tallied_ && outlet_.buckets > 0; }
 
   KOKKOS_FUNCTION void count_value(double value, int column) {
-    tallies_(1 + bucket_of(value, outlet_.buckets) * outlet_.histogram_columns + column) += 1;
+    tallies_(tallies_before_histogram + bucket_of(value, outlet_.buckets) * outlet_.histogram_columns +
+             column) += 1;
+  }
+
+  KOKKOS_FUNCTION void count(Tally tally) {
+    if (tallied_) tallies_(int{tally}) += 1;
   }
 
   /// Counts an undefined pair or triple, and says whether it is to be scored all the same.
   KOKKOS_FUNCTION bool admit_undefined() {
-    if (tallied_) tallies_(0) += 1;
+    count(undefined_tally);
     return outlet_.admits_undefined;
   }
 
@@ -100,6 +106,12 @@ class Findings {
   }
 
  private:
+  [[nodiscard]] KOKKOS_FUNCTION bool admits_places(Index one, Index other) const {
+    const Index apart = known_distance(one, other);
+    return apart >= outlet_.least_distance &&
+           (outlet_.window < 0 || (apart <= outlet_.window && is_point(one) && is_point(other)));
+  }
+
   /// Leaves its record unconstructed: most stretches fill few slots, and clearing the rest would dominate.
   union Slot {
     KOKKOS_FUNCTION Slot() {}  // NOLINT(modernize-use-equals-default): a default one would be deleted

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <mutex>
 
@@ -9,28 +8,6 @@
 
 namespace komet::detail {
 namespace {
-
-/// How many calls have their lower bit set, their upper bit, and both.
-struct BitCounts {
-  Index lower = 0;
-  Index upper = 0;
-  Index both = 0;
-};
-
-BitCounts count_bits(std::span<const CallWord> words) {
-  BitCounts counts;
-  // The like bits of two words fill one.
-  const auto add_two = [&](CallWord one, CallWord other) {
-    const CallWord lowers = (one & call_bits) | (other << 1 & ~call_bits);
-    const CallWord uppers = (one >> 1 & call_bits) | (other & ~call_bits);
-    counts.lower += std::popcount(lowers);
-    counts.upper += std::popcount(uppers);
-    counts.both += std::popcount(lowers & uppers);
-  };
-  for (std::size_t word = 1; word < words.size(); word += 2) add_two(words[word - 1], words[word]);
-  if (words.size() % 2 != 0) add_two(words.back(), 0);
-  return counts;
-}
 
 constexpr Index term_count(const Checkpoints& checkpoints) { return ScreenTerms::along(checkpoints.count); }
 
@@ -45,72 +22,54 @@ CallBlock::CallBlock(const ExecutionSpace& space, const JobFacts& job, Range vec
     : job_(job),
       vectors_(vectors),
       metric_(metric),
-      checkpoints_(checkpoints(job)),
+      checkpoints_(call_checkpoints(job)),
       summary_length_(summary_length(job)),
-      order_(space, vectors, job.sorts_blocks(), job.selection.in_second_set),
+      calls_(space, job, vectors, job.length),
       envelopes_(job.sorts_blocks(), vectors.size()),
       counts_(std::make_unique_for_overwrite<std::int32_t[]>(vectors.size() * summary_length_)),
-      calls_(allocate<CallWord>("komet::block::calls", vectors.size() * job.length)),
       sums_(allocate<VectorSums>("komet::block::sums", vectors.size())),
       terms_(allocate<float>("komet::block::terms", vectors.size() * term_count(checkpoints_))),
       stratum_terms_(allocate<float>("komet::block::strata", round_up(vectors.size(), StratumTerms::panel) *
-                                                                 stratum_term_count(job, metric))),
-      kept_(std::make_unique<KeptForms>(
-          MatrixRef<const CallWord>{calls_.data(), vectors.size(), job.length, job.length})) {}
+                                                                 stratum_term_count(job, metric))) {}
 
 Index CallBlock::bytes_per_vector(const JobFacts& job, const TableMetric& metric) {
-  const Checkpoints stops = checkpoints(job);
-  return static_cast<Index>(job.length * sizeof(CallWord) + sizeof(VectorSums) +
+  const Checkpoints stops = call_checkpoints(job);
+  return static_cast<Index>(CallVectors::bytes_per_vector(job, job.length) + sizeof(VectorSums) +
                             (term_count(stops) + stratum_term_count(job, metric)) * sizeof(float) +
-                            sizeof(std::int32_t) * summary_length(job) + BlockOrder::bytes_per_vector +
-                            BlockEnvelopes<CallEnvelope>::bytes_per_vector(job.sorts_blocks()) +
-                            KeptForms::bytes_per_vector(job.length, job.step_words));
+                            sizeof(std::int32_t) * summary_length(job) +
+                            BlockEnvelopes<CallEnvelope>::bytes_per_vector(job.sorts_blocks()));
 }
 
 Summaries::Rule CallBlock::summary_rule(const JobFacts& job) {
-  const Checkpoints stops = checkpoints(job);
+  const Checkpoints stops = call_checkpoints(job);
   const std::span<const int> strata =
       job.stratum_count == 0
           ? std::span<const int>()
           : std::span(job.selection.cuts->strata)
                 .subspan(std::min(job.own_samples.begin, job.samples), job.own_samples.size());
   const Index length = summary_length(job);
-  const auto count_calls = [stops, strata, length](const CallWord* words, std::int32_t* counts) {
-    // The words are read in rising order, which the CPU fetches ahead of.
-    for (int stop = 1; stop <= stops.count; ++stop) {
-      const Range part = stops.before(stop);
-      const BitCounts bits = count_bits({words + part.begin, words + part.end});
-      const Index calls = part.size() * calls_per_word;
-      std::int32_t* const own = counts + Index{stop - 1} * kinds;
-      own[lows] = static_cast<std::int32_t>(calls - bits.lower - bits.upper + bits.both);
-      own[highs] = static_cast<std::int32_t>(bits.both);
-      own[present] = static_cast<std::int32_t>(calls - bits.upper + bits.both);
-    }
-    for (int place = (stops.count - 1) * kinds - 1; place >= 0; --place)
-      counts[place] += counts[place + kinds];
-    count_by_stratum(words, strata, std::span(counts, length).subspan(Index{stops.count} * kinds));
+  const auto count = [stops, strata, length](const CallWord* words, std::int32_t* counts) {
+    count_calls(stops, words, counts);
+    count_by_stratum(words, strata, std::span(counts, length).subspan(Index{stops.count} * CallCount::kinds));
   };
   return {.bytes = Index{sizeof(std::int32_t)} * length,
-          .make = [count_calls](Index /*vector*/, const std::byte* calls, std::byte* summary) {
-            // A CPU with those vectors also counts bits in one instruction.
+          .make = [count](Index /*vector*/, const std::byte* calls, std::byte* summary) {
             with_widest_vectors([&] {
-              count_calls(reinterpret_cast<const CallWord*>(calls), reinterpret_cast<std::int32_t*>(summary));
+              count(reinterpret_cast<const CallWord*>(calls), reinterpret_cast<std::int32_t*>(summary));
             });
           }};
 }
 
 void CallBlock::load(Range vectors, Exchange& exchange, Uploader& uploader) {
   const Index offset = vectors.begin - vectors_.begin;
-  const std::span<CallWord> calls =
-      uploader.stage(calls_.data() + offset * job_.length, vectors.size() * job_.length);
-  exchange.read(vectors, std::as_writable_bytes(calls),
+  exchange.read(vectors, std::as_writable_bytes(calls_.stage(vectors, uploader)),
                 std::as_writable_bytes(
                     std::span(&counts_[offset * summary_length_], vectors.size() * summary_length_)));
 }
 
 void CallBlock::finish(Ranks& fields, Uploader& uploader) {
   fields.reduce(std::span(counts_.get(), vectors_.size() * summary_length_), Reduction::sum);
-  order_.settle(
+  calls_.order().settle(
       [&](Index loaded) {
         // By the copies of the rarer allele. Vectors with much missing would loosen their strip's bound.
         const VectorSums sums = sums_of(loaded);
@@ -121,14 +80,13 @@ void CallBlock::finish(Ranks& fields, Uploader& uploader) {
       uploader);
   stage_terms(uploader);
   if (job_.stratum_count > 0) stage_strata(uploader);
-  envelopes_.stage(order_, [&](Index position) { return envelope(position); }, uploader);
-  uploader.send();
-  uploader.hand_over();
-  order_.arrange(MatrixRef<CallWord>{calls_.data(), vectors_.size(), job_.length, job_.length});
+  envelopes_.stage(order(), [&](Index position) { return envelope(position); }, uploader);
+  calls_.finish(uploader);
 }
 
 VectorSums CallBlock::sums_of(Index loaded) const {
-  VectorSums sums = sum_vector(counts(loaded)[lows], counts(loaded)[highs], counts(loaded)[present], metric_);
+  VectorSums sums = sum_vector(counts(loaded)[CallCount::lows], counts(loaded)[CallCount::highs],
+                               counts(loaded)[CallCount::present], metric_);
   const std::vector<bool>& often_absent = job_.traits.often_absent;
   sums.often_absent = metric_.weight_plane == Plane::extreme && !often_absent.empty() &&
                       often_absent[vectors_.begin + loaded];
@@ -141,7 +99,7 @@ void CallBlock::stage_terms(Uploader& uploader) {
   const MatrixRef<float> terms{uploader.stage(terms_.data(), size * term_count(checkpoints_)).data(),
                                term_count(checkpoints_), size, size};
   for_each_on_host("komet::block::terms", size, [&](Index position) {
-    const VectorSums& own = sums[position] = sums_of(order_.loaded_at(position));
+    const VectorSums& own = sums[position] = sums_of(order().loaded_at(position));
     terms(ScreenTerms::sign, position) = static_cast<float>(own.sign);
     terms(ScreenTerms::present, position) = static_cast<float>(own.present);
     terms(ScreenTerms::low_factor, position) = static_cast<float>(own.factor[0]);
@@ -149,13 +107,11 @@ void CallBlock::stage_terms(Uploader& uploader) {
     terms(ScreenTerms::often_absent, position) = own.often_absent ? 1 : 0;
 
     for (int stop = 1; stop < checkpoints_.count; ++stop) {
-      const std::int32_t* const rest = counts(order_.loaded_at(position), stop);
+      const std::int32_t* const rest = counts(order().loaded_at(position), stop);
       const Index samples = job_.samples - checkpoints_.edge(stop) * calls_per_word;
-      const Index sum = rest[highs] - rest[lows];
-      const Index spread = (rest[highs] + rest[lows]) * samples - sum * sum;
-      terms(ScreenTerms::along(stop), position) =
-          static_cast<float>(static_cast<double>(sum) / std::sqrt(samples));
-      terms(ScreenTerms::across(stop), position) = static_cast<float>(std::sqrt(spread) / std::sqrt(samples));
+      const SignLengths lengths = SignLengths::of(rest, samples);
+      terms(ScreenTerms::along(stop), position) = lengths.along;
+      terms(ScreenTerms::across(stop), position) = lengths.across;
     }
   });
 
@@ -185,26 +141,22 @@ void CallBlock::stage_strata(Uploader& uploader) {
   // A screen multiplies whole panels.
   std::ranges::fill(terms.last(std::min<std::size_t>(terms.size(), layout.count() * StratumTerms::panel)), 0);
   for_each_on_host("komet::block::strata", vectors_.size(), [&](Index position) {
-    const Index loaded = order_.loaded_at(position);
+    const Index loaded = order().loaded_at(position);
     write_stratum_terms(layout, sums_of(loaded), counts(loaded, checkpoints_.count),
                         &terms[layout.offset(0, position)]);
   });
 }
 
 CallStrip CallBlock::strip(Range positions) const {
-  return {
-      .numbers = order_.numbers() + positions.begin,
-      .calls = {calls_.data() + positions.begin * job_.length, positions.size(), job_.length, job_.length},
-      .sums = sums_.data() + positions.begin,
-      .terms = {{terms_.data() + positions.begin, term_count(checkpoints_), positions.size(),
-                 vectors_.size()}},
-      .kept = kept_.get(),
-      .strata = {job_.stratum_count, weight_count(metric_), stratum_terms_.data(), positions.begin}};
+  return {calls_.slice(positions),
+          sums_.data() + positions.begin,
+          {{terms_.data() + positions.begin, term_count(checkpoints_), positions.size(), vectors_.size()}},
+          {job_.stratum_count, weight_count(metric_), stratum_terms_.data(), positions.begin}};
 }
 
 CallEnvelope CallBlock::envelope(Index position) const {
-  const Index loaded = order_.loaded_at(position);
-  return {sums_of(loaded), counts(loaded)[lows] + counts(loaded)[highs]};
+  const Index loaded = order().loaded_at(position);
+  return {sums_of(loaded), counts(loaded)[CallCount::lows] + counts(loaded)[CallCount::highs]};
 }
 
 }  // namespace komet::detail

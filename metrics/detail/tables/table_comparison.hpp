@@ -34,8 +34,7 @@ class TableComparison : public Comparison {
         fields_(parts.fields),
         metric_(metric),
         thresholds_(job_.selection.thresholds),
-        least_shared_(job_.selection.least_shared > 0 ? job_.selection.least_shared
-                                                      : std::max<Index>(job_.traits.least_shared, 1)),
+        least_shared_(job_.least_shared()),
         multiplier_(parts, shared_slot + 1),
         blocks_(space_, way, parts.exchange, fields_.ranks(), CallBlock::summary_rule(job_),
                 [this](Range vectors) { return CallBlock(space_, job_, vectors, metric_); }),
@@ -196,9 +195,7 @@ class TableComparison : public Comparison {
 class TablePairComparison : public TableComparison<2> {
  public:
   TablePairComparison(const ComparisonParts& parts, const TableMetric& metric)
-      : TableComparison(parts, metric),
-        checkpoints_(CallBlock::checkpoints(job_)),
-        tiles_(space_, job_.prunes, job_.has_sets()) {}
+      : TableComparison(parts, metric), checkpoints_(call_checkpoints(job_)), tiles_(space_, job_) {}
 
   void begin_step(const WorkUnit& step, TileLimit limit, double /*floor*/, const Overlap& /*overlap*/) final {
     tiles_.begin_step(step, limit);

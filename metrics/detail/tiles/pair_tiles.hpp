@@ -106,11 +106,13 @@ struct BoundTiles {
   Bound may_pass;
   bool prunes;
   bool has_sets;
+  Index window;             ///< Negative for none.
   MatrixRef<Range> strips;  ///< A row for each team.
   TileFit* fits;
 
   [[nodiscard]] constexpr bool needs(const Group& one, const Group& other) const {
-    return (!has_sets || (one.sets | other.sets) == 3) && (!prunes || may_pass(one.envelope, other.envelope));
+    return (window < 0 || one.is_within(window, other)) && (!has_sets || (one.sets | other.sets) == 3) &&
+           (!prunes || may_pass(one.envelope, other.envelope));
   }
 
   /// How many groups at one end of `rows` a strip does not need. The search leaps, since on a card one thread
@@ -167,8 +169,7 @@ struct BoundTiles {
 /// waits.
 class PairTiles {
  public:
-  PairTiles(const ExecutionSpace& space, bool prunes, bool has_sets)
-      : space_(space), prunes_(prunes), has_sets_(has_sets) {}
+  PairTiles(const ExecutionSpace& space, const JobFacts& job) : space_(space), job_(job) {}
 
   void begin_step(const WorkUnit& step, TileLimit limit) {
     const Index rows = step.blocks[0].size();
@@ -201,7 +202,7 @@ class PairTiles {
   template <class Block, class Bound>
   PairTile cut(const HeldBlocks<Block>& blocks, const Bound& may_pass, double floor) {
     const TileFit whole = grid_.whole(tile_);
-    const TileFit fit = prunes_ || has_sets_ ? bounded_fit(blocks, may_pass, floor) : whole;
+    const TileFit fit = job_.sorts_blocks() ? bounded_fit(blocks, may_pass, floor) : whole;
     if (fit.pairs == 0) return {};
     const Index first_row = grid_.rows_of(tile_).begin;
     const Index first_column = grid_.columns_of(tile_).begin;
@@ -235,19 +236,18 @@ class PairTiles {
   void bound(Range tiles, const HeldBlocks<Block>& blocks, const Bound& may_pass) {
     const Range places{tiles.begin - batch_.begin, tiles.end - batch_.begin};
     using Bounds = BoundTiles<decltype(blocks[0].envelope(0)), Bound>;
-    Kokkos::parallel_for(
-        "komet::pairs::bound_tiles",
-        TeamPolicy(space_, static_cast<int>(tiles.size()), Kokkos::AUTO).set_chunk_size(1),
-        Bounds{grid_, tiles.begin, blocks[0].envelopes(), blocks[1].envelopes(), may_pass, prunes_, has_sets_,
-               strips_.row_slice(places), fits_.device() + places.begin});
+    Kokkos::parallel_for("komet::pairs::bound_tiles",
+                         TeamPolicy(space_, static_cast<int>(tiles.size()), Kokkos::AUTO).set_chunk_size(1),
+                         Bounds{grid_, tiles.begin, blocks[0].envelopes(), blocks[1].envelopes(), may_pass,
+                                job_.prunes, job_.has_sets(), job_.selection.window.value_or(-1),
+                                strips_.row_slice(places), fits_.device() + places.begin});
     static_cast<void>(fits_.download(space_, batch_.size()));
     // A kernel that never started would otherwise rule out whatever the memory held.
     check_launches();
   }
 
   ExecutionSpace space_;
-  bool prunes_;
-  bool has_sets_;
+  const JobFacts& job_;
   // These two outlast the steps, since a card allocates slowly.
   MirroredArray<TileFit> fits_{"komet::pairs::fits", batch_size};
   Workspace<Range> strip_memory_{"komet::pairs::reach"};

@@ -43,10 +43,10 @@ class TileMultiplier {
     return fields_.ranks().reduced(own, Reduction::most) + fields_.ranks().size();
   }
 
-  /// The tile's wanted sums over all the samples, valid until the slot's next use.
+  /// The tile's wanted sums over the operands' samples on all ranks, valid until the slot's next use.
   MatrixRef<const Sum> multiply(const Overlap& overlap, const TileShape& shape, int slot, const Operand& rows,
                                 const Operand& columns) {
-    const MatrixRef<Sum> sums = multiply_part(overlap, shape, slot, rows, columns, {0, length_});
+    const MatrixRef<Sum> sums = multiply_part(overlap, shape, slot, rows, columns, {0, rows.vectors.columns});
     fields_.add_up(sums);
     return sums.as_const();
   }
