@@ -6,10 +6,12 @@ komet_add_library(analysis
   strata.cpp
   detail/ancestry.cpp
   detail/bloc_text.cpp
+  detail/call_products.cpp
   detail/carrier_table.cpp
   detail/distances.cpp
   detail/exports.cpp
   detail/fdr_text.cpp
+  detail/jacobi.cpp
   detail/markup.cpp
   detail/partition.cpp
   detail/rate_tables.cpp
@@ -21,6 +23,8 @@ komet_add_library(analysis
   detail/report/run_facts.cpp
   detail/report/svg.cpp
   detail/run_network.cpp
+  detail/standardized_calls.cpp
+  detail/streamed_components.cpp
   detail/tally.cpp)
 target_link_libraries(komet_analysis PUBLIC Komet::io Komet::metrics PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
