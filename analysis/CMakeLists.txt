@@ -19,7 +19,12 @@ komet_add_library(analysis
   detail/report/charts.cpp
   detail/report/findings.cpp
   detail/report/genome_map.cpp
+  detail/report/interactions.cpp
+  detail/report/linkage_map.cpp
+  detail/report/p_tail.cpp
   detail/report/page.cpp
+  detail/report/quantile_plot.cpp
+  detail/report/region.cpp
   detail/report/run_facts.cpp
   detail/report/svg.cpp
   detail/run_network.cpp

@@ -17,7 +17,8 @@ namespace {
 struct Edge {
   std::array<Index, 3> keys;
   double value;
-  double q;
+  float q;
+  int df;
 };
 
 constexpr Index edge_memory = Index{1} << 24;
@@ -45,6 +46,7 @@ RunLabels labels_of(const StoreReader& store) {
   const RowKind kind = store.manifest().row_kind();
   RunLabels labels;
   labels.way = store.manifest().way;
+  labels.statistic = store.manifest().info().statistic;
   labels.has_alleles = kind == RowKind::alleles || kind == RowKind::low_high;
   labels.has_places = !stored.chromosomes.empty() && !stored.positions.empty();
   const std::array<std::string, 2> unspelled{kind == RowKind::low_high ? "low" : "0",
@@ -82,7 +84,8 @@ RunNetwork::RunNetwork(const std::filesystem::path& run, const Options& options)
       edges.push_back({{key_of(record.i, record.allele_i), key_of(record.j, record.allele_j),
                         key_of(record.k, record.allele_k)},
                        record.value,
-                       record.q});
+                       record.q,
+                       record.df});
     }
     edges_.append(std::as_bytes(std::span(edges)));
   };
@@ -121,7 +124,7 @@ void RunNetwork::locate_and_tally(bool has_edges) {
   for_each_edge(edges_, edge_count_, [&](const Edge& edge, Index) {
     const auto add_to = [&](Distance distance) {
       EdgeTally& tally = tallies_[static_cast<std::size_t>(distance)];
-      tally = {tally.edges + 1, std::max(tally.greatest_q, static_cast<float>(edge.q))};
+      tally = {tally.edges + 1, std::max(tally.greatest_q, edge.q)};
     };
     add_to(Distance::any);
     if (!labels_.has_places) return;
@@ -203,7 +206,7 @@ Extent RunNetwork::extent(const Bloc& bloc) const {
 void RunNetwork::for_each_link(const std::function<void(const Link&)>& visit) const {
   for_each_edge(edges_, edge_count_, [&](const Edge& edge, Index number) {
     const std::array<Index, 3>& keys = edge.keys;
-    visit({keys[0], keys[1], edge.value, number});
+    visit({keys[0], keys[1], edge.value, number, edge.df});
     if (labels_.way == 3) {
       visit({keys[0], keys[2], edge.value, number});
       visit({keys[1], keys[2], edge.value, number});

@@ -28,6 +28,7 @@ struct Link {
   Index to = 0;
   double value = 0;
   Index edge = 0;  ///< The number of its pair or triple.
+  int df = 0;      ///< Of a test of epistasis.
 };
 
 /// Where a bloc's nodes lie.
@@ -80,9 +81,11 @@ class RunNetwork {
   [[nodiscard]] std::string_view edge_noun() const { return labels_.way == 3 ? "triple" : "edge"; }
 
   [[nodiscard]] const RunLabels::Vector& vector(Index key) const { return labels_.vectors[key / 2]; }
-  /// Empty for PS.
+  /// The labels must have places.
+  [[nodiscard]] const Spot& spot(Index key) const { return spots_[key / 2]; }
+  /// Empty for PS, LD and epistasis.
   [[nodiscard]] std::string_view allele(Index key) const;
-  /// `ID:ALLELE`, or for PS the ID.
+  /// `ID:ALLELE`, or without alleles the ID.
   [[nodiscard]] std::string name(Index key) const;
   [[nodiscard]] Extent extent(const Bloc& bloc) const;
 

@@ -15,6 +15,7 @@ namespace {
 constexpr const char* network_examples = R"(Examples:
   komet network edges.tsv -o blocs.tsv
   komet network run.komet -o blocs.tsv --bloc-table sizes.tsv --export network.graphml
+  komet network ld.tsv --threshold 0.8 --bloc-table spans.tsv -o blocs.tsv
   komet ccc cohort.bed --threshold 0.7 | komet network - --threshold 0.75)";
 
 struct NetworkCommand : NetworkRequest, RunOptions {};

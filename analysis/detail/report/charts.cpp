@@ -24,15 +24,7 @@ PlotAxis value_axis(const std::string& title, double low, double high) {
   return {title, low, high, left, right, false, round_ticks(low, high)};
 }
 
-/// Chance gives scores below 20 or so, and links give thousands.
-PlotAxis threshold_axis(const FdrClass& rates, const Measure& measure) {
-  const std::string title = measure.name + " threshold";
-  const double high = rates.rows.back().threshold;
-  const auto positive = std::ranges::upper_bound(rates.rows, 0.0, {}, &FdrRow::threshold);
-  if (!measure.is_score || positive == rates.rows.end() || high < 10 * positive->threshold)
-    return value_axis(title, rates.rows.front().threshold, high);
-
-  const double low = std::max(positive->threshold, high / 1e9);
+PlotAxis logarithmic_axis(const std::string& title, double low, double high) {
   PlotAxis axis{title, low, high, left, right, true, decade_ticks(low, high)};
   if (high > 1000 * low) return axis;
   for (const Tick& decade : decade_ticks(low / 10, high)) {
@@ -41,6 +33,16 @@ PlotAxis threshold_axis(const FdrClass& rates, const Measure& measure) {
     }
   }
   return axis;
+}
+
+/// Chance gives scores below 20 or so, and links give thousands.
+PlotAxis threshold_axis(const FdrClass& rates, const Measure& measure) {
+  const std::string title = measure.name + " threshold";
+  const double high = rates.rows.back().threshold;
+  const auto positive = std::ranges::upper_bound(rates.rows, 0.0, {}, &FdrRow::threshold);
+  if (!measure.is_score || positive == rates.rows.end() || high < 10 * positive->threshold)
+    return value_axis(title, rates.rows.front().threshold, high);
+  return logarithmic_axis(title, std::max(positive->threshold, high / 1e9), high);
 }
 
 /// Each class's picture is saved under a name of its own.
@@ -142,7 +144,11 @@ Figure edge_values(const RunNetwork& network, const std::string& value_name) {
     least = std::min(least, link.value);
     most = std::max(most, link.value);
   });
-  const PlotAxis x = value_axis(value_name, least, most);
+  // G has no upper bound, and one strong pair would leave all the others in the first bar.
+  const bool is_wide =
+      network.labels().statistic == Statistic::interaction && least >= 1 && most > 10 * least;
+  const PlotAxis x =
+      is_wide ? logarithmic_axis(value_name, least, most) : value_axis(value_name, least, most);
   constexpr Index bars = 37;
   constexpr double step = (right - left) / bars;
   std::vector<Index> counts(bars);

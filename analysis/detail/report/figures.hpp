@@ -1,6 +1,6 @@
 #pragma once
 
-// The report's pictures. A network that one is drawn from must have edges, and have kept them.
+// The report's pictures. A network that one is drawn from must have kept its edges, and as a rule have some.
 
 #include <optional>
 #include <span>
@@ -8,6 +8,8 @@
 
 #include <komet/analysis/detail/carrier_table.hpp>
 #include <komet/analysis/detail/fdr_text.hpp>
+#include <komet/analysis/detail/report/p_tail.hpp>
+#include <komet/analysis/detail/report/region.hpp>
 #include <komet/analysis/detail/run_network.hpp>
 
 namespace komet::detail {
@@ -35,6 +37,11 @@ Figure edge_values(const RunNetwork& network, const std::string& value_name);
 Figure bloc_sizes(const RunNetwork& network);
 Figure largest_blocs(const RunNetwork& network);
 Figure genome_map(const RunNetwork& network);
+
+Figure linkage_map(const RunNetwork& network, const MappedRegion& region);
+
+/// The tail must have a number of tests, but need have no rows.
+Figure quantile_plot(const RunNetwork& network, const PTail& tail, const InteractionFacts& facts);
 
 /// Every row must have an odds ratio.
 Figure odds_ratios(std::span<const CarrierRow> rows);

@@ -6,6 +6,7 @@
 #include <komet/analysis/detail/number_text.hpp>
 #include <komet/analysis/detail/report/findings.hpp>
 #include <komet/analysis/detail/report/html.hpp>
+#include <komet/analysis/detail/report/interactions.hpp>
 
 namespace komet::detail {
 namespace {
@@ -54,6 +55,8 @@ class Findings {
     add_count(network_.edge_count(), noun_);
     add_count(network_.node_count(), "node");
     add_count(std::ssize(network_.blocs()), "bloc");
+    if (run_.interaction.tests) add(count_text(*run_.interaction.tests), "pairs tested");
+    if (run_.interaction.inflation) add(fmt::format("{:.2f}", *run_.interaction.inflation), "inflation, λ");
     if (rates_ != nullptr) {
       const FdrRow total = total_of(*rates_);
       const bool is_one = is_one_class(*rates_);
@@ -101,6 +104,9 @@ class Findings {
   }
 
   [[nodiscard]] std::string verdict() const {
+    if (network_.labels().statistic == Statistic::interaction &&
+        (network_.edge_count() > 0 || network_.row_count() == 0))
+      return interaction_verdict(network_, run_, is_as_written());
     if (network_.edge_count() == 0) return warning(why_empty());
     if (rates_ != nullptr) return element("p", rate_text(), total_of(*rates_).fdr > 0.2 ? "warning" : "");
 
@@ -122,6 +128,12 @@ class Findings {
           fmt::format("The table of false discovery rates was not made for exactly these {}s, so it gives no "
                       "rate for them.",
                       noun_));
+    }
+    if (network_.labels().statistic == Statistic::correlation && run_.shuffled != true) {
+      return element(
+          "p",
+          "An edge joins two variants, and its value is their r². A row's p is not corrected for the "
+          "number of pairs; for a false discovery rate, give komet ld --fdr.");
     }
     if (run_.shuffled == false && is_as_written()) {
       return warning(

@@ -7,6 +7,7 @@
 #include <komet/analysis/detail/number_text.hpp>
 #include <komet/analysis/detail/report/findings.hpp>
 #include <komet/analysis/detail/report/html.hpp>
+#include <komet/analysis/detail/report/interactions.hpp>
 #include <komet/analysis/detail/report/page.hpp>
 #include <komet/analysis/detail/report/style.hpp>
 
@@ -18,7 +19,14 @@ using html::element;
 
 constexpr std::size_t most_rows = 12;
 
-std::string value_name(const ReportContents& contents) {
+/// Empty for a value that has no symbol.
+std::string symbol_of(const RunNetwork& network) {
+  const Statistic statistic = network.labels().statistic;
+  return statistic == Statistic::correlation ? "r²" : statistic == Statistic::interaction ? "G" : "";
+}
+
+std::string value_name(const RunNetwork& network, const ReportContents& contents) {
+  if (network.labels().statistic != Statistic::none) return symbol_of(network);
   return contents.run.metric == nullptr ? "Value" : std::string(contents.run.metric->title) + " value";
 }
 
@@ -30,7 +38,8 @@ std::string threshold_section(const RunNetwork& network, const ReportContents& c
     markup += element(
         "p", "The thresholds are on the score, which measures each row against its own pair's chance level.");
   }
-  const Measure measure{table.on_score ? "Score" : value_name(contents), table.on_score, network.edge_noun()};
+  const Measure measure{table.on_score ? "Score" : value_name(network, contents), table.on_score,
+                        network.edge_noun()};
   for (const FdrClass& each : table.classes) {
     if (each.distance != Distance::any) markup += element("h3", title_of(each.distance));
     markup += division("columns", html::figure(real_against_shuffled(each, measure)) +
@@ -68,16 +77,26 @@ std::string bloc_table(const RunNetwork& network) {
     rows.push_back(std::move(row));
   }
   html::Row header{"Bloc", "Nodes", network.labels().way == 3 ? "Triples" : "Edges", "Density", "Mean value"};
+  if (network.labels().statistic != Statistic::none) header.back() = "Mean " + symbol_of(network);
   if (has_places) header.insert(header.end(), {"Chromosome", "Start", "Span (bp)"});
   header.emplace_back("Members");
   return html::table(has_places ? "nnnnntnnt" : "nnnnnt", header, rows);
+}
+
+std::string linkage_section(const RunNetwork& network, const ReportContents& contents) {
+  if (network.labels().statistic != Statistic::correlation || network.edge_count() == 0) return "";
+  return element("h2", "Map of linkage") +
+         (contents.region
+              ? html::figure(linkage_map(network, *contents.region))
+              : element("p",
+                        "No edge joins two known places on one chromosome, so there is no region to draw."));
 }
 
 std::string network_sections(const RunNetwork& network, const ReportContents& contents) {
   if (network.edge_count() == 0) return "";
   return element("h2", "Blocs") +
          division("columns", html::figure(bloc_sizes(network)) +
-                                 html::figure(edge_values(network, value_name(contents)))) +
+                                 html::figure(edge_values(network, value_name(network, contents)))) +
          html::figure(largest_blocs(network)) + bloc_table(network) + element("h2", "Map of the edges") +
          html::figure(genome_map(network));
 }
@@ -158,6 +177,7 @@ std::string report_page(const RunNetwork& network, const ReportContents& content
 )" + element("title", contents.title) +
          "<style>" + report_style + "</style>\n</head>\n<body>\n" + element("h1", contents.title) +
          element("p", contents.subtitle, "subtitle faint") + findings(network, contents) +
+         linkage_section(network, contents) + interaction_sections(network, contents) +
          threshold_section(network, contents) + network_sections(network, contents) +
          carrier_section(contents.carriers, network.is_ranked()) + run_section(contents.run) +
          "</body>\n</html>\n";

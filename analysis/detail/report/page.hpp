@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <komet/analysis/detail/carrier_table.hpp>
 #include <komet/analysis/detail/fdr_text.hpp>
+#include <komet/analysis/detail/report/region.hpp>
 #include <komet/analysis/detail/report/run_facts.hpp>
 #include <komet/analysis/detail/run_network.hpp>
 
@@ -17,6 +19,7 @@ struct ReportContents {
   RunFacts run{};
   FdrTable fdr{};
   std::vector<CarrierRow> carriers{};
+  std::optional<MappedRegion> region{};  ///< For the map of LD.
 };
 
 /// One HTML page that needs no other file and runs no script. The network must have kept its edges.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <initializer_list>
 #include <string>
 
@@ -66,13 +67,18 @@ const MetricInfo& metric_of(const Json& settings) {
 
 /// `limits` are on the pairs or triples, each after a comma.
 std::string scope_of(const RunFacts& run, Index vectors, Index samples, const std::string& limits) {
-  return fmt::format("{} among {} in {}{}{}", run.way == 3 ? "Triples" : "Pairs", counted(vectors, "vector"),
+  return fmt::format("{} among {} in {}{}{}", run.way == 3 ? "Triples" : "Pairs",
+                     counted(vectors, run.metric->statistic == Statistic::none ? "vector" : "variant"),
                      counted(samples, "sample"), limits,
                      run.top ? fmt::format("; only the top {} by value", count_text(*run.top)) : "");
 }
 
 std::string distance_limit(Index distance) {
   return fmt::format(", at least {} bp apart if on one chromosome", count_text(distance));
+}
+
+std::string window_limit(Index window) {
+  return fmt::format(", at most {} bp apart on one chromosome", count_text(window));
 }
 
 std::string limits_of(const Json& filters) {
@@ -82,6 +88,7 @@ std::string limits_of(const Json& filters) {
   } else if (const Index distance = number<Index>(filters, "min_distance").value_or(0); distance > 0) {
     limits = distance_limit(distance);
   }
+  if (const auto window = number<Index>(filters, "window")) limits += window_limit(*window);
   if (part(filters, "between").is_string())
     limits += fmt::format(", only between those in {} and the others", text_of(filters.at("between")));
   return limits;
@@ -92,6 +99,12 @@ constexpr const char* scaling = "The counts were scaled for each sample's depth 
 std::string sharing(int way, Index least) {
   return fmt::format("A {} needed {} in common to give a row.", way == 3 ? "triple" : "pair",
                      counted(least, "sample"));
+}
+
+std::string adjustment(Index covariates) {
+  if (covariates == 0) return "r was adjusted for no covariate, so ancestry can link distant variants.";
+  return fmt::format("r was adjusted for {}, and a missing call took its variant's mean.",
+                     counted(covariates, "covariate"));
 }
 
 std::vector<std::string> preparation_of(const Json& settings, const Json& input) {
@@ -122,6 +135,9 @@ std::vector<std::string> preparation_of(const Json& settings, const Json& input)
     sentences.push_back(fmt::format("A cell that is neither low nor high counted as {}.", text_of(middle)));
   if (const Index least = number<Index>(part(input, "filters"), "min_shared").value_or(0); least > 1)
     sentences.push_back(sharing(settings.at("way"), least));
+  if (metric_of(settings).statistic == Statistic::correlation)
+    sentences.push_back(adjustment(std::max(number<Index>(settings, "covariates").value_or(0),
+                                            number<Index>(settings, "pcs").value_or(0))));
   return sentences;
 }
 
@@ -167,6 +183,44 @@ FdrTable rates_of(const Json& fdr, const Json& thresholds, const RunFacts& run) 
   return table;
 }
 
+std::string comparison_of(const std::string& groups) {
+  return fmt::format("The test compared {}, and adjusted for no covariate.", groups);
+}
+
+/// An axis is drawn to the logarithms of these, so a number that has none counts as unknown.
+std::optional<double> if_within(std::optional<double> value, double least, double most) {
+  return value && *value >= least && *value <= most ? value : std::nullopt;
+}
+
+InteractionFacts interaction_of(const Json& interaction, const Json& thresholds) {
+  InteractionFacts facts{.tests = if_within(number<double>(interaction, "tests"), 1, 1e30),
+                         .max_p = if_within(number<double>(interaction, "max_p"), 1e-307, 1),
+                         .is_bonferroni = part(interaction, "bonferroni") == true,
+                         .is_cut_by_value = std::ranges::any_of(
+                             thresholds, [](const Json& each) { return each.is_number() && each > 0; }),
+                         .inflation = number<double>(interaction, "inflation"),
+                         .sampled_pairs = number<Index>(interaction, "sampled_pairs").value_or(0),
+                         .linked = number<Index>(interaction, "linked").value_or(0),
+                         .sparse = number<Index>(interaction, "sparse").value_or(0)};
+  for (const Json& point : part(interaction, "quantiles")) {
+    // JSON has null for the infinity of a p of 0.
+    facts.quantiles.emplace_back(std::clamp(point.at(0).get<double>(), 0.0, 30.0),
+                                 point.at(1).is_null() ? HUGE_VAL : point.at(1).get<double>());
+  }
+  return facts;
+}
+
+InteractionFacts interaction_of(const Manifest& manifest) {
+  const auto setting = [&](const char* name) {
+    return manifest.settings.contains(name) ? parse_number<double>(manifest.settings.at(name)) : std::nullopt;
+  };
+  InteractionFacts facts{.tests = if_within(setting("tests"), 1, 1e30),
+                         .max_p = if_within(setting("max-p"), 1e-307, 1),
+                         .is_cut_by_value = setting("threshold").value_or(0) > 0};
+  facts.is_bonferroni = facts.tests && facts.max_p && std::abs(*facts.tests * *facts.max_p - 0.05) < 1e-6;
+  return facts;
+}
+
 std::vector<Facts> lists_of(const Json& report, bool is_whole) {
   Json settings = report.at("settings");
   const Json& input = report.at("input");
@@ -179,8 +233,11 @@ std::vector<Facts> lists_of(const Json& report, bool is_whole) {
     add_fact(machine, key, part(report, key));
   machine.rows.emplace_back("time", duration_text(report.at("seconds").at("total")));
   return {facts_of("Settings", settings, {"normalize", "prune", "overlap", "memory", "max_output"}),
-          facts_of("Permutations", fdr, {"strata", "classes"}), facts_of("Input", input, {"notes"}),
-          facts_of("Counted on reading and filtering", input.at("notes")), machine};
+          facts_of("Tests", part(report, "interaction"), {"quantiles"}),
+          facts_of("Permutations", fdr, {"strata", "classes"}),
+          facts_of("Input", input, {"notes"}),
+          facts_of("Counted on reading and filtering", input.at("notes")),
+          machine};
 }
 
 RunFacts describe(const Json& report) {
@@ -204,6 +261,12 @@ RunFacts describe(const Json& report) {
   if (fdr.is_object()) {
     run.rates = rates_of(fdr, part(settings, "threshold"), run);
     run.treatment.push_back(shuffling_of(fdr));
+  }
+  if (run.metric->statistic == Statistic::interaction) {
+    const Json& interaction = report.at("interaction");
+    run.interaction = interaction_of(interaction, part(settings, "threshold"));
+    run.treatment.push_back(comparison_of(fmt::format("{} and {}", counted(interaction.at("cases"), "case"),
+                                                      counted(interaction.at("controls"), "control"))));
   }
   return run;
 }
@@ -248,6 +311,7 @@ RunFacts run_facts_of(const Manifest& manifest) {
   std::string limits = distance > 1 ? distance_limit(distance) : "";
   // A manifest has --inter-chr as a distance of 1.
   if (distance == 1) limits = ", less those ruled out by --inter-chr or --min-distance";
+  if (manifest.settings.contains("window")) limits += window_limit(manifest.count_in("window"));
   if (manifest.settings.contains("between")) limits += ", only between two sets of them";
   run.scope = scope_of(run, manifest.vectors, manifest.samples, limits);
 
@@ -263,14 +327,29 @@ RunFacts run_facts_of(const Manifest& manifest) {
         fmt::format("To measure chance, each vector was shuffled {}{}.", counted(*rounds, "time"),
                     sets ? fmt::format(", within {} of samples", counted(*sets, "set")) : ""));
   }
+  if (run.metric->statistic == Statistic::correlation)
+    run.treatment.push_back(adjustment(manifest.count_in("covariates")));
+  if (run.metric->statistic == Statistic::interaction) {
+    run.interaction = interaction_of(manifest);
+    if (const auto groups = manifest.settings.find("groups"); groups != manifest.settings.end()) {
+      std::string sizes = groups->second.substr(0, groups->second.find(" ("));
+      if (const std::size_t comma = sizes.find(", "); comma != std::string::npos)
+        sizes.replace(comma, 1, " and");
+      run.treatment.push_back(comparison_of(sizes));
+    }
+  }
   run.treatment.emplace_back(
       "The store does not record the rest, and this page was not given the run's --report file as "
       "--settings.");
 
   Facts settings{"Settings"};
-  for (const char* name :
-       {"threshold", "fdr", "permutations", "seed", "multiplier", "param", "quantile", "middle"}) {
+  for (const char* name : {"threshold", "fdr", "permutations", "seed", "multiplier", "param", "quantile",
+                           "middle", "max-p", "keep-sparse", "keep-linked"}) {
     if (manifest.settings.contains(name)) settings.rows.emplace_back(name, manifest.settings.at(name));
+  }
+  for (const char* name : {"window", "covariates", "tests"}) {
+    if (manifest.settings.contains(name))
+      settings.rows.emplace_back(name, count_text(manifest.count_in(name)));
   }
   run.lists = {settings};
   return run;

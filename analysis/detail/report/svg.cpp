@@ -20,6 +20,10 @@ std::string power_text(int exponent) {
   return fmt::format("1e{}", exponent);
 }
 
+std::string tip_markup(std::string_view tip) {
+  return tip.empty() ? "" : "<title>" + escaped(tip) + "</title>";
+}
+
 }  // namespace
 
 Svg::Svg(std::string_view title, double width, double height)
@@ -45,9 +49,22 @@ void Svg::box(Point corner, Point size, std::string_view fill) {
 }
 
 void Svg::dot(Point centre, double radius, std::string_view fill, std::string_view tip) {
-  markup_ +=
-      fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}" stroke="#fff">{}</circle>)",
-                  centre.x, centre.y, radius, fill, tip.empty() ? "" : "<title>" + escaped(tip) + "</title>");
+  markup_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}" stroke="#fff">{}</circle>)",
+                         centre.x, centre.y, radius, fill, tip_markup(tip));
+}
+
+void Svg::disc(Point centre, double radius, std::string_view fill, std::string_view tip) {
+  markup_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="{}">{}</circle>)", centre.x,
+                         centre.y, radius, fill, tip_markup(tip));
+}
+
+void Svg::shape(std::string_view outline, std::string_view fill, std::string_view tip) {
+  markup_ += fmt::format(R"(<path d="{}" fill="{}">{}</path>)", outline, fill, tip_markup(tip));
+}
+
+void Svg::enter_frame(Point origin, Point across, Point down) {
+  markup_ += fmt::format("<g transform=\"matrix({:.6g} {:.6g} {:.6g} {:.6g} {:.6g} {:.6g})\">", across.x,
+                         across.y, down.x, down.y, origin.x, origin.y);
 }
 
 void Svg::text(Point place, std::string_view text, const Lettering& lettering) {

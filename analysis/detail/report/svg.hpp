@@ -44,6 +44,13 @@ class Svg {
   void box(Point corner, Point size, std::string_view fill);
   /// `tip` shows under the pointer.
   void dot(Point centre, double radius, std::string_view fill, std::string_view tip = {});
+  /// A dot without a rim, since the white rims of a dense run of dots would hide it.
+  void disc(Point centre, double radius, std::string_view fill, std::string_view tip = {});
+  /// `outline` is in SVG's notation for paths.
+  void shape(std::string_view outline, std::string_view fill, std::string_view tip = {});
+  /// Until `leave_frame`, the point (x, y) lies at `origin + x * across + y * down`.
+  void enter_frame(Point origin, Point across, Point down);
+  void leave_frame() { markup_ += "</g>"; }
   /// `place` is halfway up the letters.
   void text(Point place, std::string_view text, const Lettering& lettering = {});
 

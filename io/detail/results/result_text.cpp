@@ -40,7 +40,7 @@ struct Mention {
 class ResultReader {
  public:
   ResultReader(const std::filesystem::path& path, RunLabels& labels)
-      : table_(path, {"id_i", "id_j", "value"}, "a result of komet ccc, duo or ps", "i\tj\t"),
+      : table_(path, {"id_i", "id_j", "value"}, "a result of komet ccc, duo, ps, ld or epistasis", "i\tj\t"),
         value_(table_.column("value")),
         q_(table_.find("q")),
         labels_(labels) {
@@ -49,6 +49,11 @@ class ResultReader {
     labels_.way = table_.find("id_k") || table_.find("allele_k") ? 3 : 2;
     labels_.has_alleles = table_.find("allele_i") || table_.find("allele_j");
     labels_.has_places = table_.find("chrom_i") && table_.find("pos_i");
+    // PS has no `n`, so a column `r` that a user added to its rows does not make them LD's.
+    if (labels_.way == 2 && !labels_.has_alleles && table_.find("n")) {
+      df_ = table_.find("df");
+      if (df_ || table_.find("r")) labels_.statistic = df_ ? Statistic::interaction : Statistic::correlation;
+    }
     for (const char letter : std::string_view("ijk").substr(0, labels_.way)) {
       const auto column = [&](bool wanted, std::string_view stem) {
         return wanted ? table_.column(fmt::format("{}_{}", stem, letter)) : 0;
@@ -68,12 +73,7 @@ class ResultReader {
       while (records.size() < batch_size && table_.next()) {
         for (std::size_t end = 0; end < way; ++end)
           parse(columns_[end], mentions[records.size() * way + end]);
-        // CCC and DUO give floats, and a threshold must cut them as it did in the run.
-        const double value = table_.number(value_);
-        records.push_back({.value = labels_.has_alleles ? static_cast<float>(value) : value});
-        if (q_) records.back().q = static_cast<float>(table_.number_or_nan(*q_));
-        // Results with and without the column may have been joined.
-        if (std::isnan(records.back().q)) labels_.has_q = false;
+        records.push_back(parse_numbers());
       }
       prefetch_vectors(std::span(mentions).first(records.size() * way));
       for (std::size_t row = 0; row < records.size(); ++row) resolve(&mentions[row * way], records[row]);
@@ -101,6 +101,25 @@ class ResultReader {
     if (!labels_.has_places) return;
     read_label(columns.chromosome, mention.chromosome);
     mention.position = table_.integer(columns.position);
+  }
+
+  Record parse_numbers() {
+    // All metrics but PS give only floats, and a threshold must cut them as it did in the run.
+    const bool is_float = labels_.has_alleles || labels_.statistic != Statistic::none;
+    const double value = table_.number(value_);
+    Record record{.value = is_float ? static_cast<float>(value) : value};
+    if (labels_.statistic == Statistic::correlation && (record.value < 0 || record.value > 1))
+      table_.fail("its value is not from 0 to 1, as r squared is; write the file again");
+    if (df_) {
+      const Index df = table_.integer(*df_);
+      if (df < 1 || df > 4 || record.value < 0 || std::isinf(record.value))
+        table_.fail("its value and df are not those of a test of epistasis; write the file again");
+      record.df = df & 7;
+    }
+    if (q_) record.q = static_cast<float>(table_.number_or_nan(*q_));
+    // Results with and without the column may have been joined.
+    if (std::isnan(record.q)) labels_.has_q = false;
+    return record;
   }
 
   void prefetch_vectors(std::span<const Mention> mentions) {
@@ -166,6 +185,7 @@ class ResultReader {
   NamedTable table_;
   Index value_;
   std::optional<Index> q_;
+  std::optional<Index> df_;
   std::vector<Columns> columns_;
   RunLabels& labels_;
   std::unordered_map<std::string_view, Index> numbers_;

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include <komet/core/index.hpp>
+#include <komet/core/metric_list.hpp>
 
 namespace komet::detail {
 
@@ -34,6 +35,7 @@ class RunLabels {
   }
 
   int way = 2;
+  Statistic statistic = Statistic::none;
   bool has_alleles = false;
   bool has_places = false;  ///< Chromosomes and positions.
   bool has_records = true;  ///< Otherwise a `record` is only the order of first mention.
