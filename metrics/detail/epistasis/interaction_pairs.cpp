@@ -49,14 +49,11 @@ class InteractionPairs final : public CallPairs<StatusBlock> {
 
   [[nodiscard]] JobOutline outline() const override {
     constexpr Index largest_counted = 100;
-    KernelOutline kernel = multiplier_.outline();
-    // A tile has many products, and a CPU's caches serve a narrow one better.
-    if (runs_on_host) kernel.tile_columns /= 4;
     return {.bytes_per_vector = StatusBlock::bytes_per_vector(job_, split_),
             .records_per_tuple = 1,
             .histogram_columns = {"df1", "df2", "df4"},
             .histogram_buckets = largest_counted * Histogram::buckets_per_unit,
-            .kernel = kernel};
+            .kernel = kernel_outline()};
   }
 
   TileDone compare_tile(double floor, const Worker& worker) override {

@@ -70,20 +70,26 @@ struct InteractionJudge {
   /// What the screen must let through with 1, 2 and 4 degrees of freedom, lowered for rounding.
   std::array<float, 3> least;
 
+  /// `x` and `y` are places in `table_planes`, and so `CallCount`s too.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::int32_t product(int group, int x, int y, Index row,
+                                                                 Index column) const {
+    if (!is_complete || (x < 2 && y < 2)) return products[group][x][y](row, column);
+    return y == 2 ? xs.count(group, x, row) : ys.count(group, y, column);
+  }
+
   /// Genotypes are in the order low, middle, high. The margins give the middle ones.
-  [[nodiscard]] constexpr ByCell<std::int32_t> cells(int group, Index row, Index column) const {
-    const auto product = [&](int x, int y) {
-      if (!is_complete || (x < 2 && y < 2)) return products[group][x][y](row, column);
-      return y == 2 ? xs.count(group, static_cast<CallCount::Kind>(x), row)
-                    : ys.count(group, static_cast<CallCount::Kind>(y), column);
-    };
-    const auto line = [&](int x) {
-      return ByGenotype<std::int32_t>{product(x, 0), product(x, 2) - product(x, 0) - product(x, 1),
-                                      product(x, 1)};
-    };
-    const ByGenotype<std::int32_t> low = line(0);
-    const ByGenotype<std::int32_t> high = line(1);
-    const ByGenotype<std::int32_t> all = line(2);
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION ByGenotype<std::int32_t> line(int group, int x, Index row,
+                                                                          Index column) const {
+    const std::int32_t low = product(group, x, 0, row, column);
+    const std::int32_t high = product(group, x, 1, row, column);
+    return {low, product(group, x, 2, row, column) - low - high, high};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION ByCell<std::int32_t> cells(int group, Index row,
+                                                                       Index column) const {
+    const ByGenotype<std::int32_t> low = line(group, 0, row, column);
+    const ByGenotype<std::int32_t> high = line(group, 1, row, column);
+    const ByGenotype<std::int32_t> all = line(group, 2, row, column);
     return {low[0],
             low[1],
             low[2],
@@ -102,7 +108,7 @@ struct InteractionJudge {
 
   [[nodiscard]] constexpr bool passes_all() const { return least[2] <= 0; }
 
-  [[nodiscard]] constexpr bool passes(Index row, Index column) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool passes(Index row, Index column) const {
     const StatusTable<std::int32_t> table{cells(0, row, column), cells(1, row, column)};
     const float most = kirkwood_bound(table, {xs.odds(0, row), xs.odds(1, row), xs.odds(2, row)},
                                       {ys.odds(0, column), ys.odds(1, column), ys.odds(2, column)});

@@ -17,7 +17,7 @@ struct StatusStrip : CallSlice {
   /// A row for each genotype: its odds of being a case, over the root of those of all the samples.
   MatrixRef<const float> odds;
 
-  [[nodiscard]] constexpr std::int32_t count(int group, CallCount::Kind kind, Index vector) const {
+  [[nodiscard]] constexpr std::int32_t count(int group, int kind, Index vector) const {
     return counts(group * CallCount::kinds + kind, vector);
   }
 };

@@ -25,7 +25,7 @@ class LdPairs final : public CallPairs<LdBlock> {
             .records_per_tuple = 1,
             .histogram_columns = {"r2"},
             .histogram_buckets = Histogram::buckets_per_unit,
-            .kernel = multiplier_.outline()};
+            .kernel = kernel_outline()};
   }
 
   TileDone compare_tile(double floor, const Worker& worker) override {

@@ -31,6 +31,15 @@ class CallPairs : public Comparison {
         blocks_(space_, 2, parts.exchange, fields_.ranks(), summary_rule, std::move(allocate)),
         tiles_(space_, job_) {}
 
+  /// On a host, a tile of many products is made narrower to keep its memory modest.
+  [[nodiscard]] KernelOutline kernel_outline() const {
+    constexpr Index most_bytes = Index{100} << 20;
+    KernelOutline kernel = multiplier_.outline();
+    while (runs_on_host && kernel.tile_rows * kernel.tile_columns * kernel.bytes_per_sum > most_bytes)
+      (kernel.tile_columns > 1024 ? kernel.tile_columns : kernel.tile_rows) /= 2;
+    return kernel;
+  }
+
   ExecutionSpace space_;
   const JobFacts& job_;
   FieldGroup& fields_;
