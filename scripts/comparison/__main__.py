@@ -50,13 +50,15 @@ def main() -> None:
         runs[options.against] = []
     else:
         find_peers()
+    commands = run(options.against or own, "--help")[0].split()
+    jobs = [job for job in JOBS if job.split()[0] in commands]
     for number in range(rounds):
         print(f"==> Round {number + 1} of {rounds}", file=sys.stderr)
         if not options.against:
             runs[own] += time_peers(shrink)
         # Neither program always goes first.
         komets = list(runs)[:: -1 if number % 2 else 1]
-        for job in JOBS:
+        for job in jobs:
             for komet, timed in time_job(job, komets, with_long=number == 0):
                 runs[komet].append(timed)
 

@@ -22,6 +22,7 @@ PROGRAMS = ROOT / "build/openmp/bin"
 INPUTS = [
     *[(".", name, 12000) for name in ("array", "array_missing", "expression", "counts")],
     *[("small", name, 4000) for name in ("array", "array_missing", "sequencing", "expression")],
+    *[("status", name, 6000) for name in ("array", "array_missing")],
     (".", "sequencing", 40000),
     (".", "triples", 800),
     (".", "triples_missing", 800),
@@ -38,6 +39,11 @@ JOBS = [
     "ccc triples_many.bed --way 3 --threshold 0.35",
     "ps expression.npy --threshold 0.8",
     "ps counts.npy --threshold 0.8",
+    "ld array.bed --threshold 0.7",
+    "ld array_missing.bed --threshold 0.7",
+    "ld sequencing.bed --threshold 0.7",
+    "epistasis status/array.bed",
+    "epistasis status/array_missing.bed",
     "ccc small/array.bed --threshold 0.7 --kernel portable",
     "ps small/expression.npy --threshold 0.8 --kernel portable",
     "ccc small/array.bed --threshold 0.7 --kernel blas",
@@ -67,6 +73,10 @@ def run(*words: str | int | Path) -> tuple[str, float]:
 def make_inputs(shrink: int, real: Path) -> None:
     for folder, name, vectors in INPUTS:
         run(PROGRAMS / "komet", "generate", name, "--vectors", vectors // shrink, "-o", folder)
+    # The samples are drawn alike, so every other one is as random a status as any.
+    for fam in Path("status").glob("*.fam"):
+        lines = fam.read_text().splitlines()
+        fam.write_text("".join(f"{line.removesuffix('-9')}{1 + row % 2}\n" for row, line in enumerate(lines)))
     for suffix in (".bed", ".bim", ".fam") if real.exists() else ():
         Path("1kg" + suffix).symlink_to(real.with_suffix(suffix))
 
@@ -75,7 +85,7 @@ def time_job(job: str, komets: list[Path], with_long: bool) -> Iterator[tuple[Pa
     """Unpruned and pruned, with each program in turn. All must write the same bytes."""
     words = job.split()
     kinds = ["unpruned"] if with_long or words[1] not in LONG_INPUTS else []
-    kinds += [] if "--kernel" in words else ["pruned"]
+    kinds += [] if "--kernel" in words or words[0] == "epistasis" else ["pruned"]
     output = "first.tsv"
     for kind in kinds if Path(words[1]).exists() else []:
         for komet in komets:
@@ -94,17 +104,16 @@ def find_peers() -> None:
     command = ["c++", "-std=c++20", "-O2", str(source), "-ldnnl", "-o", "int8_gemm"]
     if subprocess.run(command, capture_output=True, check=False).returncode != 0:
         print("==> Leaving out oneDNN, which could not be had", file=sys.stderr)
-    if not os.environ.get("KOMET_PLINK2"):
-        print("==> Leaving out PLINK 2; name yours in KOMET_PLINK2", file=sys.stderr)
+    for version in (1, 2):
+        if not os.environ.get(f"KOMET_PLINK{version}"):
+            print(f"==> Leaving out PLINK {version}; name yours in KOMET_PLINK{version}", file=sys.stderr)
 
 
-def time_plink(plink: str, stem: str) -> Run:
+def time_plink(plink: str, stem: str, statistic: str, options: str) -> Run:
     variants, samples = (len(Path(stem + suffix).read_text().splitlines()) for suffix in (".bim", ".fam"))
-    options = (
-        f"--r2-unphased inter-chr --ld-window-r2 0.7 --threads {os.environ['OMP_NUM_THREADS']} --out plink"
-    )
+    options += f" --threads {os.environ['OMP_NUM_THREADS']} --out plink"
     _, seconds = run(plink, "--bfile", stem, *options.split())
-    label = f"PLINK {run(plink, '--version')[0].split()[1]}, r² of `{stem}.bed`"
+    label = f"PLINK {run(plink, '--version')[0].split()[1]}, {statistic} of `{stem}.bed`"
     return Run(label, "peer", variants * (variants - 1) * samples / 2, seconds)
 
 
@@ -121,7 +130,10 @@ def time_peers(shrink: int) -> Iterator[Run]:
         comparisons, seconds = map(float, run("./int8_gemm", 4096 // shrink)[0].split())
         yield Run("oneDNN int8 GEMM, bare", "peer", comparisons, seconds)
     if plink := os.environ.get("KOMET_PLINK2"):
-        yield from (time_plink(plink, f"small/{name}") for name in ("array", "array_missing", "sequencing"))
+        for name in ("array", "array_missing", "sequencing"):
+            yield time_plink(plink, f"small/{name}", "r²", "--r2-unphased inter-chr --ld-window-r2 0.7")
+    if plink := os.environ.get("KOMET_PLINK1"):
+        yield time_plink(plink, "status/array", "BOOST", "--fast-epistasis boost --allow-no-sex")
 
     rows = numpy.load("small/expression.npy")[: 1200 // shrink].astype(float)
     seconds = timeit.timeit(lambda: pdist(rows, "braycurtis"), number=1)

@@ -2,12 +2,15 @@ komet_add_tests(metrics
   blocks_test.cpp
   comet_cases_test.cpp
   contract_test.cpp
+  epistasis_test.cpp
+  ld_test.cpp
   pruning_test.cpp
   reference_test.cpp
   scores_test.cpp
-  search_test.cpp)
+  search_test.cpp
+  window_test.cpp)
 
-add_library(metrics_reference STATIC random_inputs.cpp reference.cpp)
+add_library(metrics_reference STATIC random_inputs.cpp reference.cpp statistics_reference.cpp)
 target_link_libraries(metrics_reference PUBLIC Komet::metrics komet_test_support)
 komet_set_options(metrics_reference)
 

@@ -1,9 +1,11 @@
 #include "random_inputs.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
 #include <komet/core/block_source.hpp>
+#include <komet/core/detail/place.hpp>
 
 namespace komet::test {
 namespace {
@@ -46,6 +48,50 @@ Vectors<Call> random_calls(Random& random, Index vectors, Index samples, double 
       return std::array{Call::low, Call::middle, Call::high}[int{first} + int{second}];
     };
   });
+}
+
+Vectors<Call> rare_calls(Random& random, Index vectors, Index samples, double missing) {
+  return with_copies<Call>(random, vectors, samples, [&] {
+    const double rare = std::pow(static_cast<double>(samples), -uniform(random));
+    const double frequency = random() % 4 == 0 ? 1 - rare : rare;
+    const double absent = random() % 2 == 0 ? missing : 0;
+    return [=, &random] {
+      if (uniform(random) < absent) return Call::missing;
+      const int copies = int{uniform(random) < frequency} + int{uniform(random) < frequency};
+      return std::array{Call::low, Call::middle, Call::high}[copies];
+    };
+  });
+}
+
+Ld random_covariates(Random& random, const Vectors<Call>& vectors, int count) {
+  Ld metric;
+  for (int number = 0; number < count; ++number) {
+    Covariate& covariate = metric.covariates.emplace_back();
+    for (const Call call : vectors[0])
+      covariate.values.push_back(1000 * number + uniform(random) +
+                                 (number == 0 ? static_cast<int>(call) : 0));
+  }
+  return metric;
+}
+
+Epistasis random_status(Random& random, Index samples, double cases, double unknown) {
+  Epistasis metric{{Status::control, Status::affected}};
+  while (std::ssize(metric.status) < samples) {
+    const Status known = uniform(random) < cases ? Status::affected : Status::control;
+    metric.status.push_back(uniform(random) < unknown ? Status::unknown : known);
+  }
+  return metric;
+}
+
+std::vector<Index> random_places(Random& random, Index vectors, bool sorted) {
+  std::vector<Index> places(vectors);
+  Index last = 0;
+  for (Index& place : places) {
+    last += static_cast<Index>(random() % (random() % 20 == 0 ? 1000 : 5));
+    place = random() % 30 == 0 ? detail::unknown_place : last;
+  }
+  if (!sorted) std::ranges::shuffle(places, random);
+  return places;
 }
 
 template <class Real>

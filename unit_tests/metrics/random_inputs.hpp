@@ -17,6 +17,18 @@ Vectors<Call> spell(const std::vector<std::string_view>& lines);
 Vectors<Call> random_calls(Random& random, Index vectors, Index samples, double missing,
                            bool with_middle = true);
 
+/// Most are rare, as in sequencing, and some are near copies of the one before. Only some have missing calls.
+Vectors<Call> rare_calls(Random& random, Index vectors, Index samples, double missing);
+
+/// The first covariate follows the first vector, and so explains much of some variants.
+Ld random_covariates(Random& random, const Vectors<Call>& vectors, int count);
+
+/// With at least one case and one control.
+Epistasis random_status(Random& random, Index samples, double cases, double unknown = 0);
+
+/// Clusters of places, with repeats, and a few that are unknown.
+std::vector<Index> random_places(Random& random, Index vectors, bool sorted);
+
 /// Real values, or sparse counts, with near and exact copies and a few all-zero vectors.
 template <class Real>
 Vectors<Real> random_values(Random& random, Index vectors, Index samples, bool counts);

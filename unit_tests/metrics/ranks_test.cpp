@@ -82,6 +82,30 @@ TYPED_TEST(OnEveryGrid, FewerVectorsAndSamplesThanRanks) {
   this->expect_reference(3, 4, 2, {}, 1 << 26);
 }
 
+TEST(TestsOnEveryGrid, GiveTheRecordsOfOneRank) {
+  Random random(15);
+  for (const Grid& grid : all_grids()) {
+    SCOPED_TRACE(name_of(grid));
+    const Index samples = random() % 3 == 0 ? 20 : 230;
+    const Vectors<Call> input = random_calls(random, 70, samples, pick(random, {0, 0.05}));
+    const auto expect_as_alone = [&](const auto& metric, Selection selection) {
+      if (random() % 2 == 0) {
+        selection.places = random_places(random, 70, true);
+        selection.window = 20;
+      }
+      const Outcome alone = run(input, metric, selection);
+      const Outcome shared =
+          run(input, metric, selection, {.memory = 20'000, .communicator = world(), .grid = grid});
+      expect_same_here(shared, {alone.records, alone.summary.histogram.counts, alone.summary.undefined,
+                                alone.summary.cut_in_tie});
+      EXPECT_EQ(shared.summary.compared, alone.summary.compared);
+    };
+    expect_as_alone(Ld(), {.thresholds = {0.02}});
+    expect_as_alone(random_covariates(random, input, 3), {.top = 40, .histogram = random() % 2 == 0});
+    expect_as_alone(random_status(random, samples, 0.3, 0.2), {.interactions = {.max_p = 0.1}});
+  }
+}
+
 TEST(Relay, BringsMoreRecordsThanItHoldsAtOnce) {
   Random random(14);
   const Vectors<Call> input = random_calls(random, 700, 10, 0);

@@ -30,6 +30,8 @@ Outcome run(const BlockSource<Element>& source, const Metric& metric, const Sele
 
 template Outcome run(const CallSource&, const Ccc&, const Selection&, const Tuning&, int);
 template Outcome run(const CallSource&, const Duo&, const Selection&, const Tuning&, int);
+template Outcome run(const CallSource&, const Ld&, const Selection&, const Tuning&, int);
+template Outcome run(const CallSource&, const Epistasis&, const Selection&, const Tuning&, int);
 template Outcome run(const BlockSource<float>&, const Ps&, const Selection&, const Tuning&, int);
 template Outcome run(const BlockSource<double>&, const Ps&, const Selection&, const Tuning&, int);
 

@@ -21,6 +21,9 @@ using testing::ThrowsMessage;
 class EveryMetric : public WithInputs, public testing::WithParamInterface<std::size_t> {
  protected:
   const MetricInfo& metric_ = metric_list[GetParam()];
+  /// What chance does not explain.
+  const Search findings_ = metric_.has_shuffles() ? Search{.fdr = {.target = 0.2, .rounds = 2}}
+                                                  : Search{.interactions = {.max_p = 0.01}};
 };
 
 TEST_P(EveryMetric, HasItsOwnTypeAndCommand) {
@@ -31,11 +34,11 @@ TEST_P(EveryMetric, HasItsOwnTypeAndCommand) {
 }
 
 TEST_P(EveryMetric, WritesTheBytesOfTheCommand) {
-  const Search search{.fdr = {.target = 0.2, .rounds = 2}};
-  const Outcome outcome = run(open_dataset(request_for(metric_)), search, {.path = at("open.tsv")});
-  run(request_for(metric_), search, {.path = at("once.tsv")});
+  const Outcome outcome = run(open_dataset(request_for(metric_)), findings_, {.path = at("open.tsv")});
+  run(request_for(metric_), findings_, {.path = at("once.tsv")});
   const std::string text =
-      shell_.output(fmt::format("komet {} {} --fdr 0.2 --permutations 2", metric_.name, input_for(metric_)));
+      shell_.output(fmt::format("komet {} {} {}", metric_.name, input_for(metric_),
+                                metric_.has_shuffles() ? "--fdr 0.2 --permutations 2" : "--max-p 0.01"));
   EXPECT_EQ(shell_.folder.read("open.tsv"), text);
   EXPECT_EQ(shell_.folder.read("once.tsv"), text);
   ASSERT_GT(outcome.summary.records, 0);
@@ -47,7 +50,7 @@ TEST_P(EveryMetric, WritesTheBytesOfTheCommand) {
 
 TEST_P(EveryMetric, AStoreInPhasesHoldsWhatASinkGets) {
   const Dataset data = open_dataset(request_for(metric_));
-  for (const Search& search : {Search{.top = 50}, Search{.fdr = {.target = 0.2, .rounds = 2}}}) {
+  for (const Search& search : {Search{.top = 50}, findings_}) {
     const std::filesystem::path path = at(search.top ? "top.komet" : "fdr.komet");
     const Outcome first = run(data, search, {.path = path, .phase = Phase{1, 2}});
     EXPECT_THAT([&] { return Store(path); }, ThrowsMessage<Error>(HasSubstr("incomplete")));

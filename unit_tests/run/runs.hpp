@@ -19,6 +19,7 @@ class WithInputs : public testing::Test {
   WithInputs() {
     generate_inputs(
         {.names = {"example", "expression"}, .folder = shell_.folder.path(), .vectors = 300, .samples = 200});
+    shell_.output("awk '{ $6 = 1 + NR % 2; print }' example.fam > status && mv status example.fam");
   }
 
   [[nodiscard]] std::filesystem::path at(const std::string& name) const { return shell_.folder / name; }

@@ -1,0 +1,133 @@
+#include <numeric>
+
+#include <gmock/gmock.h>
+
+#include <komet/core/error.hpp>
+
+#include "statistics.hpp"
+
+namespace komet::test {
+namespace {
+
+TEST(Linkage, AWorkedExample) {
+  // Over the first five samples, the centred copies are (-1, -1, 0, 1, 1) and (1.2, 0.2, 0.2, -0.8, -0.8).
+  const Outcome outcome = run(spell({"001222", "21100.", "111110"}), Ld(), {});
+  ASSERT_EQ(outcome.records.size(), 2);
+  EXPECT_EQ(outcome.records[0],
+            (Record{.i = 0, .j = 1, .value = 9.0F / 11.2F, .shared = 5, .is_negative = true}));
+  // The last variant varies only where the second is missing.
+  EXPECT_EQ(outcome.summary.undefined, 1);
+}
+
+TEST(Linkage, AgreesWithThePlainFormulas) {
+  Random random(31);
+  for (int number = 0; number < 36 && !HasFailure(); ++number) {
+    SCOPED_TRACE(number);
+    const Index samples = 20 + static_cast<Index>(random() % 150);
+    const double missing = std::array{0.0, 0.02, 0.5}[number % 3];
+    const Vectors<Call> input = number % 2 == 0 ? random_calls(random, 12, samples, missing)
+                                                : rare_calls(random, 12, samples, missing);
+    expect_plain_tests(input, random_covariates(random, input, std::array{0, 1, 0, 11}[number / 6 % 4]),
+                       2e-7);
+  }
+}
+
+TEST(Linkage, BoundsAndScreensLoseNothing) {
+  Random random(32);
+  struct Shape {
+    int cases;
+    Index vectors;
+    Range samples;
+    Index memory;
+    int least_skipping;
+  };
+  // Whole tiles, strips of a tile, and stops part-way.
+  for (const Shape& shape : {Shape{240, 32, {8, 300}, 9000, 30},
+                             {36, 400, {50, 300}, 1 << 24, 5},
+                             {60, 64, {1024, 1300}, 1 << 24, 5}}) {
+    int skipping = 0;
+    for (int number = 0; number < shape.cases && !HasFailure(); ++number) {
+      SCOPED_TRACE(testing::Message() << shape.vectors << " vectors, case " << number);
+      const Index samples = shape.samples.begin + static_cast<Index>(random() % shape.samples.size());
+      const double missing = pick(random, {0, 0, 0.003, 0.03, 0.4});
+      const Vectors<Call> input = (number % 2 == 0 ? random_calls(random, shape.vectors, samples, missing)
+                                                   : rare_calls(random, shape.vectors, samples, missing));
+      skipping += expect_exact_selection(
+          random, input, random_covariates(random, input, number % 3 == 0 ? 2 : 0), {.memory = shape.memory});
+    }
+    EXPECT_GE(skipping, shape.least_skipping);
+  }
+}
+
+TEST(Linkage, EveryKernelGivesTheSameRecords) {
+  Random random(33);
+  for (const Tuning& tuning : all_tunings(false)) {
+    for (const double missing : {0.0, 0.1}) {
+      const Vectors<Call> input = rare_calls(random, 70, 1100, missing);
+      expect_exact_selection(random, input, random_covariates(random, input, static_cast<int>(random() % 2)),
+                             tuning);
+    }
+  }
+}
+
+TEST(Linkage, TheHistogramCountsEveryDefinedPair) {
+  Random random(34);
+  const Outcome outcome =
+      run(rare_calls(random, 50, 90, 0.1), Ld(), {.thresholds = {0.9}, .histogram = true});
+  const std::vector<Index>& counts = outcome.summary.histogram.counts;
+  EXPECT_EQ(std::accumulate(counts.begin(), counts.end(), outcome.summary.undefined), 50 * 49 / 2);
+  EXPECT_GT(outcome.summary.undefined, 0);
+}
+
+TEST(Linkage, AVariantThatTheCovariatesExplainIsUndefined) {
+  const Outcome outcome =
+      run(spell({"0012221", "0102121", "2110012"}), Ld{{{"dose", {3, 3, 5, 7, 7, 7, 5}}}}, {});
+  EXPECT_EQ(outcome.summary.undefined, 2);
+  EXPECT_EQ(outcome.summary.records, 1);
+}
+
+TEST(Linkage, RefusesCovariatesThatCannotBeUsed) {
+  const auto refuses = [](const std::vector<Covariate>& covariates, const char* words) {
+    EXPECT_THAT([&] { run(spell({"00122", "01021"}), Ld{covariates}, {}); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr(words)));
+  };
+  const Covariate age{"age", {1, 2, 3, 5, 8}};
+  refuses({{"site", {4, 4, 4, 4, 4}}}, "site is 4 in every sample");
+  refuses({age, {"born", {99, 98, 97, 95, 92}}}, "born is collinear");
+  refuses({{"short", {1, 2}}}, "each of the 5 samples");
+  refuses({{"gap", {1, 2, NAN, 4, 5}}}, "a finite value");
+  refuses({age, age, age}, "at most 2 covariates");
+}
+
+// The expected values are SciPy's.
+TEST(PValues, OfACorrelation) {
+  const auto p = [](double squared, int samples, Index covariates) {
+    return p_value_of({.value = squared, .shared = samples}, covariates);
+  };
+  EXPECT_NEAR(p(0.25, 3, 0) / 0.6666666667, 1, 1e-7);
+  EXPECT_NEAR(p(0.9, 12, 4) / 0.0003249746793, 1, 1e-7);
+  EXPECT_NEAR(p(0.01, 100, 0) / 0.322217363, 1, 1e-7);
+  EXPECT_NEAR(p(0.5, 379, 10) / 3.385734135e-57, 1, 1e-7);
+  EXPECT_NEAR(p(1e-06, 1000000, 0) / 0.3173109918, 1, 1e-7);
+  EXPECT_NEAR(p(4e-06, 1000000, 0) / 0.04550031789, 1, 1e-7);
+  EXPECT_NEAR(p(0.001, 1000000, 20) / 1.413853985e-219, 1, 1e-7);
+  EXPECT_EQ(p(0, 100, 0), 1);
+  EXPECT_EQ(p(1, 100, 0), 0);
+  EXPECT_EQ(p(0.9, 100'000, 0), 0);
+  EXPECT_EQ(p(1, 2, 0), 1);
+}
+
+TEST(PValues, OfChiSquared) {
+  EXPECT_NEAR(detail::chi_squared_tail(3.5, 1) / 0.06136882914, 1, 1e-8);
+  EXPECT_NEAR(detail::chi_squared_tail(40, 2) / 2.061153622e-09, 1, 1e-8);
+  EXPECT_NEAR(detail::chi_squared_tail(12, 3) / 0.007383160505, 1, 1e-8);
+  EXPECT_NEAR(detail::chi_squared_tail(900, 4) / 1.665941264e-193, 1, 1e-8);
+  for (int df = 1; df <= 4; ++df) {
+    const auto cut = static_cast<float>(detail::chi_squared_cut(1e-9, df));
+    EXPECT_GT(detail::chi_squared_tail(cut, df), 1e-9);
+    EXPECT_LE(detail::chi_squared_tail(std::nextafter(cut, 99.0F), df), 1e-9);
+  }
+}
+
+}  // namespace
+}  // namespace komet::test
