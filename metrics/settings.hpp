@@ -77,7 +77,7 @@ struct Selection {
   std::optional<Index> window{};
 
   InteractionRules interactions{};
-  /// Epistasis: where each variant lies on a line of bases. If it is empty, all are near.
+  /// Epistasis: where each variant lies on a line of bases. If it is empty, no two are near.
   std::vector<Index> linkage_places{};
 };
 

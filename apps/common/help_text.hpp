@@ -7,6 +7,8 @@ namespace komet::app::help {
 inline constexpr const char* komet = R"(Examples:
   komet generate example -o data                   make a small PLINK file to try
   komet ccc data/example.bed --threshold 0.7       linked pairs of alleles
+  komet ld data/example.bed --threshold 0.5        r squared, as journals expect it
+  komet epistasis study.bed                        pairs that act together on being a case
   komet duo expression.tsv --top 1000 -o duo.tsv   the 1,000 strongest high/low patterns
   komet ps plots.csv -o similar.tsv                1 minus Bray-Curtis, for all pairs of rows
   komet ccc cohort.bed --fdr 0.05 -o edges.tsv     what chance and ancestry do not explain

@@ -25,7 +25,9 @@ class Run:
 class Genotypes:
     def __init__(self, bed: Path) -> None:
         self.bed = bed
-        self.ids = [line.split()[1] for line in bed.with_suffix(".bim").read_text().splitlines()]
+        variants = [line.split() for line in bed.with_suffix(".bim").read_text().splitlines()]
+        self.chromosomes = [variant[0] for variant in variants]
+        self.ids = [variant[1] for variant in variants]
         self.samples = [" ".join(line.split()[:2]) for line in bed.with_suffix(".fam").read_text().splitlines()]
         packed = np.fromfile(bed, np.uint8, offset=3).reshape(len(self.ids), -1, 1)
         codes = (packed >> np.arange(0, 8, 2, dtype=np.uint8) & 3).reshape(len(self.ids), -1)

@@ -7,8 +7,9 @@ import numpy as np
 from .genotypes import Genotypes
 
 LEVELS = (1e-3, 1e-4, 1e-5, 1e-6)
-TESTS = 2e8
-STUDIES = 200
+TESTS = 1e8
+STUDIES = 400
+RULES = ("--keep-linked", "")
 
 
 def report_chance(data: Genotypes, rng: np.random.Generator) -> None:
@@ -32,15 +33,20 @@ def report_linkage(data: Genotypes, rng: np.random.Generator) -> None:
     """In each study one variant alone raises the risk, so every row is false."""
     copies = np.nan_to_num(data.copies)
     frequencies = copies.mean(1) / 2
-    found: Counter[str] = Counter()
+    rows: Counter[tuple[str, bool]] = Counter()
+    studies: Counter[tuple[str, bool]] = Counter()
     for cause in rng.choice(np.flatnonzero(np.abs(frequencies - 0.5) < 0.45), STUDIES):
         risk = 4 * (copies[cause] - copies[cause].mean())
         data.write_status(rng.random(len(risk)) < 1 / (1 + np.exp(-risk)))
-        report = data.komet("epistasis", "--groups status.txt").report
-        rows = report["counts"]["rows"]
-        found.update(rows=rows, linked=report["interaction"]["linked"], studies=int(rows > 0))
-        found.update(without_rule=int(rows + report["interaction"]["linked"] > 0))
-        if rows > 0:
-            distant = data.komet("epistasis", "--groups status.txt --min-distance 1000000").report
-            found.update(distant=distant["counts"]["rows"])
-    print(f"{STUDIES} studies: {dict(found)}", flush=True)
+        for options in RULES:
+            run = data.komet("epistasis", f"--groups status.txt {options}").columns
+            ends = zip(run["i"].astype(int), run["j"].astype(int), run["pos_j"] - run["pos_i"], strict=True)
+            found = Counter(
+                (options, data.chromosomes[i] == data.chromosomes[j] and abs(apart) <= 1e6) for i, j, apart in ends
+            )
+            rows.update(found)
+            studies.update(found.keys())
+    print(f"| Options | False rows within 1 Mb, in so many of {STUDIES} studies | Further apart |\n|---|---|---|")
+    for options in RULES:
+        near, far = (f"{rows[options, is_near]} in {studies[options, is_near]}" for is_near in (True, False))
+        print(f"| {options} | {near} | {far} |", flush=True)

@@ -175,7 +175,7 @@ TEST_F(Study, AWindowEndsAtItsDistanceAndAtAChromosome) {
 TEST_F(Study, StoresThreadsAndRanksGiveTheSameBytes) {
   for (const char* search :
        {"ld study.bed --pcs 2 --threshold 0.004", "ld study.bed --covariates sheet.tsv --window 30000",
-        "epistasis study.bed --max-p 0.05 --window 100000", "epistasis study.bed --top 30"}) {
+        "epistasis study.bed --max-p 0.05 --window 100000 --keep-linked", "epistasis study.bed --top 30"}) {
     SCOPED_TRACE(search);
     const std::string text = shell_.output(fmt::format("komet {} --threads 1", search));
     EXPECT_GT(rows_of(text).size(), 20);
@@ -203,7 +203,7 @@ TEST_F(Study, AStoreIsNotResumedWithOtherCovariatesOrAnotherStatus) {
 TEST_F(Study, TheReportDrawsWhatTheRunsWrite) {
   EXPECT_THAT(shell_.output("komet ld study.bed --threshold 0.2 --pcs 1 -o ld.tsv --report ld.json && "
                             "komet report ld.tsv --settings ld.json -o ld.html && cat ld.html"),
-              HasSubstr("principal component"));
+              HasSubstr("1 covariate"));
   for (const char* source : {"tests.tsv --settings tests.json", "tests.komet"}) {
     EXPECT_THAT(shell_.output(fmt::format("komet epistasis study.bed -o tests.tsv --report tests.json && "
                                           "komet epistasis study.bed -o tests.komet --resume && "
@@ -222,8 +222,8 @@ TEST_F(StudyOfRealData, LdAgreesWithPlink2) {
       fmt::format("komet ld '{}' --threshold 0.2", data_path("data/genotypes/eur.bed").native())));
   double sum = 0;
   for (const Row& row : rows) sum += std::stod(row.at("value"));
-  EXPECT_EQ(rows.size(), 0);
-  EXPECT_NEAR(sum, 0.0000, 1e-3);
+  EXPECT_EQ(rows.size(), 4517);
+  EXPECT_NEAR(sum, 2466.1784, 1e-3);
 }
 
 }  // namespace

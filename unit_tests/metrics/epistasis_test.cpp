@@ -128,7 +128,7 @@ TEST(Interaction, AShuffledStatusGivesWhatChanceDoes) {
   EXPECT_GT(static_cast<double>(all.records + all.sparse) / chance, 1.3);
 }
 
-TEST(Interaction, LinkageIsWhatBothGroupsShow) {
+TEST(Interaction, DistantVariantsAreLinkedOnlyIfBothGroupsShowIt) {
   const auto rows = [](const PlainTable& table, Index apart, bool keeps = false) {
     return test_table(table, {.interactions = {.keeps_linked = keeps}, .linkage_places = {0, apart}})
         .summary.records;
@@ -138,13 +138,15 @@ TEST(Interaction, LinkageIsWhatBothGroupsShow) {
   const Group weak{{{70, 100, 30}, {100, 200, 100}, {30, 100, 70}}};
   const Group opposed{{{30, 100, 70}, {100, 200, 100}, {70, 100, 30}}};
   const Group strong{{{150, 50, 0}, {50, 300, 50}, {0, 50, 150}}};
-  EXPECT_EQ(rows({unlinked, strong}, 1), 1);
+  EXPECT_EQ(rows({unlinked, strong}, 1), 0);
+  EXPECT_EQ(rows({unlinked, strong}, near_bases + 1), 1);
   EXPECT_EQ(rows({opposed, weak}, 1), 1);
   EXPECT_EQ(rows({weak, strong}, near_bases), 0);
   EXPECT_EQ(rows({weak, strong}, near_bases, true), 1);
   EXPECT_EQ(rows({weak, strong}, near_bases + 1), 1);
   EXPECT_EQ(rows({strong, strong}, near_bases + 1), 0);
-  EXPECT_EQ(test_table({weak, strong}).summary.linked, 1);
+  EXPECT_EQ(test_table({weak, strong}).summary.linked, 0);
+  EXPECT_EQ(test_table({strong, strong}).summary.linked, 1);
 }
 
 TEST(Interaction, NeedsCasesAndControls) {

@@ -13,8 +13,9 @@ TEST(Linkage, AWorkedExample) {
   // Over the first five samples, the centred copies are (-1, -1, 0, 1, 1) and (1.2, 0.2, 0.2, -0.8, -0.8).
   const Outcome outcome = run(spell({"001222", "21100.", "111110"}), Ld(), {});
   ASSERT_EQ(outcome.records.size(), 2);
-  EXPECT_EQ(outcome.records[0],
-            (Record{.i = 0, .j = 1, .value = 9.0F / 11.2F, .shared = 5, .is_negative = true}));
+  EXPECT_EQ(
+      outcome.records[0],
+      (Record{.i = 0, .j = 1, .value = static_cast<float>(9 / 11.2), .shared = 5, .is_negative = true}));
   // The last variant varies only where the second is missing.
   EXPECT_EQ(outcome.summary.undefined, 1);
 }
@@ -42,16 +43,22 @@ TEST(Linkage, BoundsAndScreensLoseNothing) {
     int least_skipping;
   };
   // Whole tiles, strips of a tile, and stops part-way.
-  for (const Shape& shape : {Shape{240, 32, {8, 300}, 9000, 30},
+  for (const Shape& shape : {Shape{160, 48, {30, 300}, 9000, 30},
                              {36, 400, {50, 300}, 1 << 24, 5},
-                             {60, 64, {1024, 1300}, 1 << 24, 5}}) {
+                             {24, 150, {1024, 1300}, 1 << 24, 4}}) {
     int skipping = 0;
     for (int number = 0; number < shape.cases && !HasFailure(); ++number) {
       SCOPED_TRACE(testing::Message() << shape.vectors << " vectors, case " << number);
       const Index samples = shape.samples.begin + static_cast<Index>(random() % shape.samples.size());
       const double missing = pick(random, {0, 0, 0.003, 0.03, 0.4});
-      const Vectors<Call> input = (number % 2 == 0 ? random_calls(random, shape.vectors, samples, missing)
-                                                   : rare_calls(random, shape.vectors, samples, missing));
+      Vectors<Call> input = (number % 2 == 0 ? random_calls(random, shape.vectors, samples, missing)
+                                             : rare_calls(random, shape.vectors, samples, missing));
+      // Any group with a variant that does not vary must be searched for its undefined pairs.
+      for (auto& variant : input) {
+        if (number % 8 > 1)
+          std::ranges::copy(std::array{Call::middle, Call::low, Call::high},
+                            &variant[random() % (samples - 2)]);
+      }
       skipping += expect_exact_selection(
           random, input, random_covariates(random, input, number % 3 == 0 ? 2 : 0), {.memory = shape.memory});
     }

@@ -43,7 +43,9 @@ bool expect_exact_selection(Random& random, const Vectors<Call>& input, const Me
   if (random() % 3 == 0) add_random_filters(random, selection, std::ssize(input), std::ssize(input[0]));
   const Outcome all = run(input, metric, selection);
   const std::vector<Record> best =
-      select_by_value(all.records, 0, {.top = 1 + std::ssize(all.records) / 20}).records;
+      select_by_value(all.records, 0,
+                      {.top = random() % 2 == 0 ? std::ssize(input) / 2 : 1 + std::ssize(all.records) / 20})
+          .records;
   const double value = best.empty() ? 0 : best[random() % best.size()].value;
   if (random() % 4 == 0) selection.top = 1 + random() % 10;
   if (!selection.top || random() % 2 == 0)

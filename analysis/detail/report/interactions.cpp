@@ -40,11 +40,12 @@ std::string withheld_text(const InteractionFacts& facts) {
   return text;
 }
 
-std::string inflation_paragraph(double inflation) {
-  const bool is_high = inflation >= 1.1;
+std::string inflation_paragraph(double inflation, double shuffled) {
+  const bool is_high = inflation >= 1.1 * std::max(shuffled, 1.0);
   const char* meaning =
       is_high ? "Here the p-values are too small throughout, as when ancestry or batches differ between "
-                "cases and controls, or cells are sparse. So a row may be false though it passes the cut."
+                "cases and controls. So a row may be false though it passes the cut."
+      : inflation >= 1.1 ? "Here a shuffled status gives nearly as much, so the cause is sparse cells."
       : inflation <= 0.9 ? "Here the p-values are too large on the whole, as with rare variants, so the test "
                            "may miss interactions."
                          : "Here the bulk of the pairs behaves as chance would have it, which does not vouch "
@@ -135,7 +136,7 @@ std::string interaction_sections(const RunNetwork& network, const ReportContents
   std::string markup = html::element("h2", "Signal against chance") +
                        gaps_paragraph(tail, contents.run, network.manifest().has_value());
   if (tail.tests > 0) markup += html::figure(quantile_plot(network, tail, facts));
-  if (facts.inflation) markup += inflation_paragraph(*facts.inflation);
+  if (facts.inflation) markup += inflation_paragraph(*facts.inflation, facts.shuffled_inflation);
   if (!tail.strongest.empty())
     markup += html::element("h2", "The pairs with the smallest p") + strongest_table(network, tail);
   return markup;

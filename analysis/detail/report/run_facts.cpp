@@ -199,6 +199,7 @@ InteractionFacts interaction_of(const Json& interaction, const Json& thresholds)
                          .is_cut_by_value = std::ranges::any_of(
                              thresholds, [](const Json& each) { return each.is_number() && each > 0; }),
                          .inflation = number<double>(interaction, "inflation"),
+                         .shuffled_inflation = number<double>(interaction, "shuffled_inflation").value_or(1),
                          .sampled_pairs = number<Index>(interaction, "sampled_pairs").value_or(0),
                          .linked = number<Index>(interaction, "linked").value_or(0),
                          .sparse = number<Index>(interaction, "sparse").value_or(0)};

@@ -24,6 +24,7 @@ struct InteractionFacts {
   bool is_bonferroni = false;    ///< Whether `max_p` is 0.05 divided by the tests.
   bool is_cut_by_value = false;  ///< Whether rows also had to pass a threshold on G.
   std::optional<double> inflation{};
+  double shuffled_inflation = 1;
   Index sampled_pairs = 0;
   /// The expected and the observed -log10 p of a random sample of all pairs.
   std::vector<std::pair<double, double>> quantiles{};

@@ -26,6 +26,12 @@ struct InteractionCuts {
   bool keeps_linked;
   const Index* places;  ///< `Selection::linkage_places`, or null.
 
+  /// A variant that has only a chromosome may be near any other there.
+  [[nodiscard]] constexpr bool are_near(Index one, Index other) const {
+    return places != nullptr && places[one] != unknown_place && places[other] != unknown_place &&
+           known_distance(places[one], places[other]) <= near_bases;
+  }
+
   [[nodiscard]] constexpr double cut_for(int df) const {
     return df == 1 ? by_df[0] : df == 2 ? by_df[1] : df == 3 ? by_df[2] : by_df[3];
   }
@@ -160,9 +166,7 @@ struct InteractionJudge {
     record.value = static_cast<float>(value);
     if (record.value <= cuts.threshold || record.value <= cuts.cut_for(record.df)) return;
 
-    const bool is_near =
-        cuts.places == nullptr || known_distance(cuts.places[record.i], cuts.places[record.j]) <= near_bases;
-    if (!cuts.keeps_linked && is_in_linkage(table, is_near)) {
+    if (!cuts.keeps_linked && is_in_linkage(table, cuts.are_near(record.i, record.j))) {
       findings.count(linked_tally);
     } else if (!cuts.keeps_sparse &&
                static_cast<float>(discounted) <= cuts.cut_for(sparse_degrees(table, record.df))) {

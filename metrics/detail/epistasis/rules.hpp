@@ -28,44 +28,40 @@ constexpr int sparse_degrees(const StatusTable<double>& table, int df) {
   return greater(df, 1);
 }
 
-/// The correlation of the two genotypes in one group.
-struct GroupLinkage {
-  double samples = 0;
-  double signed_square = 0;  ///< r squared, with the sign of r. It is 0 if either genotype does not vary.
-
-  constexpr explicit GroupLinkage(const ByCell<double>& counts) {
-    ByGenotype<double> rows{};
-    ByGenotype<double> columns{};
-    KOMET_UNROLL
-    for (int cell = 0; cell < 9; ++cell) {
-      samples += counts[cell];
-      rows[cell / 3] += counts[cell];
-      columns[cell % 3] += counts[cell];
-    }
-    const auto spread = [](const ByGenotype<double>& of) {
-      return of[1] * (of[0] + of[2]) + 4 * of[0] * of[2];
-    };
-    const double covariance = samples * (counts[0] + counts[8] - counts[2] - counts[6]) -
-                              (rows[2] - rows[0]) * (columns[2] - columns[0]);
-    const double spreads = spread(rows) * spread(columns);
-    if (spreads > 0) signed_square = covariance * greater(covariance, -covariance) / spreads;
+/// r squared of the two genotypes in these samples, with the sign of r. It is 0 if either does not vary.
+constexpr double signed_linkage(const ByCell<double>& counts) {
+  ByGenotype<double> rows{};
+  ByGenotype<double> columns{};
+  KOMET_UNROLL
+  for (int cell = 0; cell < 9; ++cell) {
+    rows[cell / 3] += counts[cell];
+    columns[cell % 3] += counts[cell];
   }
+  const auto spread = [](const ByGenotype<double>& of) {
+    return of[1] * (of[0] + of[2]) + 4 * of[0] * of[2];
+  };
+  const double covariance = (rows[0] + rows[1] + rows[2]) * (counts[0] + counts[8] - counts[2] - counts[6]) -
+                            (rows[2] - rows[0]) * (columns[2] - columns[0]);
+  const double spreads = spread(rows) * spread(columns);
+  return spreads > 0 ? covariance * greater(covariance, -covariance) / spreads : 0;
+}
 
-  /// Whether r is two standard errors from 0, and its square at least `least`.
-  [[nodiscard]] constexpr bool shows(double least) const {
-    const double square = greater(signed_square, -signed_square);
-    return square * samples >= 4 && square >= least;
-  }
-};
-
-/// Linkage shows alike in cases and in controls. An interaction makes a correlation in only one group, or
-/// opposite ones. Variants that are not near need more, since ancestry alone correlates most of them a
-/// little.
+/// Two linked variants can together stand for a third, whose own effect then looks like their interaction.
+///
+/// For near ones, any correlation that chance does not explain is enough. Others need a strong one in both
+/// groups, since ancestry correlates most variants a little, and an interaction does so among the cases.
 constexpr bool is_in_linkage(const StatusTable<double>& table, bool is_near) {
-  const GroupLinkage controls(table.controls);
-  const GroupLinkage cases(table.cases);
-  const double least = is_near ? 0 : 0.1;
-  return controls.signed_square * cases.signed_square > 0 && controls.shows(least) && cases.shows(least);
+  constexpr double rarely_by_chance = 10.83;  // Chi-squared at a p of 0.001.
+  constexpr double strong = 0.1;
+  ByCell<double> all{};
+  double samples = 0;
+  KOMET_UNROLL
+  for (int cell = 0; cell < 9; ++cell) samples += all[cell] = table.total(cell);
+  const double overall = signed_linkage(all);
+  const double sign = overall < 0 ? -1 : 1;
+  return sign * overall * samples >= rarely_by_chance &&
+         (is_near ||
+          lesser(sign * signed_linkage(table.controls), sign * signed_linkage(table.cases)) >= strong);
 }
 
 }  // namespace komet::detail
