@@ -61,6 +61,7 @@ std::string why_no_rows(const SearchCommand& command, const Outcome& outcome) {
                        tuple_name(command));
   }
   if (!outcome.warning.empty()) return outcome.warning;
+  if (outcome.summary.linked + outcome.summary.sparse > 0) return "every pair that passed was withheld";
   if (outcome.interactions && outcome.interactions->max_p)
     return "no pair passed; --top 10 shows the strongest, which chance may well explain";
   const bool is_lower = command.search.way == 3 && info_of(command.data.metric).has_cells;
@@ -110,11 +111,14 @@ void describe_tests(const SearchCommand& command, const Outcome& outcome, const 
   }
   // A ranking spares most pairs their test, and so leaves them uncounted.
   const auto withheld = [&](Index count, std::string_view cause) {
-    if (count > 0 && !command.search.top)
-      line("withheld", fmt::format("{} {}", counted(count, "pair"), cause));
+    if (count > 0)
+      line("withheld",
+           fmt::format("{} {}", command.search.top ? "any pairs" : counted(count, "pair"), cause));
   };
   withheld(outcome.summary.linked, "of variants in linkage with each other (see --keep-linked)");
   withheld(outcome.summary.sparse, "that passed only through sparse cells (see --keep-sparse)");
+  if (tests.is_bonferroni && 2 * outcome.summary.undefined > tests.tests)
+    line("note", "the undefined pairs count as tests too; --maf would drop most, and ease the cut");
   if (!tests.inflation || !tests.shuffled_inflation) return;
   line("lambda",
        fmt::format("the inflation of G is {:.2f}, and {:.2f} with the status shuffled, in {}",

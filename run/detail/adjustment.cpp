@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <set>
 
 #include <fmt/format.h>
@@ -45,9 +46,33 @@ std::vector<Covariate> covariates_in_sheet(SearchRun& run) {
   return covariates;
 }
 
-/// The components of a region would be its own linkage, and would hide just that.
-bool leaves_a_part_of_the_genome(const Filters& filters) {
-  return !filters.chromosomes.empty() || !filters.extract.empty();
+/// The components of a region would be its own linkage, and would hide just that. So if the filters have left
+/// only a part of the genome, this is the input without those that did.
+std::optional<Input<CallWord>> open_whole_genome(const OpenDataset& data) {
+  constexpr std::size_t enough_chromosomes = 10;
+  InputOptions reading = data.request.reading;
+  Filters& filters = reading.filters;
+  const std::vector<std::string>& left = data.labels.chromosomes;
+  if ((filters.chromosomes.empty() && filters.extract.empty()) ||
+      std::set<std::string_view>(left.begin(), left.end()).size() >= enough_chromosomes) {
+    return std::nullopt;
+  }
+  const auto refuse = [](std::string_view cause) {
+    throw Error(
+        fmt::format("--pcs needs more of the genome than --chr, --region or --extract leaves, but {}; give "
+                    "--covariates the .eigenvec of komet pca in its place",
+                    cause));
+  };
+  std::error_code unreadable;
+  if (data.request.path == "-" || std::filesystem::is_other(data.request.path, unreadable))
+    refuse("a pipe cannot be read again");
+  filters.chromosomes.clear();
+  filters.from_bp = filters.to_bp = std::nullopt;
+  filters.extract.clear();
+  Input<CallWord> whole = open_genotypes(data.request.path, reading);
+  if (whole.source->sample_count() != data.samples || whole.samples != data.sample_names)
+    refuse("there --mind keeps other samples");
+  return whole;
 }
 
 /// As in `komet pca`, only autosomes where the labels tell. Beyond so many, more add only time and linkage.
@@ -71,15 +96,15 @@ std::vector<Covariate> principal_covariates(SearchRun& run) {
   const OpenDataset& data = run.data;
   const Index count = run.search.adjustment.components;
   if (count > data.samples - 3) {
-    throw Error(fmt::format("--pcs {}: {} allow at most {}; give fewer", count,
-                            counted(data.samples, "sample"), std::max<Index>(data.samples - 3, 0)));
+    throw Error(
+        fmt::format("--pcs {} needs at least {} samples, and there are {}; give fewer, or leave it out",
+                    count, count + 3, data.samples));
   }
   const Filters& filters = data.request.reading.filters;
-  const CallSource& filtered = *std::get<std::unique_ptr<CallSource>>(data.source);
-  const bool takes_all = leaves_a_part_of_the_genome(filters);
-  const CallSource& source = takes_all ? filtered.unfiltered() : filtered;
-  const std::vector<Index> variants = variants_for_components(
-      source.vector_count(), takes_all ? std::vector<std::string>() : data.labels.chromosomes);
+  const std::optional<Input<CallWord>> whole = open_whole_genome(data);
+  const CallSource& source = whole ? *whole->source : *std::get<std::unique_ptr<CallSource>>(data.source);
+  const std::vector<Index> variants =
+      variants_for_components(source.vector_count(), (whole ? whole->labels : data.labels).chromosomes);
   std::vector<bool> founders;
   if (!filters.nonfounders && std::ranges::any_of(data.pedigrees, is_founder))
     std::ranges::transform(data.pedigrees, std::back_inserter(founders), is_founder);
@@ -88,16 +113,16 @@ std::vector<Covariate> principal_covariates(SearchRun& run) {
       stream_components(source, variants, founders, count, [&] { run.ranks.poll(); });
   if (std::ssize(components.scores) < count) {
     throw Error(
-        fmt::format("--pcs {}: the {} of {} on autosomes give only {}; ask for fewer, or give --covariates",
-                    count, counted(std::ssize(variants), "variant"), data.request.path.native(),
-                    counted(std::ssize(components.scores), "component")));
+        fmt::format("--pcs {}: {} has only {}, from {} on autosomes; give no more, or give --covariates",
+                    count, data.request.path.native(), counted(std::ssize(components.scores), "component"),
+                    counted(std::ssize(variants), "variant")));
   }
   std::vector<Covariate> covariates;
   for (std::vector<double>& scores : components.scores)
     covariates.push_back({fmt::format("PC{}", covariates.size() + 1), std::move(scores)});
   run.outcome.adjusted =
       fmt::format("for {} of {}{}", counted(count, "principal component"),
-                  counted(std::ssize(variants), "variant"), takes_all ? " of the whole input" : "");
+                  counted(std::ssize(variants), "variant"), whole ? " of the whole input" : "");
   return covariates;
 }
 

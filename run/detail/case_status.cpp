@@ -9,6 +9,7 @@
 #include <komet/io/detail/names/roster.hpp>
 #include <komet/io/detail/notes.hpp>
 #include <komet/io/detail/read/table_cell.hpp>
+#include <komet/io/detail/spelling.hpp>
 #include <komet/io/detail/text.hpp>
 #include <komet/io/text.hpp>
 #include <komet/run/detail/files.hpp>
@@ -25,9 +26,32 @@ bool names_controls(const std::string& group) {
   return std::ranges::count(words, to_lower(group)) > 0;
 }
 
+/// Left to itself, the reader takes the only column that divides the samples. Beside a status that is empty
+/// or constant, that is some other one.
+SampleGroups read_status_column(SampleSheet sheet, const OpenDataset& data) {
+  SampleGroups groups = read_groups(sheet, data.sample_names, data.families, data.samples);
+  const auto is_status = [](const std::string& title) {
+    const std::string key = key_of(title);
+    return key.starts_with("pheno") || key.starts_with("affect") || key.starts_with("case") ||
+           key.ends_with("status");
+  };
+  if (!sheet.group_column.empty() || is_status(groups.title)) return groups;
+  if (const auto titled = std::ranges::find_if(groups.titles, is_status); titled != groups.titles.end()) {
+    sheet.group_column = *titled;
+    return read_groups(sheet, data.sample_names, data.families, data.samples);
+  }
+  if (const std::string key = key_of(groups.title); key == "sex" || key == "gender") {
+    throw Error(
+        fmt::format("{}: only the column {} divides the samples; add a status, or name that column with "
+                    "--group-column if it is meant",
+                    sheet.path.native(), excerpt(groups.title)));
+  }
+  return groups;
+}
+
 std::vector<Status> status_in_sheet(const SampleSheet& sheet, const OpenDataset& data,
                                     std::string& description, std::vector<InputNote>& notes) {
-  const SampleGroups groups = read_groups(sheet, data.sample_names, data.families, data.samples);
+  const SampleGroups groups = read_status_column(sheet, data);
   if (groups.names.size() == 1) {
     throw Error(
         fmt::format("the status is constant ({}), and a test needs both cases and controls; give "

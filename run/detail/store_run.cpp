@@ -30,7 +30,8 @@ void add_test_settings(const SearchRun& run, std::map<std::string, std::string>&
     for (const Covariate& covariate : std::get<Ld>(run.metric).covariates) {
       for (const double value : covariate.values) put_fixed(bytes, value);
     }
-    settings["covariates"] = fmt::format("{} ({:08x})", run.outcome.covariates, checksum_of(bytes));
+    settings["covariates"] = fmt::format("{} column{} ({:08x})", run.outcome.covariates,
+                                         run.outcome.covariates == 1 ? "" : "s", checksum_of(bytes));
   }
   if (!run.outcome.interactions) return;
   const InteractionOutcome& tests = *run.outcome.interactions;

@@ -85,6 +85,12 @@ TEST_F(Study, CovariatesAndComponentsTakeAncestryOutOfLd) {
               testing::ElementsAre("v2 v3"));
 }
 
+TEST_F(Study, TheComponentsOfARegionHeedTheOtherFilters) {
+  shell_.output("tail -n 30 study.bim | cut -d ' ' -f 2 > last && sed -i 's/^3 v8/X v8/' study.bim");
+  EXPECT_THAT(shell_.run("komet ld study.bed --top 1 --pcs 1 --chr 1 --exclude last").error,
+              HasSubstr("of 80 variants of the whole input"));
+}
+
 TEST_F(Study, ThePOfLdCountsTheCovariates) {
   shell_.output("head -n 5 study.fam > five");
   const Row row =
@@ -99,6 +105,9 @@ TEST_F(Study, ASheetOfCovariatesIsReadAsPeopleSaveIt) {
   const std::string clean = shell_.output(command + "sheet.tsv");
   for (const char* saving : {R"(tail -n +2 | tr '\t' ' ')", R"(cut -f 2- | tr '\t' , | sed 's/$/\r/')",
                              R"(awk '{ print (NR > 1 ? NR - 2 : "") "," $2 "," $3 "," $4 }')",
+                             R"(awk '{ print (NR > 1 ? NR - 2 : "Unnamed: 0") "," $2 "," $3 "," $4 }')",
+                             R"(awk 'NR > 1 { print NR, $2, $3, $4 }' | sed 's/^/9/')",
+                             R"(awk '{ print $2 ";" $3 ";" $4 (NR > 1 ? ",0" : "") }')",
                              R"((read -r header; echo "$header"; sort -r; printf 'f\tother\t1\tNA\n'))"}) {
     EXPECT_EQ(shell_.output(fmt::format("cat sheet.tsv | {} > saved.txt && {} saved.txt", saving, command)),
               clean)
@@ -114,6 +123,7 @@ TEST_F(Study, ABadSheetOfCovariatesIsRefused) {
   refuses(R"(if (NR == 4) $4 = "old")",
           "bad.tsv: line 4: the covariate 'age' of 'f s2' is 'old', which is not numeric");
   refuses(R"(if (NR == 4) $4 = "NA")", "missing value");
+  refuses(R"(if (NR == 4) $4 = "1,050")", "line 4: the comma in '1,050' may mark thousands");
   refuses("if (NR == 4) $4 = -9", "missing value");
   refuses(R"($5 = NR == 1 ? "other" : 1 - $3)", "bad.tsv: the covariate 'other' is collinear");
   refuses("if (NR > 1) $4 = 7", "is 7 in every sample");
@@ -135,6 +145,15 @@ TEST_F(Study, EpistasisFindsThePlantedPairAndSaysHow) {
   EXPECT_EQ(shell_.output("komet epistasis study.bed --groups status.csv"), result.out);
 }
 
+TEST_F(Study, TheSummarySaysThatALinkedPairWasWithheld) {
+  for (const char* selection : {"--max-p 1", "--top 1"}) {
+    const Result result =
+        shell_.run(fmt::format("komet epistasis study.bed --region 1:30000-40000 {}", selection));
+    EXPECT_THAT(result.error, HasSubstr("in linkage with each other (see --keep-linked)"));
+    EXPECT_THAT(result.error, HasSubstr("every pair that passed was withheld"));
+  }
+}
+
 TEST_F(Study, SamplesWithoutAStatusAreLeftOut) {
   shell_.output("head -n 501 status.csv > some.csv");
   const Result result = shell_.run("komet epistasis study.bed --groups some.csv --top 5");
@@ -151,6 +170,15 @@ TEST_F(Study, AStatusThatCannotBeTestedIsRefused) {
   shell_.expect_failure(command + " --groups three.csv", 1, "has 3 groups");
   shell_.expect_failure(command + " --groups status.csv -o status.csv", 2, "status.csv");
   shell_.expect_failure(command + " --max-p 0", 2, "--max-p 0");
+  shell_.output(R"(awk '{ print (NR > 1 ? $2 " " $3 " case" : "name sex status") }' sheet.tsv > sex.txt)");
+  shell_.expect_failure(command + " --groups sex.txt", 1, "the status is constant");
+  shell_.expect_failure("cut -d ' ' -f 1,2 sex.txt > only.txt && " + command + " --groups only.txt", 1,
+                        "only the column 'sex'");
+  shell_.expect_failure(
+      "komet convert study.bed -o a.npy -q && rm a.npy.* && seq 1200 | awk '{ print $1, $1 % 2 }' > "
+      "numbered.txt && "
+      "komet epistasis a.npy --groups numbered.txt",
+      1, "numbers the samples from 1 to 1200");
   edit_fam("$6 = $6 - 1");
   shell_.expect_failure(command, 1, "0 stands for unknown");
   edit_fam("$6 = 1.7");

@@ -10,6 +10,7 @@
 #include <komet/io/detail/names/matched_sheet.hpp>
 #include <komet/io/detail/read/table_cell.hpp>
 #include <komet/io/detail/shell_word.hpp>
+#include <komet/io/detail/spelling.hpp>
 #include <komet/io/detail/text.hpp>
 #include <komet/io/text.hpp>
 
@@ -41,9 +42,10 @@ std::vector<Index> covariate_columns(const MatchedSheet& sheet, const std::vecto
   columns = table.all_columns();
   std::erase_if(columns, [&](Index column) {
     const auto is_blank = [&](const NameRow& row) { return row[column].empty(); };
-    // R and pandas save their row numbers under no title.
+    // Before the names, PLINK writes the families, and R and pandas the rows' numbers.
+    const std::string key = key_of(table.header[column]);
     const bool numbers_rows =
-        column < sheet.columns.name && table.has_header() && table.header[column].empty();
+        column < sheet.columns.name && (key.empty() || key == "x" || key.starts_with("unnamed"));
     return column == sheet.columns.name || column == sheet.columns.family || column == table.titled("sid") ||
            is_title_of_families(table.header[column]) || numbers_rows ||
            std::ranges::all_of(table.rows, is_blank);
@@ -56,12 +58,36 @@ std::vector<Index> covariate_columns(const MatchedSheet& sheet, const std::vecto
   return columns;
 }
 
+/// Refuses a comma that may mark thousands.
+bool has_decimal_commas(const NameTable& table, const std::vector<Index>& columns) {
+  const NameRow* with_comma = nullptr;
+  std::string_view example;
+  bool has_points = false;
+  bool may_be_thousands = true;
+  for (const NameRow& row : table.rows) {
+    for (const Index column : columns) {
+      const std::string_view cell = row[column];
+      const std::size_t comma = cell.find(',');
+      has_points = has_points || (cell.find('.') != std::string_view::npos && has_digit(cell));
+      if (comma == std::string_view::npos || !parse_cell(cell, true)) continue;
+      may_be_thousands =
+          may_be_thousands && cell.size() == comma + 4 && parse_cell(cell.substr(0, comma), false) != 0;
+      if (with_comma != nullptr) continue;
+      with_comma = &row;
+      example = cell;
+    }
+  }
+  if (with_comma == nullptr || !(has_points || may_be_thousands)) return with_comma != nullptr;
+  throw Error(fmt::format(
+      "{}: line {}: the comma in {} may mark thousands; write the numbers with a decimal point alone",
+      table.file, with_comma->line, excerpt(example)));
+}
+
 /// PLINK's -9 is unknown, unless the column has other numbers below 0.
-std::vector<double> covariate_values(const MatchedSheet& sheet, Index column, Index samples) {
+std::vector<double> covariate_values(const MatchedSheet& sheet, Index column, Index samples,
+                                     bool decimal_comma) {
   const NameTable& table = sheet.table;
-  const auto number_in = [&](const NameRow& row) {
-    return parse_cell(row[column], row[column].find(',') != std::string_view::npos);
-  };
+  const auto number_in = [&](const NameRow& row) { return parse_cell(row[column], decimal_comma); };
   const bool has_negatives = std::ranges::any_of(table.rows, [&](const NameRow& row) {
     const double number = number_in(row).value_or(0);
     return number < 0 && number != -9;
@@ -98,9 +124,11 @@ SheetColumns read_covariates(const std::filesystem::path& path, const Roster& sa
   const MatchedSheet sheet = match_sheet(path, samples, sample_column, asked);
   require_every_sample(sheet, samples);
   SheetColumns found{{}, {}, sheet.notes};
-  for (const Index column : covariate_columns(sheet, asked)) {
+  const std::vector<Index> columns = covariate_columns(sheet, asked);
+  const bool decimal_comma = has_decimal_commas(sheet.table, columns);
+  for (const Index column : columns) {
     found.titles.push_back(sheet.table.title_of(column));
-    found.values.push_back(covariate_values(sheet, column, samples.size()));
+    found.values.push_back(covariate_values(sheet, column, samples.size(), decimal_comma));
   }
   return found;
 }

@@ -11,6 +11,25 @@
 
 namespace komet::detail {
 
+namespace {
+
+/// Samples without names go by their numbers from 0. A sheet that counts from 1 would give each its
+/// neighbour's row.
+void refuse_numbers_from_1(const MatchedSheet& sheet, const Roster& samples) {
+  for (Index sample = 0; sample < samples.size(); ++sample) {
+    if (samples.full_name(sample) != std::to_string(sample)) return;
+  }
+  const std::string beyond = std::to_string(samples.size());
+  const auto names_beyond = [&](const NameRow& row) { return row[sheet.columns.name] == beyond; };
+  if (std::ranges::count(sheet.sample_of_row, 0) > 0 || std::ranges::none_of(sheet.table.rows, names_beyond))
+    return;
+  throw Error(
+      fmt::format("{}: it numbers the samples from 1 to {}, and the input's go from 0; take 1 off each",
+                  sheet.table.file, beyond));
+}
+
+}  // namespace
+
 MatchedSheet match_sheet(const std::filesystem::path& path, const Roster& samples,
                          const std::string& sample_column, std::vector<std::string> titles) {
   titles.push_back(sample_column);
@@ -42,6 +61,7 @@ MatchedSheet match_sheet(const std::filesystem::path& path, const Roster& sample
                     strays.count() == 0 ? "" : ", but " + strays.examples(),
                     sample_column.empty() ? "" : ", or give --sample-column another"));
   }
+  refuse_numbers_from_1(sheet, samples);
   add_note(sheet.notes, "unmatched_sheet", strays.count(), "name",
            fmt::format("in {} not among the samples: {}", file, strays.examples()));
   return sheet;

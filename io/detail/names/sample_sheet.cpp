@@ -72,6 +72,7 @@ class GroupReader {
     return groups;
   }
 
+  [[nodiscard]] Index column() const { return groups_; }
   [[nodiscard]] std::string title() const { return table_.title_of(groups_); }
 
   /// What was made of PLINK's codes, in brackets; empty if the column has none.
@@ -213,6 +214,8 @@ SampleGroups read_sample_groups(const SampleSheet& sheet, const std::vector<std:
 
   SampleGroups groups;
   groups.notes = matched.notes;
+  groups.title = matched.table.header[reader.column()];
+  groups.titles = matched.table.header.cells;
   groups.description =
       fmt::format("column {} of {}: {}{}", reader.title(), file, sizes_text(sizes), reader.assumption());
   if (const auto [name, family] = matched.columns;
