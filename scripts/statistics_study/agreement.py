@@ -37,7 +37,9 @@ def against_least_squares(data: Genotypes, rng: np.random.Generator) -> str:
     usual = own["value"] < 0.5
     p = 2 * stats.t.sf(np.sqrt(r[usual] ** 2 * df / (1 - r[usual] ** 2)), df)
     errors = np.abs(own["r"] - r).max(), np.abs(own["p"][usual] / p - 1).max()
-    return f"adjusted r: {len(r)} pairs, within {errors[0]:.1e} of NumPy, and p within {errors[1]:.1e} of itself"
+    return (
+        f"adjusted r: {len(r)} pairs, within {errors[0]:.1e} of NumPy, and p within {errors[1]:.1e} of itself"
+    )
 
 
 def fitted_deviance(tables: Floats, cycles: int) -> Floats:
@@ -54,7 +56,9 @@ def against_boost(data: Genotypes, plink: str, rng: np.random.Generator) -> str:
     is_case = rng.random(len(data.samples)) < 0.5
     data.write_status(is_case)
     numbers = {name: number for number, name in enumerate(data.ids)}
-    rows = data.plink(plink, "--fast-epistasis boost --pheno status.txt --allow-no-sex --epi1 1e-4", ".epi.cc")
+    rows = data.plink(
+        plink, "--fast-epistasis boost --pheno status.txt --allow-no-sex --epi1 1e-4", ".epi.cc"
+    )
     pairs = [pair_of(numbers, row["SNP1"], row["SNP2"]) for row in rows]
     run = data.komet("epistasis", "--groups status.txt --max-p 1e-3 --keep-linked --keep-sparse")
     values, degrees = run.by_pair("value"), run.by_pair("df")

@@ -28,7 +28,9 @@ class Genotypes:
         variants = [line.split() for line in bed.with_suffix(".bim").read_text().splitlines()]
         self.chromosomes = [variant[0] for variant in variants]
         self.ids = [variant[1] for variant in variants]
-        self.samples = [" ".join(line.split()[:2]) for line in bed.with_suffix(".fam").read_text().splitlines()]
+        self.samples = [
+            " ".join(line.split()[:2]) for line in bed.with_suffix(".fam").read_text().splitlines()
+        ]
         packed = np.fromfile(bed, np.uint8, offset=3).reshape(len(self.ids), -1, 1)
         codes = (packed >> np.arange(0, 8, 2, dtype=np.uint8) & 3).reshape(len(self.ids), -1)
         self.copies: Floats = np.array([2, np.nan, 1, 0])[codes[:, : len(self.samples)]]
@@ -41,13 +43,15 @@ class Genotypes:
         Path(name).write_text("\n".join([header, *lines]) + "\n")
 
     def write_status(self, is_case: NDArray[np.bool_]) -> None:
-        self.write_sheet("status.txt", 1.0 + is_case[:, None])
+        self.write_sheet("status.txt", np.where(is_case, 2.0, 1.0)[:, None])
 
     def komet(self, metric: str, options: str) -> Run:
         outputs = "-o rows.tsv --report run.json --quiet"
         subprocess.run(["komet", metric, self.bed, *f"{options} {outputs}".split()], check=True)
         header, *rows = (line.split("\t") for line in Path("rows.tsv").read_text().splitlines())
-        numeric = [(place, name) for place, name in enumerate(header) if not name.startswith(("id_", "chrom_"))]
+        numeric = [
+            (place, name) for place, name in enumerate(header) if not name.startswith(("id_", "chrom_"))
+        ]
         columns = {name: np.array([row[place] for row in rows], float) for place, name in numeric}
         return Run(json.loads(Path("run.json").read_text()), columns)
 

@@ -14,7 +14,8 @@ RULES = ("--keep-linked", "")
 
 def report_chance(data: Genotypes, rng: np.random.Generator) -> None:
     """Shuffles the status until there are enough tests for the last level."""
-    print("| Cases | Filter | Rows over chance, at p of 1e-3 to 1e-6 | With `--keep-sparse` |\n|---|---|---|---|")
+    print("| Cases | Filter | Rows over chance, at p of 1e-3 to 1e-6 | With `--keep-sparse` |")
+    print("|---|---|---|---|")
     for share, filters in ((0.5, ""), (0.5, "--maf 0.25"), (0.1, ""), (0.1, "--maf 0.25")):
         tests = 0
         rows, all_rows = np.zeros(len(LEVELS)), np.zeros(len(LEVELS))
@@ -42,11 +43,13 @@ def report_linkage(data: Genotypes, rng: np.random.Generator) -> None:
             run = data.komet("epistasis", f"--groups status.txt {options}").columns
             ends = zip(run["i"].astype(int), run["j"].astype(int), run["pos_j"] - run["pos_i"], strict=True)
             found = Counter(
-                (options, data.chromosomes[i] == data.chromosomes[j] and abs(apart) <= 1e6) for i, j, apart in ends
+                (options, data.chromosomes[i] == data.chromosomes[j] and abs(apart) <= 1e6)
+                for i, j, apart in ends
             )
             rows.update(found)
             studies.update(found.keys())
-    print(f"| Options | False rows within 1 Mb, in so many of {STUDIES} studies | Further apart |\n|---|---|---|")
+    print(f"| Options | False rows within 1 Mb, in so many of {STUDIES} studies | Further apart |")
+    print("|---|---|---|")
     for options in RULES:
         near, far = (f"{rows[options, is_near]} in {studies[options, is_near]}" for is_near in (True, False))
         print(f"| {options} | {near} | {far} |", flush=True)

@@ -18,12 +18,12 @@ using testing::HasSubstr;
 
 /// 120 variants, 10 kb apart on three chromosomes, in 1,200 samples of two populations. The first two act
 /// together on the status, and the third is a near copy of the fourth.
-class Study : public testing::Test {
+class CaseControl : public testing::Test {
  protected:
   static constexpr int variants = 120;
   static constexpr int samples = 1200;
 
-  Study() {
+  CaseControl() {
     std::mt19937_64 random(61);
     const auto happens = [&](double chance) { return static_cast<double>(random() % 1000) < 1000 * chance; };
     std::vector<std::array<int, samples>> copies(variants);
@@ -73,7 +73,7 @@ class Study : public testing::Test {
   Shell shell_;
 };
 
-TEST_F(Study, CovariatesAndComponentsTakeAncestryOutOfLd) {
+TEST_F(CaseControl, CovariatesAndComponentsTakeAncestryOutOfLd) {
   EXPECT_GT(pairs_of("komet ld study.bed --threshold 0.1").size(), 6000);
   for (const char* adjustment :
        {"--covariates sheet.tsv", "--covariates sheet.tsv --covariate population", "--pcs 1"}) {
@@ -85,13 +85,13 @@ TEST_F(Study, CovariatesAndComponentsTakeAncestryOutOfLd) {
               testing::ElementsAre("v2 v3"));
 }
 
-TEST_F(Study, TheComponentsOfARegionHeedTheOtherFilters) {
+TEST_F(CaseControl, TheComponentsOfARegionHeedTheOtherFilters) {
   shell_.output("tail -n 30 study.bim | cut -d ' ' -f 2 > last && sed -i 's/^3 v8/X v8/' study.bim");
   EXPECT_THAT(shell_.run("komet ld study.bed --top 1 --pcs 1 --chr 1 --exclude last").error,
               HasSubstr("of 80 variants of the whole input"));
 }
 
-TEST_F(Study, ThePOfLdCountsTheCovariates) {
+TEST_F(CaseControl, ThePOfLdCountsTheCovariates) {
   shell_.output("head -n 5 study.fam > five");
   const Row row =
       rows_of(shell_.output("komet ld study.bed --keep five --covariates sheet.tsv --top 400")).at(399);
@@ -100,7 +100,7 @@ TEST_F(Study, ThePOfLdCountsTheCovariates) {
   EXPECT_EQ(row.at("n"), "5");
 }
 
-TEST_F(Study, ASheetOfCovariatesIsReadAsPeopleSaveIt) {
+TEST_F(CaseControl, ASheetOfCovariatesIsReadAsPeopleSaveIt) {
   const std::string command = "komet ld study.bed --top 20 --covariates ";
   const std::string clean = shell_.output(command + "sheet.tsv");
   for (const char* saving : {R"(tail -n +2 | tr '\t' ' ')", R"(cut -f 2- | tr '\t' , | sed 's/$/\r/')",
@@ -115,7 +115,7 @@ TEST_F(Study, ASheetOfCovariatesIsReadAsPeopleSaveIt) {
   }
 }
 
-TEST_F(Study, ABadSheetOfCovariatesIsRefused) {
+TEST_F(CaseControl, ABadSheetOfCovariatesIsRefused) {
   const auto refuses = [&](const char* edit, const char* words) {
     shell_.output(fmt::format(R"(awk -v OFS='\t' '{{ {}; print }}' sheet.tsv > bad.tsv)", edit));
     shell_.expect_failure("komet ld study.bed --covariates bad.tsv", 1, words);
@@ -134,7 +134,7 @@ TEST_F(Study, ABadSheetOfCovariatesIsRefused) {
   shell_.expect_failure("komet ld study.bed --way 3", 2, "only pairs");
 }
 
-TEST_F(Study, EpistasisFindsThePlantedPairAndSaysHow) {
+TEST_F(CaseControl, EpistasisFindsThePlantedPairAndSaysHow) {
   const Result result = shell_.run("komet epistasis study.bed");
   const std::vector<Row> rows = rows_of(result.out);
   ASSERT_EQ(rows.size(), 1);
@@ -145,7 +145,7 @@ TEST_F(Study, EpistasisFindsThePlantedPairAndSaysHow) {
   EXPECT_EQ(shell_.output("komet epistasis study.bed --groups status.csv"), result.out);
 }
 
-TEST_F(Study, TheSummarySaysThatALinkedPairWasWithheld) {
+TEST_F(CaseControl, TheSummarySaysThatALinkedPairWasWithheld) {
   for (const char* selection : {"--max-p 1", "--top 1"}) {
     const Result result =
         shell_.run(fmt::format("komet epistasis study.bed --region 1:30000-40000 {}", selection));
@@ -154,7 +154,7 @@ TEST_F(Study, TheSummarySaysThatALinkedPairWasWithheld) {
   }
 }
 
-TEST_F(Study, SamplesWithoutAStatusAreLeftOut) {
+TEST_F(CaseControl, SamplesWithoutAStatusAreLeftOut) {
   shell_.output("head -n 501 status.csv > some.csv");
   const Result result = shell_.run("komet epistasis study.bed --groups some.csv --top 5");
   EXPECT_THAT(result.error, HasSubstr("700 samples with no status in some.csv left out: 's500'"));
@@ -163,7 +163,7 @@ TEST_F(Study, SamplesWithoutAStatusAreLeftOut) {
   EXPECT_EQ(result.out, shell_.output("komet epistasis study.bed --top 5"));
 }
 
-TEST_F(Study, AStatusThatCannotBeTestedIsRefused) {
+TEST_F(CaseControl, AStatusThatCannotBeTestedIsRefused) {
   const std::string command = "komet epistasis study.bed";
   shell_.output("sed s/,case/,control/ status.csv > one.csv && sed 2s/,c/,xc/ status.csv > three.csv");
   shell_.expect_failure(command + " --groups one.csv", 1, "the status is constant");
@@ -175,9 +175,8 @@ TEST_F(Study, AStatusThatCannotBeTestedIsRefused) {
   shell_.expect_failure("cut -d ' ' -f 1,2 sex.txt > only.txt && " + command + " --groups only.txt", 1,
                         "only the column 'sex'");
   shell_.expect_failure(
-      "komet convert study.bed -o a.npy -q && rm a.npy.* && seq 1200 | awk '{ print $1, $1 % 2 }' > "
-      "numbered.txt && "
-      "komet epistasis a.npy --groups numbered.txt",
+      "seq 1200 | awk '{ print $1, $1 % 2 }' > numbered.txt && komet generate counts --vectors 3 --samples "
+      "1200 -q && komet duo counts.npy --fdr 0.1 --groups numbered.txt",
       1, "numbers the samples from 1 to 1200");
   edit_fam("$6 = $6 - 1");
   shell_.expect_failure(command, 1, "0 stands for unknown");
@@ -189,7 +188,7 @@ TEST_F(Study, AStatusThatCannotBeTestedIsRefused) {
                         "has no status");
 }
 
-TEST_F(Study, AWindowEndsAtItsDistanceAndAtAChromosome) {
+TEST_F(CaseControl, AWindowEndsAtItsDistanceAndAtAChromosome) {
   EXPECT_EQ(pairs_of("komet ld study.bed --window 19999").size(), 3 * 39);
   EXPECT_EQ(pairs_of("komet ld study.bed --window 20,000").size(), 3 * (39 + 38));
   EXPECT_EQ(pairs_of("komet ld study.bed --window 20000 --min-distance 20000").size(), 3 * 38);
@@ -200,7 +199,7 @@ TEST_F(Study, AWindowEndsAtItsDistanceAndAtAChromosome) {
   shell_.expect_failure("komet ccc study.bed --window 5 --way 3", 2, "for pairs");
 }
 
-TEST_F(Study, StoresThreadsAndRanksGiveTheSameBytes) {
+TEST_F(CaseControl, StoresThreadsAndRanksGiveTheSameBytes) {
   for (const char* search :
        {"ld study.bed --pcs 2 --threshold 0.004", "ld study.bed --covariates sheet.tsv --window 30000",
         "epistasis study.bed --max-p 0.05 --window 100000 --keep-linked", "epistasis study.bed --top 30"}) {
@@ -220,7 +219,7 @@ TEST_F(Study, StoresThreadsAndRanksGiveTheSameBytes) {
   }
 }
 
-TEST_F(Study, AStoreIsNotResumedWithOtherCovariatesOrAnotherStatus) {
+TEST_F(CaseControl, AStoreIsNotResumedWithOtherCovariatesOrAnotherStatus) {
   shell_.output("komet ld study.bed --covariates sheet.tsv --top 3 -o ld.komet --phase 1/2");
   shell_.expect_failure("komet ld study.bed --pcs 2 --top 3 -o ld.komet --resume", 1, "--covariates was");
   shell_.output("komet epistasis study.bed -o tests.komet --phase 1/2");
@@ -228,7 +227,7 @@ TEST_F(Study, AStoreIsNotResumedWithOtherCovariatesOrAnotherStatus) {
   shell_.expect_failure("komet epistasis study.bed -o tests.komet --resume", 1, "--groups was");
 }
 
-TEST_F(Study, TheReportDrawsWhatTheRunsWrite) {
+TEST_F(CaseControl, TheReportDrawsWhatTheRunsWrite) {
   EXPECT_THAT(shell_.output("komet ld study.bed --threshold 0.2 --pcs 1 -o ld.tsv --report ld.json && "
                             "komet report ld.tsv --settings ld.json -o ld.html && cat ld.html"),
               HasSubstr("1 covariate"));
@@ -241,9 +240,9 @@ TEST_F(Study, TheReportDrawsWhatTheRunsWrite) {
   }
 }
 
-using StudyOfRealData = WithTestData;
+using LdOfRealData = WithTestData;
 
-TEST_F(StudyOfRealData, LdAgreesWithPlink2) {
+TEST_F(LdOfRealData, LdAgreesWithPlink2) {
   // PLINK v2.0.0-a.6.9, --r2-unphased.
   const Shell shell;
   const std::vector<Row> rows = rows_of(shell.output(

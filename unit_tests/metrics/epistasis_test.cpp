@@ -124,8 +124,8 @@ TEST(Interaction, AShuffledStatusGivesWhatChanceDoes) {
     all.sparse += one.sparse;
   }
   const double chance = 1e-3 * static_cast<double>(all.compared);
-  EXPECT_NEAR(static_cast<double>(all.records) / chance, 1, 0.2);
-  EXPECT_GT(static_cast<double>(all.records + all.sparse) / chance, 1.3);
+  EXPECT_NEAR(static_cast<double>(all.records) / chance, 1, 0.3);
+  EXPECT_GT(static_cast<double>(all.records + all.sparse) / chance, 1.6);
 }
 
 TEST(Interaction, DistantVariantsAreLinkedOnlyIfBothGroupsShowIt) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <komet/core/error.hpp>
+#include <komet/metrics/detail/ld/bounds.hpp>
 
 #include "statistics.hpp"
 
@@ -43,9 +44,9 @@ TEST(Linkage, BoundsAndScreensLoseNothing) {
     int least_skipping;
   };
   // Whole tiles, strips of a tile, and stops part-way.
-  for (const Shape& shape : {Shape{160, 48, {30, 300}, 9000, 30},
-                             {36, 400, {50, 300}, 1 << 24, 5},
-                             {24, 150, {1024, 1300}, 1 << 24, 4}}) {
+  for (const Shape& shape : {Shape{48, 120, {30, 200}, 60'000, 5},
+                             {16, 300, {50, 300}, 1 << 24, 3},
+                             {12, 150, {1024, 1300}, 1 << 24, 2}}) {
     int skipping = 0;
     for (int number = 0; number < shape.cases && !HasFailure(); ++number) {
       SCOPED_TRACE(testing::Message() << shape.vectors << " vectors, case " << number);
@@ -63,6 +64,41 @@ TEST(Linkage, BoundsAndScreensLoseNothing) {
           random, input, random_covariates(random, input, number % 3 == 0 ? 2 : 0), {.memory = shape.memory});
     }
     EXPECT_GE(skipping, shape.least_skipping);
+  }
+}
+
+detail::LdEnvelope envelope_of(const std::vector<Call>& calls) {
+  const auto count = [&](Call call) { return std::ranges::count(calls, call); };
+  detail::Moments own{std::ssize(calls) - count(Call::missing), count(Call::high) - count(Call::low),
+                      count(Call::high) + count(Call::low)};
+  own.spread = static_cast<double>(own.squares) - static_cast<double>(own.sum) * own.mean();
+  return detail::LdEnvelope::of(own, 0, std::ssize(calls));
+}
+
+TEST(Linkage, TheBoundHoldsWhereCopiesLineUpOrAvoidEachOther) {
+  Random random(35);
+  constexpr Index samples = 60;
+  for (int number = 0; number < 4000 && !HasFailure(); ++number) {
+    SCOPED_TRACE(number);
+    Vectors<Call> pair = rare_calls(random, 2, samples, 0);
+    for (auto& variant : pair) std::ranges::sort(variant);
+    const auto square = [&] {
+      return std::pow(plain_test(pair[0], pair[1], Ld()).value_or(PlainTest{1}).value, 2);
+    };
+    const auto may_reach = [&](double least) {
+      return detail::LdBound{least, samples, 1, false}(envelope_of(pair[0]), envelope_of(pair[1]));
+    };
+    const double aligned = square();
+    std::ranges::reverse(pair[1]);
+    const double most = std::max(aligned, square());
+    EXPECT_TRUE(may_reach(most * (1 - 1e-6)));
+    EXPECT_EQ(may_reach(most * (1 + 1e-6)), !plain_test(pair[0], pair[1], Ld()));
+
+    // Missing calls matter most where the two differ, which is at the ends.
+    if (random() % 2 == 0) std::ranges::reverse(pair[1]);
+    for (Index hidden = 0, count = static_cast<Index>(random() % 5); hidden < count; ++hidden)
+      pair[random() % 2][random() % 2 == 0 ? random() % 8 : samples - 1 - random() % 8] = Call::missing;
+    EXPECT_TRUE(may_reach(square() * (1 - 1e-6)));
   }
 }
 

@@ -25,7 +25,7 @@ constexpr int linkage_shades = 10;
 constexpr std::string_view no_row_colour = "#e9ecef";
 
 /// The pairs of a region, with consecutive variants sharing a column where they are many.
-struct Triangle {
+struct LinkageCells {
   /// The highest of the pairs in a cell.
   struct Cell {
     double value = -1;
@@ -33,7 +33,7 @@ struct Triangle {
     Index second = 0;
   };
 
-  Triangle(const RunNetwork& network, const MappedRegion& region)
+  LinkageCells(const RunNetwork& network, const MappedRegion& region)
       : per_column(divide_up(std::ssize(region.variants), most_map_columns)),
         columns(divide_up(std::ssize(region.variants), per_column)) {
     std::vector<Index> ranks(network.key_count(), -1);
@@ -70,7 +70,7 @@ std::string linkage_colour(int step) {
 }
 
 /// The cell of columns a and b is the unit square at (a, b), in a frame that is turned by 45 degrees.
-void draw_cells(Svg& svg, const RunNetwork& network, const MappedRegion& region, const Triangle& triangle,
+void draw_cells(Svg& svg, const RunNetwork& network, const MappedRegion& region, const LinkageCells& triangle,
                 Point origin, double pitch) {
   svg.enter_frame(origin, {pitch / 2, -pitch / 2}, {pitch / 2, pitch / 2});
   svg.shape(fmt::format("M0 0L{0} {0}H{1}L0 {2}z", triangle.columns, triangle.columns - triangle.depth,
@@ -134,7 +134,7 @@ void draw_linkage_key(Svg& svg, double level, bool is_binned) {
   svg.text({map_width - start + 56, level + 6}, "no row", {"start", 11, colour::faint});
 }
 
-std::string linkage_caption(const MappedRegion& region, const Triangle& triangle) {
+std::string linkage_caption(const MappedRegion& region, const LinkageCells& triangle) {
   std::string caption =
       fmt::format("Linkage in {}{}", region.chromosome.empty() ? "variants " : "", region.text());
   if (region.bloc > 0) {
@@ -156,7 +156,7 @@ std::string linkage_caption(const MappedRegion& region, const Triangle& triangle
 }  // namespace
 
 Figure linkage_map(const RunNetwork& network, const MappedRegion& region) {
-  const Triangle triangle(network, region);
+  const LinkageCells triangle(network, region);
   const bool has_names = triangle.columns <= most_named_columns;
   const auto columns = static_cast<double>(triangle.columns);
   const double pitch = std::min((map_width - 2 * map_margin) / columns, 44.0);

@@ -12,7 +12,7 @@
 namespace komet::detail {
 namespace {
 
-using Variants = std::vector<MappedRegion::Variant>;
+using PlacedVariants = std::vector<MappedRegion::Variant>;
 
 /// Few enough that each pair has a cell of its own.
 constexpr Index default_variants = 120;
@@ -39,10 +39,10 @@ std::set<std::string> spellings_of(const RunNetwork& network, const std::string&
 }
 
 /// The nodes on a chromosome by position, or if it has no name, all of them by number.
-Variants variants_along(const RunNetwork& network, const std::string& chromosome) {
+PlacedVariants variants_along(const RunNetwork& network, const std::string& chromosome) {
   const std::set<std::string> names =
       chromosome.empty() ? std::set<std::string>() : spellings_of(network, chromosome);
-  Variants variants;
+  PlacedVariants variants;
   for (const Bloc& bloc : network.blocs()) {
     for (const Node& node : bloc.nodes) {
       const Index key = key_of(node);
@@ -62,10 +62,11 @@ Variants variants_along(const RunNetwork& network, const std::string& chromosome
 }
 
 /// Unset if no edge has both ends there.
-std::optional<MappedRegion> cut_out(const RunNetwork& network, const Variants& along, const Region& wanted) {
+std::optional<MappedRegion> cut_out(const RunNetwork& network, const PlacedVariants& along,
+                                    const GenomeSpan& wanted) {
   const auto place = &MappedRegion::Variant::place;
-  MappedRegion region{wanted, Variants(std::ranges::lower_bound(along, wanted.from, {}, place),
-                                       std::ranges::upper_bound(along, wanted.to, {}, place))};
+  MappedRegion region{wanted, PlacedVariants(std::ranges::lower_bound(along, wanted.from, {}, place),
+                                             std::ranges::upper_bound(along, wanted.to, {}, place))};
   std::vector<bool> is_inside(network.key_count());
   for (const MappedRegion::Variant& variant : region.variants) is_inside[variant.key] = true;
   bool has_edge = false;
@@ -77,7 +78,7 @@ std::optional<MappedRegion> cut_out(const RunNetwork& network, const Variants& a
 /// `degrees` counts each node's edges within its chromosome, and `hub` is a node of `bloc` that has some.
 std::optional<MappedRegion> region_around(const RunNetwork& network, const Bloc& bloc, Index hub,
                                           const std::vector<Index>& degrees, const std::string& chromosome) {
-  const Variants along = variants_along(network, chromosome);
+  const PlacedVariants along = variants_along(network, chromosome);
   std::vector<bool> is_member(network.key_count());
   for (const Node& node : bloc.nodes) is_member[key_of(node)] = degrees[key_of(node)] > 0;
   const Index count = std::ssize(along);
@@ -109,11 +110,11 @@ std::optional<MappedRegion> region_around(const RunNetwork& network, const Bloc&
 
 }  // namespace
 
-std::string Region::text() const {
+std::string GenomeSpan::text() const {
   return fmt::format("{}{}{}-{}", chromosome, chromosome.empty() ? "" : ":", from, to);
 }
 
-MappedRegion find_region(const RunNetwork& network, const Region& wanted) {
+MappedRegion find_region(const RunNetwork& network, const GenomeSpan& wanted) {
   const std::string option = "--region " + wanted.text();
   if (network.edge_count() == 0)
     throw Error(option + ": there is no row to draw, there or elsewhere; leave the option out");
@@ -123,7 +124,7 @@ MappedRegion find_region(const RunNetwork& network, const Region& wanted) {
                       ? ": the result has positions; give CHR:FROM-TO"
                       : ": the result has no positions; give FROM-TO, as numbers of variants like i and j"));
   }
-  const Variants along = variants_along(network, wanted.chromosome);
+  const PlacedVariants along = variants_along(network, wanted.chromosome);
   if (auto region = cut_out(network, along, wanted)) return std::move(*region);
   if (along.empty()) {
     throw Error(fmt::format(
@@ -131,7 +132,7 @@ MappedRegion find_region(const RunNetwork& network, const Region& wanted) {
         option, excerpt(wanted.chromosome)));
   }
   throw Error(fmt::format("{}: no row has both its variants there; those with a row lie in {}", option,
-                          Region{wanted.chromosome, along.front().place, along.back().place}.text()));
+                          GenomeSpan{wanted.chromosome, along.front().place, along.back().place}.text()));
 }
 
 std::optional<MappedRegion> default_region(const RunNetwork& network) {

@@ -11,7 +11,7 @@
 namespace komet::detail {
 
 /// Both ends belong to it. Without a chromosome, they are numbers of variants.
-struct Region {
+struct GenomeSpan {
   std::string chromosome{};
   Index from = 0;
   Index to = 0;
@@ -21,7 +21,7 @@ struct Region {
 };
 
 /// A region that has an edge.
-struct MappedRegion : Region {
+struct MappedRegion : GenomeSpan {
   struct Variant {
     Index place = 0;  ///< Its position, or its number.
     Index key = 0;
@@ -32,7 +32,7 @@ struct MappedRegion : Region {
 };
 
 /// Throws an `Error` that says what to ask for, if no edge lies in `wanted`.
-MappedRegion find_region(const RunNetwork& network, const Region& wanted);
+MappedRegion find_region(const RunNetwork& network, const GenomeSpan& wanted);
 
 /// Around the largest bloc that has an edge within a chromosome, if any has.
 std::optional<MappedRegion> default_region(const RunNetwork& network);

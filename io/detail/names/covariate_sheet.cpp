@@ -35,8 +35,9 @@ void require_every_sample(const MatchedSheet& sheet, const Roster& samples) {
 
 std::vector<Index> covariate_columns(const MatchedSheet& sheet, const std::vector<std::string>& asked) {
   const NameTable& table = sheet.table;
-  std::vector<Index> columns;
-  for (const std::string& name : asked) columns.push_back(table.column(name, "--covariate"));
+  std::vector<Index> columns(asked.size());
+  std::ranges::transform(asked, columns.begin(),
+                         [&](const std::string& name) { return table.column(name, "--covariate"); });
   if (!asked.empty()) return columns;
 
   columns = table.all_columns();

@@ -2,6 +2,7 @@
 
 // An upper bound on r squared, which rules out pairs without their product. docs/pruning.md derives it.
 
+#include <cmath>
 #include <cstdint>
 #include <limits>
 
@@ -25,6 +26,18 @@ struct LdEnvelope {
   double most_explained = 0;  ///< The length of the projection on the covariates.
   double most_missing = 0;
   double most_mean = 0;  ///< Of the copies.
+
+  static LdEnvelope of(const Moments& own, double explained, Index samples) {
+    const Index doubles = (own.squares - std::abs(own.sum)) / 2;
+    const auto two_copies = static_cast<double>(doubles);
+    const auto carriers = static_cast<double>(doubles + own.present - own.squares);
+    return {.ones = {carriers, carriers},
+            .twos = {two_copies, two_copies},
+            .least_spread = own.spread,
+            .most_explained = explained,
+            .most_missing = static_cast<double>(samples - own.present),
+            .most_mean = 1 - std::abs(own.mean())};
+  }
 
   constexpr void add(const LdEnvelope& other) {
     ones.add(other.ones);

@@ -128,15 +128,7 @@ LdStrip LdBlock::strip(Range positions) const {
 
 LdEnvelope LdBlock::envelope(Index position) const {
   const auto [own, explained] = describe(calls_.order().loaded_at(position));
-  const Index doubles = (own.squares - std::abs(own.sum)) / 2;
-  const auto twos = static_cast<double>(doubles);
-  const auto ones = static_cast<double>(doubles + own.present - own.squares);
-  return {.ones = {ones, ones},
-          .twos = {twos, twos},
-          .least_spread = own.spread,
-          .most_explained = std::sqrt(explained),
-          .most_missing = static_cast<double>(samples_ - own.present),
-          .most_mean = 1 - std::abs(own.mean())};
+  return LdEnvelope::of(own, std::sqrt(explained), samples_);
 }
 
 }  // namespace komet::detail
