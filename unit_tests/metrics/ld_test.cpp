@@ -43,15 +43,15 @@ TEST(Linkage, BoundsAndScreensLoseNothing) {
     Index memory;
     int least_skipping;
   };
-  // Whole tiles, strips of a tile, and stops part-way.
-  for (const Shape& shape : {Shape{48, 120, {30, 200}, 60'000, 5},
-                             {16, 300, {50, 300}, 1 << 24, 3},
-                             {12, 150, {1024, 1300}, 1 << 24, 2}}) {
+  // The screens on many small blocks, bounds on the strips of a tile, and stops part-way.
+  for (const Shape& shape : {Shape{120, 32, {8, 300}, 9000, 0},
+                             {16, 400, {400, 900}, 1 << 24, 3},
+                             {24, 150, {1024, 1300}, 1 << 24, 3}}) {
     int skipping = 0;
     for (int number = 0; number < shape.cases && !HasFailure(); ++number) {
       SCOPED_TRACE(testing::Message() << shape.vectors << " vectors, case " << number);
       const Index samples = shape.samples.begin + static_cast<Index>(random() % shape.samples.size());
-      const double missing = pick(random, {0, 0, 0.003, 0.03, 0.4});
+      const double missing = number % 8 > 3 ? 0 : pick(random, {0, 0.001, 0.03, 0.4});
       Vectors<Call> input = (number % 2 == 0 ? random_calls(random, shape.vectors, samples, missing)
                                              : rare_calls(random, shape.vectors, samples, missing));
       // Any group with a variant that does not vary must be searched for its undefined pairs.
