@@ -31,6 +31,7 @@ std::vector<Covariate> covariates_in_sheet(SearchRun& run) {
   notes.insert(notes.end(), columns.notes.begin(), columns.notes.end());
 
   std::vector<Covariate> covariates;
+  covariates.reserve(columns.titles.size());
   for (std::size_t column = 0; column < columns.titles.size(); ++column)
     covariates.push_back({columns.titles[column], std::move(columns.values[column])});
   try {
@@ -118,6 +119,7 @@ std::vector<Covariate> principal_covariates(SearchRun& run) {
                     counted(std::ssize(variants), "variant")));
   }
   std::vector<Covariate> covariates;
+  covariates.reserve(count);
   for (std::vector<double>& scores : components.scores)
     covariates.push_back({fmt::format("PC{}", covariates.size() + 1), std::move(scores)});
   run.outcome.adjusted =

@@ -184,7 +184,7 @@ TEST_F(CaseControl, AStatusThatCannotBeTestedIsRefused) {
   shell_.expect_failure(command, 1, "'s0' the phenotype '1.7'");
   edit_fam("$6 = -9");
   shell_.expect_failure(command, 1, "gives no sample a status");
-  shell_.expect_failure("printf 'id,a,b\\nx,0,1\\ny,1,2\\n' > t.csv && komet epistasis t.csv", 1,
+  shell_.expect_failure(R"(printf 'id,a,b\nx,0,1\ny,1,2\n' > t.csv && komet epistasis t.csv)", 1,
                         "has no status");
 }
 
