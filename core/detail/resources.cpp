@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <memory>
+#include <string>
 #include <thread>
 
 #include <sched.h>
@@ -56,9 +58,13 @@ void prefer_large_pages(void* memory, std::size_t bytes) {
 }
 
 Index peak_memory() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return Index{usage.ru_maxrss} * 1024;
+  // `getrusage` would count the memory of the program that started this one.
+  std::ifstream status("/proc/self/status");
+  Index kibibytes = 0;
+  for (std::string word; status >> word && word != "VmHWM:";) {
+  }
+  status >> kibibytes;
+  return kibibytes * 1024;
 }
 
 }  // namespace komet::detail
