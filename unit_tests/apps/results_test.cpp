@@ -110,6 +110,14 @@ TEST_F(Command, WritesAHistogramAndAReport) {
   EXPECT_GT(report.at("peak_memory_bytes").get<double>(), 1e6);
 }
 
+TEST_F(Command, ItsPeakMemoryIsItsOwn) {
+  const auto peak_after = [&](const std::string& before) {
+    shell_.output(before + "exec komet ps in.csv --report r.json");
+    return nlohmann::json::parse(shell_.folder.read("r.json")).at("peak_memory_bytes").get<double>();
+  };
+  EXPECT_LT(peak_after("large=$(seq 12000000) && "), peak_after("") + 3e7);
+}
+
 TEST_F(Command, KeepsItsThreadsWhenOpenMpPinsThem) {
   const auto threads_with = [&](const char* setting) {
     return shell_.output(fmt::format("env -u OMP_NUM_THREADS {} komet info | grep ^threads", setting));
