@@ -35,7 +35,7 @@ void add_convert_command(Program& program) {
   const Section add =
       program.add_command("convert", "Filter an input into a .bed or .npy, which is read in place",
                           convert_examples, [kept](const Communicator& /*world*/) { carry_out(*kept); });
-  add.path("INPUT", "", "Any file that ccc, duo or ps reads; - is standard input", request.input);
+  add.path("INPUT", "", "Any file that a search reads; - is standard input", request.input);
   add.path("-o,--output", "FILE", "A .bed for genotypes, or a .npy for numbers", request.output);
   add.either<std::optional<bool>, bool>("--precision", "Of a .npy. Default: double, which loses nothing",
                                         request.double_precision, {"single", false}, {"double", true});
