@@ -15,8 +15,24 @@
 
 namespace komet {
 
-/// `comet` is CoMet's binary input.
-enum class Format : std::uint8_t { bed, vcf, bcf, csv, tsv, npy, tped, comet };
+struct HeldTable;
+
+enum class Format : std::uint8_t {
+  bed,
+  vcf,
+  bcf,
+  csv,
+  tsv,
+  npy,
+  tped,
+  comet,  ///< CoMet's binary input.
+  pgen,
+  mtx,  ///< A Matrix Market file, or a 10x folder that holds one.
+  h5,   ///< 10x's HDF5 file.
+  biom,
+  h5ad,
+  held,  ///< No file, but `InputOptions::held`.
+};
 
 /// The format that the extension stands for, in any case and with or without `.gz`. `.txt`, `.tab`, those of
 /// GEO, GTEx and mothur, and a `.bed` of text are `tsv`, and `.bin` is `comet`. Any other extension is a
@@ -28,12 +44,12 @@ std::optional<Format> parse_format(std::string_view name);
 
 /// Whether it can hold nothing else.
 constexpr bool holds_genotypes(Format format) {
-  return format == Format::bed || format == Format::vcf || format == Format::bcf;
+  return format == Format::bed || format == Format::pgen || format == Format::vcf || format == Format::bcf;
 }
 
 /// Whether it is a table or array, whose rows or columns may be the vectors.
 constexpr bool has_two_axes(Format format) {
-  return format == Format::csv || format == Format::tsv || format == Format::npy;
+  return !holds_genotypes(format) && format != Format::tped && format != Format::comet;
 }
 
 /// How to read a file. Error messages point to each setting by the flag that is given beside it.
@@ -76,6 +92,16 @@ struct InputOptions {
   std::vector<std::string> as_data{};
   std::string rank{};     ///< `--rank`: the one to read where a table's taxa nest: `genus`, `6`, or `all`.
   std::string measure{};  ///< `--measure`: the one to read where a table has several for each sample.
+
+  std::string layer{};         ///< `--layer`: the matrix to read of a .h5ad. Default: its X.
+  std::string feature_type{};  ///< `--feature-type`: the one to read where a 10x table has several.
+  /// `--hard-call-threshold`: a .pgen's dosage is a call if it is no further than this from a whole number.
+  std::optional<double> hard_call_threshold{};
+
+  /// More files with the same samples, whose vectors follow those of the first.
+  std::vector<std::filesystem::path> further_inputs{};
+  /// A table in the caller's memory (<komet/io/held_table.hpp>). The path is then only its name in messages.
+  std::shared_ptr<const HeldTable> held{};
 };
 
 /// A table with a row for each sample. A column goes by its name, or by its number from 1.

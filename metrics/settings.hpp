@@ -79,6 +79,10 @@ struct Selection {
   InteractionRules interactions{};
   /// Epistasis: where each variant lies on a line of bases. If it is empty, no two are near.
   std::vector<Index> linkage_places{};
+
+  /// Pairs only: of what the rest keeps, the pairs in which either vector is among the other's so many most
+  /// similar, with ties by index. A pair of CCC or DUO goes by its largest cell, which is its one record.
+  std::optional<Index> neighbors{};
 };
 
 /// How a run is carried out. Nothing here changes a record.

@@ -68,6 +68,8 @@ struct Search {
 
   SampleSheet status{};  ///< `--groups`. Default: the status that its `Epistasis` holds, or the .fam's.
   InteractionRules interactions{};
+
+  std::optional<Index> neighbors{};  ///< `--neighbors`, as in `Selection`.
 };
 
 }  // namespace komet
