@@ -1,4 +1,4 @@
-komet_add_library(core p_values.cpp detail/control_groups.cpp)
+komet_add_library(core p_values.cpp detail/control_groups.cpp detail/neighborhoods.cpp)
 komet_add_kokkos_sources(core
   machine.cpp
   detail/host_tasks.cpp

@@ -45,6 +45,8 @@ struct MetricInfo {
   [[nodiscard]] constexpr bool has_triples() const { return statistic == Statistic::none; }
   /// Whether shuffled vectors tell which of its values are findings.
   [[nodiscard]] constexpr bool has_shuffles() const { return statistic != Statistic::interaction; }
+  /// Whether a higher value says that two vectors are more alike.
+  [[nodiscard]] constexpr bool has_neighbors() const { return statistic != Statistic::interaction; }
 };
 
 inline constexpr std::array metric_list{
@@ -82,6 +84,7 @@ inline constexpr std::array metric_list{
                .examples = R"(
   komet ps plots.csv -o similar.tsv
   komet ps otu_table.tsv --transpose --top 20
+  komet ps cells.h5ad --neighbors 15 -o graph.tsv
   komet ps counts.npy --threshold 0.8 --precision double -o similar.tsv.gz)"},
     MetricInfo{.name = "ld",
                .title = "LD",

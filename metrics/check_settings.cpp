@@ -40,6 +40,18 @@ void check_window(Index window, int way) {
         fmt::format("--window {}: give a number of bases from 0 to {}", window, detail::line_end - 1));
 }
 
+void check_neighbors(const Selection& selection, const MetricInfo& metric, int way) {
+  if (*selection.neighbors < 1)
+    throw UsageError(fmt::format("--neighbors {}: give 1 or more", *selection.neighbors));
+  if (!metric.has_neighbors())
+    throw UsageError(
+        fmt::format("the value of komet {} is no similarity; leave out --neighbors", metric.name));
+  if (way == 3) throw UsageError("--neighbors is for pairs; leave it out, or leave out --way 3");
+  if (selection.top)
+    throw UsageError("give --neighbors, for each vector, or --top, for all of them; not both");
+  if (selection.cuts) throw UsageError("--neighbors goes by the values alone; leave the cuts unset");
+}
+
 void check_interaction_rules(const InteractionRules& rules, const MetricInfo& metric) {
   if (rules != InteractionRules() && metric.statistic != Statistic::interaction)
     throw UsageError("--max-p, --keep-sparse and --keep-linked are for komet epistasis; leave them out");
@@ -52,6 +64,7 @@ void check_run(const MetricInfo& metric, const Selection& selection, const Tunin
   if (way == 3 && !metric.has_triples())
     throw UsageError(fmt::format("komet {} compares only pairs; leave out --way 3", metric.name));
   if (selection.window) check_window(*selection.window, way);
+  if (selection.neighbors) check_neighbors(selection, metric, way);
   check_interaction_rules(selection.interactions, metric);
   const std::vector<double>& list = selection.thresholds;
   if (!std::ranges::all_of(list, [](double threshold) { return std::isfinite(threshold); })) {

@@ -136,9 +136,10 @@ void describe_store(const SearchCommand& command, const Outcome& outcome, const 
                                                  : "";
   line("units", fmt::format("{}{} done now and {} before, of the job's {}", phase, count_text(store.done_now),
                             count_text(store.done_before), count_text(store.units)));
-  line("output",
-       fmt::format("{} added to {}",
-                   counted(outcome.summary.records, command.search.top ? "candidate" : "row"), name));
+  line("output", fmt::format("{} added to {}",
+                             counted(outcome.summary.records,
+                                     command.search.top || command.search.neighbors ? "candidate" : "row"),
+                             name));
   if (!store.is_one_folder)
     line("note", fmt::format("ranks wrote to several folders {}; copy them into one", name));
   if (!command.output.histogram.empty() && outcome.lacks_histogram()) {

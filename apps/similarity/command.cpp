@@ -46,7 +46,7 @@ class StopRequest {
 };
 
 std::string rows_text(const Search& search, const Estimate& estimate) {
-  if (search.top) return "at most " + counted(*search.top, "row");
+  if (search.top || search.neighbors) return "at most " + counted(std::llround(estimate.rows), "row");
   const double step = std::pow(10, std::floor(std::log10(std::max(estimate.rows, 10.0))) - 1);
   return fmt::format("{} {} rows ({})", estimate.is_at_most ? "likely under" : "about",
                      count_text(step * std::round(estimate.rows / step)), size_text(estimate.bytes));

@@ -22,6 +22,10 @@ void add_result_options(const Section& add, SearchCommand& command) {
             [&](Text text) { command.search.thresholds = parse_numbers(text); });
   add.value("--top", "K", "Keep the K largest values",
             [&](Text text) { command.search.top = parse_count(text, 1); });
+  if (info_of(command.data.metric).has_neighbors()) {
+    add.value("--neighbors", "K", "Keep each vector's K most similar others",
+              [&](Text text) { command.search.neighbors = parse_count(text, 1); });
+  }
   if (info_of(command.data.metric).has_distance) {
     add.either<std::optional<MatrixOf>, MatrixOf>(
         "--matrix", "A square matrix, as text or .npy; distance is Bray-Curtis", command.output.matrix,

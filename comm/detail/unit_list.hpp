@@ -21,7 +21,8 @@ struct UnitCounts {
 ///
 /// Records then stay on the rank that found them: its sink gets all those of a unit, and then `finish` is
 /// called there. Of the ranks that divide the samples, only the first reports. With `Selection::top` K, a
-/// unit gives at least its part of the whole job's first K + 1 records, and at most K + 1.
+/// unit gives at least its part of the whole job's first K + 1 records, and at most K + 1. With `neighbors`,
+/// it gives at least its part of the whole job's.
 struct UnitList {
   /// The list is that of `Schedule(way, vectors, blocks)`. With 0, the run chooses one and does all of it.
   Index blocks = 0;

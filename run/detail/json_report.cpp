@@ -33,6 +33,7 @@ Json settings_json(const SearchRun& run) {
                 {"threshold", thresholds_of(run)},
                 {"top", or_null(run.selection.top)},
                 {"precision", run.data.request.double_precision ? "double" : "single"}};
+  if (run.selection.neighbors) settings["neighbors"] = *run.selection.neighbors;
   if (const auto constants = constants_of(run.metric)) {
     settings["multiplier"] = constants->multiplier;
     settings["param"] = constants->param;

@@ -24,7 +24,10 @@ constexpr Index telling_rows = 2000;
 /// An estimate must pass the limit by this factor to stop a run before it starts.
 constexpr double refusal_margin = 2;
 
+/// At most.
 double rows_among(const SearchRun& run, double tuples) {
+  if (const std::optional<Index>& neighbors = run.selection.neighbors)
+    return std::min(tuples, static_cast<double>(run.data.vectors) * static_cast<double>(*neighbors));
   const double rows = run.data.metric().has_cells ? std::ldexp(tuples, run.search.way) : tuples;
   return run.selection.top ? std::min(rows, static_cast<double>(*run.selection.top)) : rows;
 }
@@ -35,7 +38,7 @@ bool keeps_all(const SearchRun& run) {
   // A test is undefined for a variant that does not vary, which the missing calls do not show.
   return run.data.metric().statistic == Statistic::none &&
          (selection.thresholds.empty() || selection.thresholds.front() < 0) && !selection.cuts &&
-         selection.places.empty() && selection.in_second_set.empty();
+         !selection.neighbors && selection.places.empty() && selection.in_second_set.empty();
 }
 
 /// At the pace of a slow core, with the scoring of a pair taken as so many more samples.
@@ -54,14 +57,19 @@ struct Trial {
   bool is_enough = false;  ///< The next trial would take four or eight times as long.
 
   [[nodiscard]] double rows() const { return static_cast<double>(found) * scale; }
-
-  [[nodiscard]] Estimate estimate(double row_bytes) const {
-    // Three is the most that a count of none leaves likely.
-    const bool is_at_most = found == 0 && scale > 1;
-    const double likely = is_at_most ? 3 * scale : rows();
-    return {seconds, likely, is_at_most, likely * row_bytes, vectors};
-  }
 };
+
+Estimate estimate_from(const Trial& trial, const SearchRun& run, double row_bytes) {
+  // A trial that ranks is given floors and sizes of its own, so it says nothing of the rows.
+  if (run.selection.top || run.selection.neighbors) {
+    const double most = rows_among(run, count_compared(run.search.way, run.data.vectors, run.selection));
+    return {trial.seconds, most, true, most * row_bytes, trial.vectors};
+  }
+  // Three is the most that a count of none leaves likely.
+  const bool is_at_most = trial.found == 0 && trial.scale > 1;
+  const double likely = is_at_most ? 3 * trial.scale : trial.rows();
+  return {trial.seconds, likely, is_at_most, likely * row_bytes, trial.vectors};
+}
 
 /// Searches of ever more random vectors, on this rank alone.
 class Trials {
@@ -156,6 +164,10 @@ Selection selection_among(std::span<const Index> picks, Selection selection, dou
   if (selection.cuts) keep_picked(selection.cuts->places);
   // The cut then falls near the value where the whole job's will, and prunes as much.
   if (selection.top) selection.top = std::llround(static_cast<double>(*selection.top) / scale + 0.5);
+  if (selection.neighbors) {
+    const double most = static_cast<double>(std::min(*selection.neighbors, max_vectors(2)));
+    selection.neighbors = std::llround(most / std::sqrt(scale) + 0.5);
+  }
   return selection;
 }
 
@@ -171,7 +183,7 @@ void look_ahead(const SearchRun& run, const Prospect& prospect) {
     prospect.limit.check(footprint_of(tuples));
   }
 
-  const bool may_overflow = !run.selection.top && too_many(tuples);
+  const bool may_overflow = !run.selection.top && !run.selection.neighbors && too_many(tuples);
   const auto& forecast = run.watcher.observer().forecast;
   if (!may_overflow && (!forecast || !may_be_long(run, prospect.share * tuples))) return;
   const std::optional<Trial> trial = try_briefly(run, prospect.share * tuples);
@@ -182,7 +194,7 @@ void look_ahead(const SearchRun& run, const Prospect& prospect) {
     footprint.estimated = true;
     prospect.limit.check(footprint);
   }
-  if (forecast && trial->seconds >= long_seconds) forecast(trial->estimate(prospect.row_bytes));
+  if (forecast && trial->seconds >= long_seconds) forecast(estimate_from(*trial, run, prospect.row_bytes));
 }
 
 Estimate estimate_search(const SearchRun& run) {
@@ -194,12 +206,7 @@ Estimate estimate_search(const SearchRun& run) {
   Trial trial = trials.on(std::min(trials.first_count(), vectors));
   while (!trial.is_enough && trial.vectors < vectors) trial = trials.on(std::min(2 * trial.vectors, vectors));
 
-  Estimate estimate = trial.estimate(0);
-  // The floor that one trial hands to the next cuts its ranking short, so that says nothing of the rows.
-  if (run.search.top) {
-    estimate.rows = rows_among(run, tuples);
-    estimate.is_at_most = true;
-  }
+  Estimate estimate = estimate_from(trial, run, 0);
   // The real data is searched once to be counted, and once for its rows.
   if (run.shuffles())
     estimate.seconds *= static_cast<double>(run.search.fdr.rounds.value_or(Permutations().rounds) + 2);

@@ -58,10 +58,11 @@ void check_matrix_request(const MetricInfo& metric, const Search& search, const 
   if (!metric.has_distance)
     throw UsageError(fmt::format("{} has no square matrix; leave out --matrix", metric.title));
   if (output.records) throw UsageError("--matrix is written to a file; give the output a path");
-  if (!search.thresholds.empty() || search.top || search.fdr.target || search.way != 2 ||
+  if (!search.thresholds.empty() || search.top || search.neighbors || search.fdr.target || search.way != 2 ||
       search.pair_filters != PairFilters()) {
     throw UsageError(
-        "--matrix holds every pair; leave out --threshold, --top, --fdr, --way 3 and the filters on pairs");
+        "--matrix holds every pair; leave out --threshold, --top, --neighbors, --fdr, --way 3 and the "
+        "filters on pairs");
   }
   if (output.is_store()) {
     throw UsageError("--matrix is no store; give -o a .tsv, a .tsv.gz or a .npy");

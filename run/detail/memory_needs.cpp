@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string>
 #include <vector>
@@ -6,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <komet/comm/detail/grid_choice.hpp>
+#include <komet/core/detail/neighborhoods.hpp>
 #include <komet/io/detail/limits.hpp>
 #include <komet/io/detail/output/defined_pairs.hpp>
 #include <komet/io/detail/prepare/depths.hpp>
@@ -77,10 +79,13 @@ Index block_bytes(const SearchRun& run, Sizes sizes, const Grid& grid) {
 
 /// 0 for a modest one, which is allowed under any budget.
 double ranking_bytes(const SearchRun& run, Index vectors) {
-  if (!run.selection.top) return 0;
+  const Selection& selection = run.selection;
   const double rows =
       std::ldexp(tuples_among(vectors, run.search.way), run.data.metric().has_cells ? run.search.way : 0);
-  const double bytes = bytes_per_ranked_record * std::min(rows, static_cast<double>(*run.selection.top));
+  const double bytes =
+      selection.neighbors
+          ? Neighborhoods::bytes_for(vectors, *selection.neighbors)
+          : bytes_per_ranked_record * std::min(rows, static_cast<double>(selection.top.value_or(0)));
   return bytes > modest_ranking_bytes ? bytes : 0;
 }
 
@@ -108,7 +113,8 @@ std::vector<Need> needs_of(const SearchRun& run, Sizes sizes) {
   // A ranking may have half of the search's share.
   if (const double ranking = ranking_bytes(run, sizes.vectors); ranking > 0) {
     needs.push_back({2 * ranking + now <= search, 2 * (2 * ranking + at_most),
-                     fmt::format("--top {}", *run.selection.top),
+                     run.selection.top ? fmt::format("--top {}", *run.selection.top)
+                                       : fmt::format("--neighbors {}", *run.selection.neighbors),
                      "select with --threshold alone, which needs no ranking"});
   }
   // A matrix takes the quarter of the rows that would be sorted.
@@ -129,6 +135,18 @@ void check(const SearchRun& run, Sizes sizes) {
   refuse_memory(unmet->what, run.data.budget.total, enough, unmet->other_way);
 }
 
+/// Blocks are dense. Those of a sparse table, or of one that the caller holds, are quickly made again, so
+/// unless a budget was given the search keeps only enough for full speed.
+Index useful_memory(const SearchRun& run, Sizes sizes) {
+  constexpr std::array compact{Format::mtx, Format::h5, Format::biom, Format::h5ad, Format::held};
+  if (run.data.request.memory || std::ranges::count(compact, run.data.format) == 0)
+    return run.data.budget.search;
+  const Index for_blocks = std::max((Index{640} + Index{64} * run.outcome.threads) << 20,
+                                    16 * block_bytes(run, sizes, Grid{.vectors = run.ranks.size()}));
+  return std::min(run.data.budget.search,
+                  for_blocks + 2 * static_cast<Index>(ranking_bytes(run, sizes.vectors)));
+}
+
 }  // namespace
 
 void check_memory_ahead(const SearchRun& run) {
@@ -146,8 +164,8 @@ void check_memory_ahead(const SearchRun& run) {
 Index memory_for_search(const SearchRun& run) {
   const Sizes sizes{run.data.vectors, run.data.samples};
   check(run, sizes);
-  return std::clamp<Index>(room_of(run) - beyond_allowance(reader_bytes(run, sizes)), 1,
-                           run.data.budget.search);
+  const Index room = room_of(run) - beyond_allowance(reader_bytes(run, sizes));
+  return std::clamp<Index>(room, 1, useful_memory(run, sizes));
 }
 
 }  // namespace komet::detail

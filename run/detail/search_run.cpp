@@ -20,7 +20,8 @@ SearchRun::SearchRun(const OpenDataset& dataset, const Search& asked, const Outp
                 .histogram = search.histogram || !output.histogram.empty(),
                 .least_shared = search.least_shared,
                 .window = search.pair_filters.window,
-                .interactions = search.interactions},
+                .interactions = search.interactions,
+                .neighbors = search.neighbors},
       tuning{.kernel = search.kernel,
              .layout = search.layout,
              .memory = data.budget.search,
@@ -29,6 +30,8 @@ SearchRun::SearchRun(const OpenDataset& dataset, const Search& asked, const Outp
              .grid = search.grid,
              .overlap = search.overlap} {
   check_shuffling(search, shuffles(), data.metric());
+  if (search.neighbors && shuffles())
+    throw UsageError("shuffles give no error rate for --neighbors; leave out it, or --fdr and its options");
   check_pair_filters(search.pair_filters);
   check_adjustment(search.adjustment, data.metric());
   check_status_sheet(search.status, data.metric());

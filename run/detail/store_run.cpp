@@ -75,6 +75,7 @@ std::map<std::string, std::string> settings_of(const SearchRun& run) {
   if (!selection.thresholds.empty())
     settings["threshold"] = fmt::to_string(fmt::join(selection.thresholds, ","));
   if (selection.least_shared > 1) settings["min-shared"] = fmt::to_string(selection.least_shared);
+  if (selection.neighbors) settings["neighbors"] = fmt::to_string(*selection.neighbors);
   if (selection.window)
     settings["window"] =
         fmt::format("{} (places {:08x})", *selection.window, checksum_of_list(selection.places));

@@ -38,7 +38,8 @@ TEST_F(CommandWithStore, ViewsAsTheSameText) {
   shell_.output("komet generate counts expression --vectors 60 --samples 50 -q");
   for (const char* search :
        {"ccc example.bed --threshold 0.5", "ccc example.bed --way 3 --top 300",
-        "duo expression.npy --way 3 --middle missing --threshold 0.6", "ps counts.npy --precision double"}) {
+        "duo expression.npy --way 3 --middle missing --threshold 0.6", "ps counts.npy --precision double",
+        "ps expression.npy --neighbors 4", "ld example.bed --neighbors 2"}) {
     SCOPED_TRACE(search);
     shell_.output(
         fmt::format("rm -rf run.komet && komet {0} -o direct.tsv --histogram direct.txt && "
@@ -48,6 +49,16 @@ TEST_F(CommandWithStore, ViewsAsTheSameText) {
                     "cmp direct.tsv view.tsv && cmp direct.txt stored.txt && cmp direct.txt view.txt",
                     search));
   }
+}
+
+TEST_F(CommandWithStore, FindsTheSameNeighborsInPhases) {
+  const std::string search = "komet ccc example.bed --neighbors 3";
+  shell_.output(
+      fmt::format("for part in 3 1 2; do {} -o run.komet --blocks 6 --phase $part/3; done", search));
+  expect_rows(shell_.output(search));
+  EXPECT_THAT(shell_.output("cat run.komet/manifest.json"), HasSubstr(R"("version": 4)"));
+  expect_failure(shell_.run("komet ccc example.bed --neighbors 4 -o run.komet --resume"),
+                 {"--neighbors was 3"});
 }
 
 TEST_F(CommandWithStore, BreaksTiesAsTheTextDoes) {

@@ -4,6 +4,7 @@ komet_add_tests(metrics
   contract_test.cpp
   epistasis_test.cpp
   ld_test.cpp
+  neighbors_test.cpp
   pruning_test.cpp
   reference_test.cpp
   scores_test.cpp

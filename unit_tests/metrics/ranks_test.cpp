@@ -101,8 +101,22 @@ TEST(TestsOnEveryGrid, GiveTheRecordsOfOneRank) {
       EXPECT_EQ(shared.summary.compared, alone.summary.compared);
     };
     expect_as_alone(Ld(), {.thresholds = {0.02}});
+    expect_as_alone(Ld(), {.neighbors = 4});
+    expect_as_alone(Ccc(), {.neighbors = 2});
     expect_as_alone(random_covariates(random, input, 3), {.top = 40, .histogram = random() % 2 == 0});
     expect_as_alone(random_status(random, samples, 0.3, 0.2), {.interactions = {.max_p = 0.1}});
+  }
+}
+
+TEST(NeighborsOnEveryGrid, AreThoseOfOneRank) {
+  Random random(15);
+  for (const Grid& grid : all_grids()) {
+    SCOPED_TRACE(name_of(grid));
+    const Vectors<float> input = random_values<float>(random, 60, 90, grid.fields > 1);
+    const Selection selection{.neighbors = 5};
+    const Outcome alone = run(input, Ps(), selection);
+    expect_same_here(run(input, Ps(), selection, {.memory = 20'000, .communicator = world(), .grid = grid}),
+                     {alone.records, {}, alone.summary.undefined, false});
   }
 }
 

@@ -67,10 +67,13 @@ const MetricInfo& metric_of(const Json& settings) {
 
 /// `limits` are on the pairs or triples, each after a comma.
 std::string scope_of(const RunFacts& run, Index vectors, Index samples, const std::string& limits) {
+  const std::string cut = run.top ? fmt::format("; only the top {} by value", count_text(*run.top))
+                          : run.neighbors > 0
+                              ? fmt::format("; only each one's {} most similar", count_text(run.neighbors))
+                              : "";
   return fmt::format("{} among {} in {}{}{}", run.way == 3 ? "Triples" : "Pairs",
                      counted(vectors, run.metric->statistic == Statistic::none ? "vector" : "variant"),
-                     counted(samples, "sample"), limits,
-                     run.top ? fmt::format("; only the top {} by value", count_text(*run.top)) : "");
+                     counted(samples, "sample"), limits, cut);
 }
 
 std::string distance_limit(Index distance) {
@@ -252,13 +255,15 @@ RunFacts describe(const Json& report) {
                .way = settings.at("way"),
                .input = path == "-" ? "standard input" : path.filename().native(),
                .top = number<Index>(settings, "top"),
+               .neighbors = number<Index>(settings, "neighbors").value_or(0),
                .shuffled = fdr.is_object(),
                .fdr_target = number<double>(fdr, "target"),
                .treatment = preparation_of(settings, input),
                .lists = lists_of(report, is_whole)};
   run.scope = scope_of(run, input.at("vectors"), input.at("samples"), limits_of(part(input, "filters")));
-  // A store keeps more rows than --top will give.
-  if (is_whole && (store.is_null() || !run.top)) run.rows = number<Index>(report.at("counts"), "rows");
+  // A store keeps more rows than --top or --neighbors will give.
+  if (is_whole && (store.is_null() || (!run.top && run.neighbors == 0)))
+    run.rows = number<Index>(report.at("counts"), "rows");
   if (fdr.is_object()) {
     run.rates = rates_of(fdr, part(settings, "threshold"), run);
     run.treatment.push_back(shuffling_of(fdr));
@@ -307,6 +312,7 @@ RunFacts run_facts_of(const Manifest& manifest) {
   RunFacts run{.metric = &manifest.info(),
                .way = manifest.way,
                .top = manifest.top,
+               .neighbors = manifest.neighbors(),
                .fdr_target = parse_number<double>(first_word("fdr"))};
   const Index distance = parse_number<Index>(first_word("min-distance")).value_or(0);
   std::string limits = distance > 1 ? distance_limit(distance) : "";

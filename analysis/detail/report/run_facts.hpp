@@ -39,6 +39,7 @@ struct RunFacts {
   std::string input{};  ///< The file's name.
   std::string scope{};  ///< What was compared, in words.
   std::optional<Index> top{};
+  Index neighbors = 0;          ///< Of each vector, if the run kept only those.
   std::optional<Index> rows{};  ///< That it wrote.
   std::optional<bool> shuffled{};
   std::optional<double> fdr_target{};

@@ -17,11 +17,12 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr const char* format_name = "komet store";
-/// Version 2 adds the score and q to a record, and 3 the sign of r and the degrees of freedom. A store has
-/// the lowest that holds it.
-constexpr int newest_version = 3;
+/// Version 2 adds the score and q to a record, 3 the sign of r and the degrees of freedom, and 4 records that
+/// are only candidates for neighbours. A store has the lowest that holds it.
+constexpr int newest_version = 4;
 
 int version_of(const Manifest& manifest) {
+  if (manifest.neighbors() > 0) return 4;
   if (manifest.info().statistic != Statistic::none) return 3;
   return manifest.rate_columns() == RateColumns::none ? 1 : 2;
 }
@@ -43,7 +44,8 @@ Manifest manifest_of(const Json& json) {
                     .blocks = json.at("blocks"),
                     .units = json.at("units")};
   if (!json.at("top").is_null()) manifest.top = json.at("top").get<Index>();
-  if ((manifest.way != 2 && manifest.way != 3) || manifest.top.value_or(1) < 1 || manifest.blocks < 0 ||
+  if ((manifest.way != 2 && manifest.way != 3) || manifest.top.value_or(1) < 1 ||
+      (manifest.neighbors() > 0 && (manifest.way == 3 || manifest.top)) || manifest.blocks < 0 ||
       manifest.units < manifest.blocks || (manifest.blocks == 0) != (manifest.vectors == 0)) {
     throw std::out_of_range("a number is out of range");
   }

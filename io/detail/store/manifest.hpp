@@ -19,7 +19,7 @@ struct Manifest {
   std::optional<Index> top{};
   bool histogram = false;
   /// Whatever else changes a record, by the name of its option. Readers compare these, and look for `fdr`,
-  /// `covariates` and `tests`.
+  /// `covariates`, `tests` and `neighbors`.
   std::map<std::string, std::string> settings{};
 
   Index vectors = 0;
@@ -38,6 +38,8 @@ struct Manifest {
   [[nodiscard]] RateColumns rate_columns() const;
   /// The number that a setting starts with, or 0.
   [[nodiscard]] Index count_in(const std::string& setting) const;
+  /// 0 unless the search was for them.
+  [[nodiscard]] Index neighbors() const { return count_in("neighbors"); }
 };
 
 std::string manifest_text(const Manifest& manifest);

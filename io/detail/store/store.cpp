@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <komet/core/detail/resources.hpp>
 #include <komet/core/error.hpp>
 #include <komet/io/detail/store/store.hpp>
 #include <komet/io/text.hpp>
@@ -45,7 +46,10 @@ StoreReader::StoreReader(fs::path folder)
       manifest_(required_manifest(folder_)),
       contents_(scan_store(folder_, manifest_)) {
   const std::vector<Range> missing = contents_.units.missing_from({0, manifest_.units});
-  if (missing.empty()) return;
+  if (missing.empty()) {
+    if (manifest_.neighbors() > 0) choose_neighbors();
+    return;
+  }
   const std::string lack = fmt::format("it lacks {} of its {} work units ({})", count_text(size_of(missing)),
                                        count_text(manifest_.units), first_few(missing));
   if (!contents_.first_damage.empty()) {
@@ -58,16 +62,31 @@ StoreReader::StoreReader(fs::path folder)
                   folder_.native(), lack));
 }
 
+void StoreReader::read_candidates(const ResultSink& sink) const {
+  for (const StoreContents::Stretch& stretch : contents_.stretches) read_stretch(stretch, manifest_, sink);
+}
+
+void StoreReader::choose_neighbors() {
+  // The labels hold the manifest to its number of vectors, before room is made for so many.
+  const Index vectors = std::ssize(labels().ids);
+  if (Neighborhoods::bytes_for(vectors, manifest_.neighbors()) > static_cast<double>(usable_memory())) {
+    throw Error(fmt::format(
+        "{}: this machine has too little memory for {} neighbours of each of {}; use a larger one",
+        folder_.native(), manifest_.neighbors(), counted(vectors, "vector")));
+  }
+  Neighborhoods& near = neighborhoods_.emplace(vectors, manifest_.neighbors());
+  read_candidates([&](std::span<const Record> records) { near.add(records); });
+  contents_.records = 0;
+  near.give([&](std::span<const Record> records) { contents_.records += std::ssize(records); });
+}
+
 Index StoreReader::record_count() const {
   return std::min(contents_.records, manifest_.top.value_or(contents_.records));
 }
 
 bool StoreReader::read(const ResultSink& sink) const {
-  const auto read_all = [&](const ResultSink& into) {
-    for (const StoreContents::Stretch& stretch : contents_.stretches) read_stretch(stretch, manifest_, into);
-  };
   if (!manifest_.top) {
-    read_all(sink);
+    neighborhoods_ ? neighborhoods_->give(sink) : read_candidates(sink);
     return false;
   }
 
@@ -75,7 +94,7 @@ bool StoreReader::read(const ResultSink& sink) const {
   const std::size_t kept = record_count();
   std::vector<Record> best;
   best.reserve(kept + 2);
-  read_all([&](std::span<const Record> records) {
+  read_candidates([&](std::span<const Record> records) {
     for (const Record& record : records) {
       if (best.size() > kept && !in_rank_order(record, best.front())) continue;
       best.push_back(record);

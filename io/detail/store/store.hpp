@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
+#include <komet/core/detail/neighborhoods.hpp>
 #include <komet/core/labels.hpp>
 #include <komet/core/record.hpp>
 #include <komet/io/detail/store/chunk_reader.hpp>
@@ -36,9 +38,13 @@ class StoreReader {
   bool read(const ResultSink& sink) const;
 
  private:
+  void read_candidates(const ResultSink& sink) const;
+  void choose_neighbors();
+
   std::filesystem::path folder_;
   Manifest manifest_;
   StoreContents contents_;
+  std::optional<Neighborhoods> neighborhoods_;
 };
 
 }  // namespace komet::detail

@@ -25,6 +25,8 @@ class BlockOrder {
 
   /// Where the vector that is now at `position` was loaded.
   [[nodiscard]] Index loaded_at(Index position) const { return loaded_at_[position]; }
+  /// Its number in the source.
+  [[nodiscard]] Index number_at(Index position) const { return vectors_.begin + loaded_at(position); }
 
   [[nodiscard]] Index size() const { return vectors_.size(); }
   [[nodiscard]] bool in_second_set(Index position) const { return is_second(loaded_at(position)); }

@@ -90,7 +90,7 @@ Summary Job::run(const ResultSink& sink, const UnitList* list) {
   StageClock clock;
   const auto timed_waits = world.time_waits(clock, summary.seconds.wait);
 
-  Results results(space_, facts_.selection, grid_, outline, plan, sink, list, clock, summary);
+  Results results(space_, vectors_, facts_.selection, grid_, outline, plan, sink, list, clock, summary);
   work_through(schedule, queue, plan, results, clock, summary);
   exchange_.finish();
   summary.bytes_exchanged = exchange_.bytes_received();

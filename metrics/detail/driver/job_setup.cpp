@@ -124,7 +124,8 @@ bool can_prune(const Selection& selection, const MetricInfo& metric) {
   // The counts of two variants say next to nothing of their interaction.
   if (metric.statistic == Statistic::interaction) return false;
   const bool has_threshold = !selection.thresholds.empty() && selection.thresholds[0] >= 0;
-  return !selection.histogram && (has_threshold || selection.top || stratum_count(selection) > 0);
+  return !selection.histogram &&
+         (has_threshold || selection.top || selection.neighbors || stratum_count(selection) > 0);
 }
 
 /// The one place where a metric is tied to the code that computes it.

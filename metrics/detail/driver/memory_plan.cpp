@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <komet/comm/detail/schedule.hpp>
+#include <komet/core/detail/neighborhoods.hpp>
 #include <komet/core/error.hpp>
 #include <komet/core/record.hpp>
 #include <komet/metrics/detail/driver/memory_plan.hpp>
@@ -32,6 +33,17 @@ Index ranking_records(const JobSize& size, const JobOutline& job, const Selectio
                     *selection.top, most));
   }
   return 2 * std::min(*selection.top, std::min(tuples, most) * job.records_per_tuple);
+}
+
+Index neighborhood_bytes(const JobSize& size, const Selection& selection, Index budget) {
+  if (!selection.neighbors) return 0;
+  const double bytes = Neighborhoods::bytes_for(size.vectors, *selection.neighbors);
+  if (bytes > static_cast<double>(std::max(budget / 2, modest_ranking_bytes))) {
+    throw Error(
+        fmt::format("--neighbors {}: the memory allowed has no room for so many; raise --memory, or lower it",
+                    *selection.neighbors));
+  }
+  return static_cast<Index>(bytes);
 }
 
 /// With several ranks, blocks are a small part of a rank's share, or of the input, as far as the kernels'
@@ -68,7 +80,7 @@ Index overlapping_block(Index vectors, Index tile) {
 MemoryPlan plan_memory(const JobSize& size, const JobOutline& job, const Selection& selection, Index budget,
                        Index space_budget) {
   const Index ranked = ranking_records(size, job, selection, budget);
-  budget -= std::min(ranked * record_bytes, budget / 2);
+  budget -= std::min(ranked * record_bytes + neighborhood_bytes(size, selection, budget), budget / 2);
   const Index largest = largest_block(size, job, selection, std::min(budget, space_budget));
 
   // Keeping a share of only a few blocks doubles the rank's memory. That pays only in a job of many blocks,

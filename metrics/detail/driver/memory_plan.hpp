@@ -46,7 +46,8 @@ struct MemoryPlan {
 };
 
 /// Shares a budget out, of which `space_budget` may go to the execution space. One too small for the least
-/// workable sizes gets those sizes. Throws `Error` if the records of `Selection::top` cannot be held.
+/// workable sizes gets those sizes. Throws `Error` if the records of `Selection::top` or `neighbors` cannot
+/// be held.
 MemoryPlan plan_memory(const JobSize& size, const JobOutline& job, const Selection& selection, Index budget,
                        Index space_budget);
 

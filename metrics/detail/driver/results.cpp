@@ -43,9 +43,9 @@ void add_counts(Summary& summary, const UnitCounts& counts) {
 
 }  // namespace
 
-Results::Results(const ExecutionSpace& space, const Selection& selection, const ProcessGrid& grid,
-                 const JobOutline& outline, const MemoryPlan& plan, const ResultSink& sink,
-                 const UnitList* list, StageClock& clock, Summary& summary)
+Results::Results(const ExecutionSpace& space, Index vectors, const Selection& selection,
+                 const ProcessGrid& grid, const JobOutline& outline, const MemoryPlan& plan,
+                 const ResultSink& sink, const UnitList* list, StageClock& clock, Summary& summary)
     : top_(selection.top),
       grid_(grid),
       sink_(sink),
@@ -53,8 +53,7 @@ Results::Results(const ExecutionSpace& space, const Selection& selection, const 
       clock_(clock),
       summary_(summary),
       collector_(space, selection, outline.histogram_columns,
-                 {outline.histogram_buckets, plan.buffer_records, plan.ranking_records},
-                 [this](std::span<const Record> records) { emit(records); }),
+                 {vectors, outline.histogram_buckets, plan.buffer_records, plan.ranking_records}, emitter()),
       relay_(grid.world(), [this](std::span<const Record> records) { collector_.accept(records); }) {
   summary_.histogram = collector_.take_counts().histogram;
 }
@@ -72,6 +71,8 @@ void Results::finish_unit(Index number, const WorkUnit& unit, Index compared) {
   add_counts(summary_, counts);
   if (list_ == nullptr) return;
   emit(collector_.leaders([&](const Record& record) { return lies_in(record, unit); }));
+  if (const Neighborhoods* const near = collector_.neighborhoods())
+    near->give(unit.blocks[0], unit.blocks[1], emitter());
   const auto delivering = clock_.enter("komet::deliver", summary_.seconds.sink);
   if (list_->finish) list_->finish(number, counts);
 }
@@ -85,8 +86,12 @@ void Results::finish() {
     const std::vector<Record> records = contenders(collector_, *top_, grid_);
     if (relays()) emit(records);
   }
+  const Neighborhoods* const near = collector_.neighborhoods();
+  if (near != nullptr && relays()) near->give(emitter());
   relay_.finish();
-  if (list_ == nullptr && !relays()) summary_.cut_in_tie = collector_.emit_ranking();
+  if (list_ != nullptr || relays()) return;
+  if (near != nullptr) near->give(emitter());
+  summary_.cut_in_tie = collector_.emit_ranking();
 }
 
 void add_across_ranks(Summary& summary, Ranks& world) {

@@ -13,7 +13,7 @@ namespace komet::detail {
 /// Where a rank's findings go: to rank 0's sink or, with a `UnitList`, to its own, a unit at a time.
 class Results {
  public:
-  Results(const ExecutionSpace& space, const Selection& selection, const ProcessGrid& grid,
+  Results(const ExecutionSpace& space, Index vectors, const Selection& selection, const ProcessGrid& grid,
           const JobOutline& outline, const MemoryPlan& plan, const ResultSink& sink, const UnitList* list,
           StageClock& clock, Summary& summary);
 
@@ -30,6 +30,9 @@ class Results {
   /// Whether records leave for rank 0.
   [[nodiscard]] bool relays() const { return list_ == nullptr && grid_.world().rank() > 0; }
   void emit(std::span<const Record> records);
+  [[nodiscard]] ResultSink emitter() {
+    return [this](std::span<const Record> records) { emit(records); };
+  }
 
   std::optional<Index> top_;
   const ProcessGrid& grid_;

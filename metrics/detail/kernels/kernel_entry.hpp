@@ -2,12 +2,14 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 #include <komet/core/detail/views.hpp>
 #include <komet/metrics/detail/kernels/kernel.hpp>
+#include <komet/metrics/detail/kernels/simd/overlap_patch.hpp>
 
 namespace komet::detail {
 
@@ -26,6 +28,8 @@ struct KernelEntry {
   /// How many products of bits `calls` makes in the time of one term of `minima`. Above 0, pairs of PS are
   /// screened on them: see `LevelSearch`.
   double bits_per_minimum = 0;
+  /// For `ExactOverlaps`, which only the SIMD kernels have.
+  std::optional<OverlapPatch> overlap_patch{};
 
   template <class Product>
   [[nodiscard]] const KernelFactory<Product>& factory() const {

@@ -2,6 +2,7 @@
 
 // Screening and scoring one tile of LD, for each set of products that it may have.
 
+#include <array>
 #include <cstdint>
 
 #include <komet/core/detail/widest_vectors.hpp>
@@ -12,6 +13,9 @@ namespace komet::detail {
 
 /// What the judges share: the last test of a screen, and the step from exact sums to a record.
 struct LdScorer {
+  /// An r squared is lowered to this share for the relative errors of a screen or a bound.
+  static constexpr float rounding_room = 1 - 0x1p-16F;
+
   LdStrip xs;  ///< The tile's rows.
   LdStrip ys;
   Index samples;
@@ -25,13 +29,18 @@ struct LdScorer {
   static constexpr float magnitude(float value) { return greater(value, -value); }
 
   /// The covariance, before the covariates, is bounded from above, and the rest from below.
+  template <class Floor>
   [[nodiscard]] constexpr bool may_pass(Index row, Index column, float covariance, float x_spread,
-                                        float y_spread, float shared) const {
+                                        float y_spread, float shared, Floor floor) const {
     const float most =
         covariance + slack() + xs.terms(LdTerm::explained, row) * ys.terms(LdTerm::explained, column);
     // No short-circuit, so that the loop around this vectorizes.
     return (int{shared - slack() <= static_cast<float>(least_shared - 1)} | int{x_spread <= 0} |
-            int{most * most >= least * x_spread * y_spread}) != 0;
+            int{most * most >= floor.raise(least, rounding_room) * x_spread * y_spread}) != 0;
+  }
+
+  [[nodiscard]] constexpr std::array<Index, 2> numbers(Index row, Index column) const {
+    return {xs.numbers[row], ys.numbers[column]};
   }
 
   [[nodiscard]] constexpr bool both_vary(Index row, Index column) const {
@@ -83,9 +92,11 @@ struct LdSignJudge {
   Index counted;  ///< The words before it.
 
   [[nodiscard]] constexpr bool passes_all() const { return scorer.least <= 0; }
+  [[nodiscard]] constexpr auto numbers(Index row, Index column) const { return scorer.numbers(row, column); }
 
   /// Each variant may have any calls where the other lacks them, and the missing samples may coincide or not.
-  [[nodiscard]] constexpr bool passes(Index row, Index column) const {
+  template <class Floor = NoFloor>
+  [[nodiscard]] constexpr bool passes(Index row, Index column, Floor floor = {}) const {
     const MatrixRef<const float>& xs = scorer.xs.terms;
     const MatrixRef<const float>& ys = scorer.ys.terms;
     const float x_missing = xs(LdTerm::missing, row);
@@ -110,7 +121,7 @@ struct LdSignJudge {
     return scorer.may_pass(row, column, LdScorer::magnitude(product) + doubt + x_lost * y_lost * share,
                            xs(LdTerm::spread, row) - x_lost * (recentres * (1 + x_size) + x_lost * share),
                            ys(LdTerm::spread, column) - y_lost * (recentres * (1 + y_size) + y_lost * share),
-                           shared);
+                           shared, floor);
   }
 
   [[nodiscard]] constexpr bool is_complete(Index row, Index column) const {
@@ -143,10 +154,11 @@ template <bool part_way>
 struct LdNeedsCalls {
   LdSignJudge<part_way> judge;
   bool scores_all;
+  Floors floors;
 
   constexpr bool operator()(Index row, Index column) const {
     return judge.scorer.both_vary(row, column) && (part_way || !judge.is_complete(row, column)) &&
-           (scores_all || judge.passes(row, column));
+           (scores_all || floors.pass(judge, row, column));
   }
 };
 
@@ -173,8 +185,10 @@ struct LdFullJudge {
   }
 
   [[nodiscard]] constexpr bool passes_all() const { return scorer.least <= 0; }
+  [[nodiscard]] constexpr auto numbers(Index row, Index column) const { return scorer.numbers(row, column); }
 
-  [[nodiscard]] constexpr bool passes(Index row, Index column) const {
+  template <class Floor = NoFloor>
+  [[nodiscard]] constexpr bool passes(Index row, Index column, Floor floor = {}) const {
     const SharedSums<float> own = sums<float>(row, column);
     const float share = 1 / (own.samples + 0x1p-30F);
     const auto adjusted = static_cast<float>(scorer.is_adjusted());
@@ -187,7 +201,7 @@ struct LdFullJudge {
         row, column, LdScorer::magnitude(product) + scorer.slack(),
         either(scorer.xs.terms(LdTerm::spread, row), own.xx - own.x * own.x * share - scorer.slack()),
         either(scorer.ys.terms(LdTerm::spread, column), own.yy - own.y * own.y * share - scorer.slack()),
-        own.samples);
+        own.samples, floor);
   }
 
   template <class Findings>

@@ -40,6 +40,7 @@ class LdBlock {
   void load(Range vectors, Exchange& exchange, Uploader& uploader);
   void finish(Ranks& fields, Uploader& uploader);
 
+  [[nodiscard]] const BlockOrder& order() const { return calls_.order(); }
   [[nodiscard]] LdStrip strip(Range positions) const;
   [[nodiscard]] LdEnvelope envelope(Index position) const;
   [[nodiscard]] EnvelopeTree<LdEnvelope> envelopes() const { return envelopes_.tree(); }

@@ -29,6 +29,7 @@ class LdPairs final : public CallPairs<LdBlock> {
   }
 
   TileDone compare_tile(double floor, const Worker& worker) override {
+    floor = tiles_.own_floor(blocks_, worker.collector, floor);
     const LdBound bound{least(floor), static_cast<double>(job_.samples),
                         static_cast<double>(job_.least_shared()), covariates_ > 0};
     const PairTile tile = tiles_.cut(blocks_, bound, floor);
@@ -39,9 +40,9 @@ class LdPairs final : public CallPairs<LdBlock> {
  private:
   using Sums = MatrixRef<const std::int32_t>;
 
-  /// With room for the relative errors of a screen or a bound. No r squared is above 1.
+  /// No r squared is above 1.
   [[nodiscard]] double least(double floor) const {
-    return std::clamp(std::max(threshold_, floor), 0.0, 2.0) * (1 - 0x1p-16);
+    return std::clamp(std::max(threshold_, floor), 0.0, 2.0) * LdScorer::rounding_room;
   }
 
   [[nodiscard]] LdScorer scorer(const PairTile& tile, double floor) const {
@@ -68,7 +69,8 @@ class LdPairs final : public CallPairs<LdBlock> {
 
     Sums signs;
     int stop = checkpoints_.count;
-    if (checkpoints_.count > 1 && pairs.least > 0) {
+    const Floors& floors = worker.collector.floors();
+    if (checkpoints_.count > 1 && (floors.exist() || pairs.least > 0)) {
       stop = early_stop_.run(
           checkpoints_,
           [&](Range words) {
@@ -79,7 +81,7 @@ class LdPairs final : public CallPairs<LdBlock> {
           },
           [&](int reached) {
             return is_rare(space_, tile.shape, EarlyStop::rarity,
-                           LdNeedsCalls<true>{judge<true>(tile, signs, reached, tile.floor), false});
+                           LdNeedsCalls<true>{judge<true>(tile, signs, reached, tile.floor), false, floors});
           });
     } else {
       signs = multiply(0, Plane::sign, Plane::sign);
@@ -110,8 +112,9 @@ class LdPairs final : public CallPairs<LdBlock> {
   [[nodiscard]] bool signs_suffice(const Worker& worker, const PairTile& tile,
                                    const LdSignJudge<false>& signs) const {
     if (blocks_[0].is_complete() && blocks_[1].is_complete()) return true;
-    return !job_.divides_samples && is_rare(space_, tile.shape, lone_product_cost,
-                                            LdNeedsCalls<false>{signs, worker.collector.counts_values()});
+    return !job_.divides_samples &&
+           is_rare(space_, tile.shape, lone_product_cost,
+                   LdNeedsCalls<false>{signs, worker.collector.counts_values(), worker.collector.floors()});
   }
 
   template <class MakeJudge>

@@ -128,7 +128,8 @@ void list_stored(const ExecutionSpace& space, const TileShape& shape, MatrixRef<
 template <class Real>
 bool LevelSearch<Real>::suits(const JobFacts& job, const KernelEntry& kernel) {
   const Selection& selection = job.selection;
-  const bool selects = selection.top || (!selection.thresholds.empty() && selection.thresholds[0] > 0);
+  const bool selects =
+      selection.top || selection.neighbors || (!selection.thresholds.empty() && selection.thresholds[0] > 0);
   return kernel.bits_per_minimum > 0 && selects && !selection.histogram && !job.divides_samples &&
          job.samples >= least_samples && job.samples <= most_samples;
 }

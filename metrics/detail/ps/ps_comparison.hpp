@@ -75,8 +75,6 @@ class PsComparison : public Comparison {
   TileMultiplier<MinimumProduct> multiplier_;
   double error_;
   HeldBlocks<ValueBlock<Real>> blocks_;
-
- private:
   Workspace<double> overlaps_{"komet::ps::overlaps"};
 };
 

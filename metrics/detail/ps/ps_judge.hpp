@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 
+#include <komet/core/detail/widest_vectors.hpp>
 #include <komet/metrics/detail/ps/value_block.hpp>
 #include <komet/metrics/detail/selection/findings.hpp>
 #include <komet/metrics/detail/tiles/triple_places.hpp>
@@ -34,7 +35,8 @@ class PsJudge {
         samples_(static_cast<std::int32_t>(samples)),
         threshold_(threshold),
         // A triple's overlap is a difference, but at least half the sum of its terms.
-        error_(error * (way - 1)) {
+        error_(error * (way - 1)),
+        limit_per_value_(static_cast<float>((1 - error_) / ps_factor<way>)) {
     const double limit = std::min(std::max(threshold, floor), 2.0) * (1 - error_) / ps_factor<way>;
     limit_ = limit < 1e-6 ? 0 : static_cast<float>(limit);
   }
@@ -48,7 +50,8 @@ class PsJudge {
     return judge;
   }
 
-  /// For ranks that divide the samples: `overlaps` has the total of their `own_overlap`s.
+  /// For ranks that divide the samples, `overlaps` has the total of their `own_overlap`s. A judge that passes
+  /// all and is given every overlap needs no minima.
   [[nodiscard]] PsJudge given(MatrixRef<const double> overlaps) const {
     PsJudge judge = *this;
     judge.overlaps_ = overlaps;
@@ -57,12 +60,17 @@ class PsJudge {
 
   [[nodiscard]] constexpr bool passes_all() const { return limit_ == 0; }
 
-  [[nodiscard]] constexpr bool passes(Index row, Index column) const {
+  [[nodiscard]] constexpr std::array<Index, way> numbers(Index row, Index column) const {
+    return numbers_at(places_, places_.at(row, column));
+  }
+
+  template <class Floor = NoFloor>
+  [[nodiscard]] constexpr bool passes(Index row, Index column, Floor floor = {}) const {
     const std::array<Index, way> at = places_.at(row, column);
     const auto term = [&](int member, int stop) { return places_.strips[member].terms(stop, at[member]); };
     if constexpr (way == 2) {
       return minima_(row, column) + rest_weight_ * lesser(term(0, stop_), term(1, stop_)) >=
-             limit_ * (term(0, 0) + term(1, 0));
+             floor.raise(limit_, limit_per_value_) * (term(0, 0) + term(1, 0));
     } else {
       return pair_minima<float>(at) >= limit_ * (term(0, 0) + term(1, 0) + term(2, 0)) + minima_(row, column);
     }
@@ -70,7 +78,7 @@ class PsJudge {
 
   /// This rank's part of the exact overlap if scoring may need it, at this floor or a higher one, and
   /// otherwise 0.
-  [[nodiscard]] constexpr double own_overlap(Index row, Index column, bool counts_values) const {
+  [[nodiscard]] KOKKOS_FUNCTION double own_overlap(Index row, Index column, bool counts_values) const {
     const std::array<Index, way> at = places_.at(row, column);
     if (!places_.includes(row, column) || estimate_is_exact(at)) return 0;
     const bool is_needed =
@@ -82,6 +90,7 @@ class PsJudge {
   KOKKOS_FUNCTION void score(Index row, Index column, Findings& findings) const {
     const std::array<Index, way> at = places_.at(row, column);
     if (!has_value(row, column, findings)) return;
+    if (minima_.data == nullptr) return keep(at, ps_value<way>(overlaps_(row, column), total(at)), findings);
     double value = estimate(row, column);
     if (!estimate_is_exact(at)) {
       if (!passes(row, column) && settles_bucket(row, column)) {
@@ -151,12 +160,17 @@ class PsJudge {
     return is_exact;
   }
 
-  [[nodiscard]] constexpr double count_overlap(const Positions& at) const {
+  [[nodiscard]] KOKKOS_FUNCTION double count_overlap(const Positions& at) const {
     std::array<const Real*, way> vectors{};
     KOMET_UNROLL
     for (int member = 0; member < way; ++member)
       vectors[member] = places_.strips[member].values.row(at[member]);
-    return sum_overlap(vectors, places_.strips[0].values.columns);
+    const auto add_up = [&] { return sum_overlap(vectors, places_.strips[0].values.columns); };
+    if constexpr (runs_on_host) {
+      return with_widest_vectors(add_up);
+    } else {
+      return add_up();
+    }
   }
 
   [[nodiscard]] constexpr bool settles_bucket(Index row, Index column) const {
@@ -181,6 +195,7 @@ class PsJudge {
   std::int32_t samples_;
   double threshold_;
   double error_;
+  float limit_per_value_;
   float limit_ = 0;  ///< On the overlap, as a share of the vectors' sums.
   int stop_ = 0;     ///< 0 for whole vectors.
   float rest_weight_ = 0;

@@ -1,5 +1,6 @@
 #include <optional>
 
+#include <komet/metrics/detail/kernels/simd/exact_overlaps.hpp>
 #include <komet/metrics/detail/ps/level_search.hpp>
 #include <komet/metrics/detail/ps/ps_comparison.hpp>
 #include <komet/metrics/detail/tiles/early_stop.hpp>
@@ -19,6 +20,14 @@ void score_candidates(const ExecutionSpace& space, const PairJudge& judge, const
       });
 }
 
+/// Whether every pair is scored, from whole vectors, and the kernel can do that a tile at a time.
+bool suits_exact_overlaps(const ComparisonParts& parts) {
+  const Selection& selection = parts.job.selection;
+  return parts.kernel.overlap_patch && !selection.top && !selection.neighbors &&
+         (selection.thresholds.empty() || selection.thresholds[0] <= 0) && !parts.job.divides_samples &&
+         parts.job.samples <= ExactOverlaps::most_samples;
+}
+
 template <class Real>
 class PsPairs final : public PsComparison<Real> {
  public:
@@ -28,11 +37,16 @@ class PsPairs final : public PsComparison<Real> {
         tiles_(parts.space, parts.job) {
     if (LevelSearch<Real>::suits(parts.job, parts.kernel))
       levels_.emplace(parts.space, parts.kernel, parts.layout, parts.job.samples);
+    if (suits_exact_overlaps(parts)) exact_.emplace(*parts.kernel.overlap_patch);
   }
 
   [[nodiscard]] JobOutline outline() const override {
     JobOutline outline = PsComparison<Real>::outline();
     if (levels_) levels_->add_to(outline.kernel);
+    if (exact_) {
+      outline.kernel.bytes_per_sum += sizeof(double);
+      outline.kernel.packed_bytes_per_vector += ExactOverlaps::bytes_per_vector(this->job_.samples);
+    }
     return outline;
   }
 
@@ -44,6 +58,7 @@ class PsPairs final : public PsComparison<Real> {
   bool next_tile() override { return tiles_.next(); }
 
   TileDone compare_tile(double floor, const Worker& worker) override {
+    floor = tiles_.own_floor(this->blocks_, worker.collector, floor);
     const PairTile tile = tiles_.cut(this->blocks_, SumBound{least_bound(this->threshold_, floor)}, floor);
     const Index samples = tile.pairs > 0 ? compare(worker, tile) : 0;
     return {tile.pairs, static_cast<double>(samples) / static_cast<double>(this->job_.length),
@@ -58,6 +73,7 @@ class PsPairs final : public PsComparison<Real> {
   Index compare(const Worker& worker, const PairTile& tile) {
     const Places places{{this->blocks_[0].strip(tile.rows), this->blocks_[1].strip(tile.columns)}};
     if (levels_ && compare_levels(worker, tile, places)) return this->job_.length;
+    if (exact_ && compare_exactly(worker, tile, places)) return this->job_.length;
 
     // The judge takes a sum at its word only for a histogram, or for two vectors of counts.
     const bool bound_suffices =
@@ -71,7 +87,8 @@ class PsPairs final : public PsComparison<Real> {
     };
 
     int stop = checkpoints_.count;
-    if (checkpoints_.count > 1 && !this->judge(places, minima, tile.floor).passes_all()) {
+    const Floors& floors = worker.collector.floors();
+    if (checkpoints_.count > 1 && (floors.exist() || !this->judge(places, minima, tile.floor).passes_all())) {
       stop = early_stop_.run(
           checkpoints_,
           [&](Range samples) {
@@ -80,7 +97,7 @@ class PsPairs final : public PsComparison<Real> {
           },
           [&](int reached) {
             return is_rare(this->space_, tile.shape, EarlyStop::rarity,
-                           Passes<PsJudge<Real, Places>>{stopped_judge(reached, tile.floor)});
+                           Passes<PsJudge<Real, Places>>{stopped_judge(reached, tile.floor), floors});
           });
     } else {
       minima = this->multiplier_.multiply(worker.overlap, tile.shape, 0, rows, columns);
@@ -101,13 +118,27 @@ class PsPairs final : public PsComparison<Real> {
     const auto found = levels_->find(worker.overlap, tile.shape, places.strips[0].values,
                                      places.strips[1].values, least_bound(this->threshold_, tile.floor));
     if (!found) return false;
-    worker.collector.collect(std::ssize(*found), 1, [&](Range batch, const Outlet& outlet) {
+    worker.collector.collect({0, std::ssize(*found)}, 1, [&](Range batch, const Outlet& outlet) {
       score_candidates(this->space_, judge, found->data(), batch, outlet);
     });
     return true;
   }
 
+  /// Likewise.
+  bool compare_exactly(const Worker& worker, const PairTile& tile, const Places& places) {
+    if (this->blocks_[0].is_of_counts(tile.rows) && this->blocks_[1].is_of_counts(tile.columns)) return false;
+    const Tile<double> overlaps{this->overlaps_.padded_matrix(tile.shape.rows, tile.shape.columns),
+                                tile.shape.lead, true, tile.shape.reach};
+    if constexpr (runs_on_host)
+      worker.overlap([&] { exact_->multiply(places.strips[0].values, places.strips[1].values, overlaps); });
+    collect_tile(worker.collector, tile.shape, [&](double floor) {
+      return this->judge(places, {}, floor).given(overlaps.sums.as_const());
+    });
+    return true;
+  }
+
   std::optional<LevelSearch<Real>> levels_;
+  std::optional<ExactOverlaps> exact_;
   Checkpoints checkpoints_;
   PairTiles tiles_;
   EarlyStop early_stop_;

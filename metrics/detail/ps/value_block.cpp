@@ -159,6 +159,14 @@ ValueStrip<Real> ValueBlock<Real>::strip(Range positions) const {
 }
 
 template <class Real>
+bool ValueBlock<Real>::is_of_counts(Range positions) const {
+  Index others = 0;
+  for (Index position = positions.begin; position < positions.end; ++position)
+    others += Index{!sums_at(position).small_counts};
+  return 32 * others <= positions.size();
+}
+
+template <class Real>
 ValueSums ValueBlock<Real>::sums_at(Index position) const {
   const double* const own = totals(order_.loaded_at(position));
   return {own[0], own[0] <= 0x1p24 && own[checkpoints_.count] == 0};

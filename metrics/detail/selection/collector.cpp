@@ -16,6 +16,11 @@ Collector::Collector(const ExecutionSpace& space, const Selection& selection,
       places_(copy_to_space<Index>("komet::collector::places", selection.places)),
       sets_(copy_to_space<std::uint8_t>("komet::collector::sets", selection.in_second_set)) {
   if (selection.top) ranking_.emplace(*selection.top, sizes.ranking_records);
+  if (selection.neighbors) {
+    const std::span<const Bar> bars = neighborhoods_.emplace(sizes.vectors, *selection.neighbors).bars();
+    if (!runs_on_host) bars_ = copy_to_space<Bar>("komet::collector::bars", bars);
+    outlet_.floors = {runs_on_host ? bars.data() : bars_.data()};
+  }
   if (selection.histogram) {
     histogram_columns_ = histogram_columns;
     outlet_.buckets = sizes.histogram_buckets;
@@ -42,12 +47,12 @@ double Collector::floor() const {
   return outlet_.has_runner_up ? outlet_.runner_up.value : -std::numeric_limits<double>::infinity();
 }
 
-void Collector::collect(Index rows, Index records_per_row,
+void Collector::collect(Range rows, Index records_per_row,
                         const std::function<void(Range, const Outlet&)>& scan) {
   const Index safe_rows = outlet_.capacity / records_per_row;
   outlet_.first_untallied_row = 0;
-  for (Index done = 0; done < rows;) {
-    const Range batch{done, std::min(done + std::max(batch_rows_, safe_rows), rows)};
+  for (Index done = rows.begin; done < rows.end;) {
+    const Range batch{done, std::min(done + std::max(batch_rows_, safe_rows), rows.end)};
     outlet_.found = found_.restart();
     scan(batch, outlet_);
     deliver();
@@ -63,8 +68,8 @@ void Collector::collect(Index rows, Index records_per_row,
     if (found == 0) continue;
     arriving_ = downloader_.start(outlet_.records, found);
     std::swap(outlet_.records, spare_buffer_);
-    // The sooner a ranking has them, the sooner its floor rises.
-    if (ranking_) deliver();
+    // The sooner they are taken in, the sooner the floors rise.
+    if (ranking_ || neighborhoods_) deliver();
   }
 }
 
@@ -75,13 +80,28 @@ void Collector::deliver() {
 }
 
 void Collector::accept(std::span<const Record> records) {
-  if (!ranking_) {
+  if (neighborhoods_) {
+    neighborhoods_->add(records);
+    if (!runs_on_host && !records.empty()) upload_bars(records);
+  } else if (ranking_) {
+    ranking_->add(records);
+    outlet_.has_runner_up = ranking_->runner_up().has_value();
+    outlet_.runner_up = ranking_->runner_up().value_or(Record{});
+  } else {
     sink_(records);
-    return;
   }
-  ranking_->add(records);
-  outlet_.has_runner_up = ranking_->runner_up().has_value();
-  outlet_.runner_up = ranking_->runner_up().value_or(Record{});
+}
+
+void Collector::upload_bars(std::span<const Record> records) {
+  const std::span<const Bar> bars = neighborhoods_->bars();
+  const Kokkos::View<const Bar*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged> own(bars.data(), bars.size());
+  // A tile's records lie in two blocks.
+  for (const auto member : {&Record::i, &Record::j}) {
+    const auto [first, last] = std::ranges::minmax(records, {}, member);
+    const Kokkos::pair<Index, Index> part(first.*member, last.*member + 1);
+    Kokkos::deep_copy(space_, Kokkos::subview(bars_, part), Kokkos::subview(own, part));
+  }
+  space_.fence();
 }
 
 UnitCounts Collector::take_counts() {

@@ -15,10 +15,11 @@
 namespace komet::detail {
 
 /// Gathers what the scans of tiles find, through two buffers of fixed size: one is emptied, to the sink or
-/// into the ranking, while a scan fills the other.
+/// into the ranking or the neighbourhoods, while a scan fills the other.
 class Collector {
  public:
   struct Sizes {
+    Index vectors;
     Index histogram_buckets;
     Index buffer_records;
     Index ranking_records;
@@ -32,15 +33,21 @@ class Collector {
   /// No value below this can be kept any more. It rises as a ranking fills.
   [[nodiscard]] double floor() const;
 
-  /// In the execution space's memory.
+  /// These two point into the execution space's memory.
   [[nodiscard]] const CutRule& cuts() const { return outlet_.cuts; }
+  [[nodiscard]] const Floors& floors() const { return outlet_.floors; }
+
+  /// Null unless the search is for neighbours.
+  [[nodiscard]] const Neighborhoods* neighborhoods() const {
+    return neighborhoods_ ? &*neighborhoods_ : nullptr;
+  }
 
   /// Whether there is a histogram, which needs every pair scored.
   [[nodiscard]] bool counts_values() const { return outlet_.buckets > 0; }
 
-  /// Calls `scan` on batches of a tile's rows until all have been collected. A batch that overflows the
-  /// buffer is scanned again in parts. The buffer must have room for `records_per_row`.
-  void collect(Index rows, Index records_per_row, const std::function<void(Range, const Outlet&)>& scan);
+  /// Calls `scan` on batches of these rows of a tile until all have been collected. A batch that overflows
+  /// the buffer is scanned again in parts. The buffer must have room for `records_per_row`.
+  void collect(Range rows, Index records_per_row, const std::function<void(Range, const Outlet&)>& scan);
 
   /// Passes on the records that are still on their way. It is work for the host while a device multiplies.
   void deliver();
@@ -60,9 +67,14 @@ class Collector {
   bool emit_ranking();
 
  private:
+  /// Brings a device's copy of the bars of these records' vectors up to date.
+  void upload_bars(std::span<const Record> records);
+
   ExecutionSpace space_;
   ResultSink sink_;
   std::optional<Ranking> ranking_;
+  std::optional<Neighborhoods> neighborhoods_;
+  DeviceArray<Bar> bars_;  ///< Empty on a host backend.
   std::vector<std::string> histogram_columns_;
   Workspace<Record> buffers_{"komet::collector::buffers"};
   Record* spare_buffer_;

@@ -10,6 +10,7 @@
 #include <komet/core/histogram.hpp>
 #include <komet/core/record.hpp>
 #include <komet/metrics/detail/selection/cut_rule.hpp>
+#include <komet/metrics/detail/selection/floors.hpp>
 
 namespace komet::detail {
 
@@ -39,6 +40,7 @@ struct Outlet {
   Index window = -1;  ///< Negative for none.
   const std::uint8_t* sets = nullptr;
   CutRule cuts;
+  Floors floors;
 
   bool admits_undefined = false;
   bool ranked = false;
@@ -71,6 +73,9 @@ class Findings {
 
   [[nodiscard]] KOKKOS_FUNCTION bool counts_values() const { return tallied_ && outlet_.buckets > 0; }
 
+  /// Whether a table gives only its largest cell.
+  [[nodiscard]] KOKKOS_FUNCTION bool takes_one_cell() const { return outlet_.floors.exist(); }
+
   KOKKOS_FUNCTION void count_value(double value, int column) {
     tallies_(tallies_before_histogram + bucket_of(value, outlet_.buckets) * outlet_.histogram_columns +
              column) += 1;
@@ -87,7 +92,7 @@ class Findings {
   }
 
   KOKKOS_FUNCTION void add(const Record& record) {
-    if (!outlet_.cuts.keeps(record)) return;
+    if (!outlet_.cuts.keeps(record) || !outlet_.floors.keep(record)) return;
     const bool has_rank = !std::isnan(record.value);
     if (outlet_.ranked && !(outlet_.has_runner_up ? in_rank_order(record, outlet_.runner_up) : has_rank))
       return;

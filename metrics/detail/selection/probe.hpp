@@ -8,6 +8,7 @@
 #include <komet/core/detail/views.hpp>
 #include <komet/metrics/detail/kernels/kernel.hpp>
 #include <komet/metrics/detail/kernels/tile_shape.hpp>
+#include <komet/metrics/detail/selection/floors.hpp>
 
 namespace komet::detail {
 
@@ -37,8 +38,9 @@ bool is_rare(const ExecutionSpace& space, const TileShape& shape, Index rarity, 
 template <class TileJudge>
 struct Passes {
   TileJudge judge;
+  Floors floors{};
 
-  constexpr bool operator()(Index row, Index column) const { return judge.passes(row, column); }
+  constexpr bool operator()(Index row, Index column) const { return floors.pass(judge, row, column); }
 };
 
 /// Evenly spaced rows and columns of a tile. Their product tells what a screen would let through, where the

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstdint>
@@ -29,29 +30,47 @@ struct Scan {
   TileJudge judge;
   Outlet outlet;
   Index first_row;
+  Range own_columns;
   TileShape shape;
 
-  /// A bit for each of these columns that passes.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint64_t screen(Index row, Range columns) const {
+  /// A bit for each of so many offsets that passes.
+  template <class Passes>
+  [[nodiscard]] static KOKKOS_FORCEINLINE_FUNCTION std::uint64_t screen(Index count, const Passes& passes) {
     static_assert(stretch <= 64);
     // Only a local array is known not to overlap the judge, which the loop needs in order to vectorize.
     std::array<int, stretch> verdicts;
     int any = 0;
-    for (Index offset = 0; offset < columns.size(); ++offset) {
-      verdicts[offset] = judge.passes(row, columns.begin + offset);
+    for (Index offset = 0; offset < count; ++offset) {
+      verdicts[offset] = passes(offset);
       any |= verdicts[offset];
     }
     std::uint64_t passed = 0;
     if (any == 0) return passed;
-    for (Index offset = 0; offset < columns.size(); ++offset)
+    for (Index offset = 0; offset < count; ++offset)
       passed |= static_cast<std::uint64_t>(verdicts[offset]) << offset;
     return passed;
   }
 
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint64_t screen(Index row, Range columns) const {
+    if constexpr (FlooredJudge<TileJudge>) {
+      if (outlet.floors.exist()) {
+        // They are gathered first, so that the screen itself still vectorizes.
+        std::array<PairFloor, stretch> floors;
+        for (Index offset = 0; offset < columns.size(); ++offset)
+          floors[offset] = outlet.floors.of(judge.numbers(row, columns.begin + offset));
+        return screen(columns.size(), [&](Index offset) {
+          return judge.passes(row, columns.begin + offset, floors[offset]);
+        });
+      }
+    }
+    return screen(columns.size(), [&](Index offset) { return judge.passes(row, columns.begin + offset); });
+  }
+
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const Index row = first_row + team.league_rank();
-    const Range wanted{clamp_to(row + shape.lead + 1, shape.columns), shape.columns};
-    const bool scores_all = judge.passes_all() || outlet.buckets > 0;
+    const Range wanted = overlap_of(own_columns, {row + shape.lead + 1, shape.columns});
+    if (wanted.size() == 0) return;
+    const bool scores_all = (judge.passes_all() && !outlet.floors.exist()) || outlet.buckets > 0;
 
     Kokkos::parallel_for(
         Kokkos::TeamThreadRange(team, wanted.begin / stretch, divide_up(wanted.end, stretch)),
@@ -80,13 +99,25 @@ struct Scan {
 template <std::invocable<double> MakeJudge>
 void collect_tile(Collector& collector, const TileShape& shape, const MakeJudge& make_judge) {
   using TileJudge = std::invoke_result_t<MakeJudge, double>;
-  collector.collect(
-      shape.rows, shape.columns * TileJudge::most_records, [&](Range batch, const Outlet& outlet) {
-        Kokkos::parallel_for(
-            "komet::scan",
-            TeamPolicy(collector.space(), static_cast<int>(batch.size()), Kokkos::AUTO).set_chunk_size(4),
-            Scan<TileJudge>{make_judge(collector.floor()), outlet, batch.begin, shape});
-      });
+  const auto collect_part = [&](Range rows, Range columns) {
+    if (columns.size() == 0) return;
+    collector.collect(rows, columns.size() * TileJudge::most_records, [&](Range batch, const Outlet& outlet) {
+      Kokkos::parallel_for(
+          "komet::scan",
+          TeamPolicy(collector.space(), static_cast<int>(batch.size()), Kokkos::AUTO).set_chunk_size(4),
+          Scan<TileJudge>{make_judge(collector.floor()), outlet, batch.begin, columns, shape});
+    });
+  };
+  const Range rows{0, shape.rows};
+  const Range columns{0, shape.columns};
+  if (!collector.floors().exist()) return collect_part(rows, columns);
+
+  // Bands along the top and the left edge, each as wide as all before it. Rows and columns alike then meet
+  // about as many others as their bars have seen, however low those began.
+  for (Range band{0, 8}; band.begin < std::min(shape.rows, shape.columns); band = {band.end, 2 * band.end}) {
+    collect_part(overlap_of(band, rows), {band.begin, shape.columns});
+    collect_part(overlap_of({band.end, shape.rows}, rows), overlap_of(band, columns));
+  }
 }
 
 }  // namespace komet::detail

@@ -54,12 +54,14 @@ void collect_candidates(Collector& collector, const Scorer& scorer, std::span<co
                         Index counted, bool recounts) {
   const int lanes = recounts && !runs_on_host ? 32 : 1;
   const int team_size = runs_on_host ? 1 : 128 / lanes;
-  collector.collect(std::ssize(candidates), Scorer::most_records, [&](Range batch, const Outlet& outlet) {
-    Kokkos::parallel_for(
-        "komet::tables::score_candidates",
-        TeamPolicy(collector.space(), static_cast<int>(divide_up(batch.size(), team_size)), team_size, lanes),
-        ScoreCandidates<Scorer>{scorer, candidates.data(), counted, batch, outlet});
-  });
+  collector.collect({0, std::ssize(candidates)}, Scorer::most_records,
+                    [&](Range batch, const Outlet& outlet) {
+                      Kokkos::parallel_for(
+                          "komet::tables::score_candidates",
+                          TeamPolicy(collector.space(), static_cast<int>(divide_up(batch.size(), team_size)),
+                                     team_size, lanes),
+                          ScoreCandidates<Scorer>{scorer, candidates.data(), counted, batch, outlet});
+                    });
 }
 
 }  // namespace komet::detail

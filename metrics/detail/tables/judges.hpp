@@ -25,9 +25,11 @@ struct PairSignJudge {
   Index counted;  ///< The words before it.
 
   [[nodiscard]] constexpr bool passes_all() const { return screen.screen.passes_all(); }
-  [[nodiscard]] constexpr bool passes(Index row, Index column) const {
-    return part_way ? screen.may_pass(row, column, signs(row, column), stop)
-                    : screen.passes(row, column, signs(row, column));
+  [[nodiscard]] constexpr auto numbers(Index row, Index column) const { return scorer.numbers(row, column); }
+  template <class Floor = NoFloor>
+  [[nodiscard]] constexpr bool passes(Index row, Index column, Floor floor = {}) const {
+    return part_way ? screen.may_pass(row, column, signs(row, column), stop, floor)
+                    : screen.passes(row, column, signs(row, column), floor);
   }
 
   template <class Findings>
@@ -60,10 +62,11 @@ template <class SignJudge>
 struct NeedsRecount {
   SignJudge judge;
   bool scores_all;
+  Floors floors;
 
   constexpr bool operator()(Index row, Index column) const {
     return !judge.scorer.is_complete(row, column) &&
-           (scores_all || judge.passes_all() || judge.passes(row, column));
+           (scores_all || (judge.passes_all() && !floors.exist()) || floors.pass(judge, row, column));
   }
 };
 
@@ -80,13 +83,15 @@ struct FullJudge {
   std::int32_t weight_mask;
 
   [[nodiscard]] constexpr bool passes_all() const { return screen.passes_all(); }
-  [[nodiscard]] constexpr bool passes(Index row, Index column) const {
+  [[nodiscard]] constexpr auto numbers(Index row, Index column) const { return scorer.numbers(row, column); }
+  template <class Floor = NoFloor>
+  [[nodiscard]] constexpr bool passes(Index row, Index column, Floor floor = {}) const {
     float has_low = 1;
     if constexpr (by_cells) {
       has_low -= scorer.places.strips[0].terms.get(ScreenTerms::often_absent, row) *
                  scorer.places.strips[1].terms.get(ScreenTerms::often_absent, column);
     }
-    return screen.passes(sums<float>(row, column), scorer.screen_factors(row, column), has_low);
+    return screen.passes(sums<float>(row, column), scorer.screen_factors(row, column), has_low, floor);
   }
 
   template <class Findings>

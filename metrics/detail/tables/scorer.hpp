@@ -63,6 +63,10 @@ struct TableScorer {
   Index least_shared;
   Places places;
 
+  [[nodiscard]] constexpr std::array<Index, way> numbers(Index row, Index column) const {
+    return numbers_at(places, places.at(row, column));
+  }
+
   /// Whether all its calls have weight, so that products of signs alone give its table.
   [[nodiscard]] constexpr bool is_complete(Index row, Index column) const {
     const std::array<Index, way> at = places.at(row, column);
@@ -130,7 +134,7 @@ struct TableScorer {
 
   template <class Findings>
   [[nodiscard]] KOKKOS_FUNCTION bool admits(Index row, Index column, const Findings& findings) const {
-    return places.includes(row, column) && findings.admits(numbers_at(places, places.at(row, column)));
+    return places.includes(row, column) && findings.admits(numbers(row, column));
   }
 
   /// `scores` are for the records, in the order of the vectors' numbers.
@@ -171,9 +175,21 @@ struct TableScorer {
       }
       findings.count_value(values[0] + values[most_records - 1], sum_class<way>);
     }
+    int kept = 0;  // A bit for each cell.
+    float largest = 0;
     KOMET_UNROLL
     for (int cell = 0; cell < most_records; ++cell) {
       if (table.counts[cell] == no_value || !thresholds.keeps(rounded, cell)) continue;
+      if (!findings.takes_one_cell()) {
+        kept |= 1 << cell;
+      } else if (kept == 0 || rounded[cell] > largest) {
+        kept = 1 << cell;
+        largest = rounded[cell];
+      }
+    }
+    KOMET_UNROLL
+    for (int cell = 0; cell < most_records; ++cell) {
+      if ((kept >> cell & 1) == 0) continue;
       findings.add(Record{.i = table.numbers[0],
                           .j = table.numbers[1],
                           .k = way == 3 ? table.numbers[way - 1] : -1,

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <komet/core/detail/matrix_ref.hpp>
+#include <komet/metrics/detail/selection/floors.hpp>
 #include <komet/metrics/detail/tables/thresholds.hpp>
 #include <komet/metrics/detail/tiles/triple_places.hpp>
 
@@ -36,7 +37,8 @@ class TableScreen {
       // Counts are at most 2^way a sample, and the roundings on the way to one add up to less than half of
       // this.
       : slack_(static_cast<float>(samples) * cell_count<way> * 0x1p-21F),
-        too_few_shared_(static_cast<float>(least_shared - 1)) {
+        too_few_shared_(static_cast<float>(least_shared - 1)),
+        limit_per_value_(static_cast<float>(std::min(cell_count<way> * (1 - 0x1p-18) / multiplier, 1e10))) {
     for (int kind = 0; kind <= sum_class<way>; ++kind) {
       const double limit = cell_count<way> * least[kind] / multiplier;
       // Lowering a limit is always safe, and out-of-range floats are not.
@@ -50,27 +52,30 @@ class TableScreen {
 
   /// The sums may be bounds: `table_counts` of them from above, and `shared` from below. `has_low` is 0
   /// where the all-low cell is known to have no value.
+  template <class Floor = NoFloor>
   [[nodiscard]] constexpr bool passes(TableSums<way, float> sums,
-                                      const std::array<Factors<float>, way>& factors,
-                                      float has_low = 1) const {
+                                      const std::array<Factors<float>, way>& factors, float has_low = 1,
+                                      Floor floor = {}) const {
+    const auto limit = [&](int kind) { return floor.raise(limits_[kind], limit_per_value_); };
     sums.products[0] += slack_;
     Table<way, float> cells = table_counts<way>(sums.products);
     cells[0] *= has_low;
     const float shared = sums.shared - slack_;
     // No short-circuit, so that the loop around this vectorizes.
-    int any = int{shared <= too_few_shared_};
+    int any = int{shared <= too_few_shared_} | int{floor.lets_all_pass(passes_all_)};
     KOMET_UNROLL_FULLY
     for (int cell = 0; cell < cell_count<way>; ++cell) {
       cells[cell] *= cell_factor<way>(factors, cell);
-      any |= int{cells[cell] >= limits_[class_of(cell)] * shared};
+      any |= int{cells[cell] >= limit(class_of(cell)) * shared};
     }
-    return (any | int{cells[0] + cells[cell_count<way> - 1] >= limits_[sum_class<way>] * shared}) != 0;
+    return (any | int{cells[0] + cells[cell_count<way> - 1] >= limit(sum_class<way>) * shared}) != 0;
   }
 
  private:
   ByClass<way, float> limits_{};  ///< On count x factors, for each shared sample.
   float slack_;
   float too_few_shared_;
+  float limit_per_value_;
   bool passes_all_ = false;
 };
 
@@ -84,26 +89,32 @@ struct SignScreen {
   ScreenTerms columns;
 
   /// The product is within `doubt` of `sign_sign`.
-  [[nodiscard]] constexpr bool passes(Index row, Index column, float sign_sign, float doubt) const {
+  template <class Floor>
+  [[nodiscard]] constexpr bool passes_within(Index row, Index column, float sign_sign, float doubt,
+                                             Floor floor) const {
     const float shared =
         rows.get(ScreenTerms::present, row) - samples + columns.get(ScreenTerms::present, column);
     const Table<2, float> products{samples + doubt, columns.get(ScreenTerms::sign, column),
                                    rows.get(ScreenTerms::sign, row), sign_sign};
     return screen.passes(TableSums<2, float>{products, shared},
-                         std::array{rows.factors(row), columns.factors(column)});
+                         std::array{rows.factors(row), columns.factors(column)}, 1, floor);
   }
 
-  [[nodiscard]] constexpr bool passes(Index row, Index column, std::int32_t sign_sign) const {
-    return passes(row, column, static_cast<float>(sign_sign), 0);
+  template <class Floor = NoFloor>
+  [[nodiscard]] constexpr bool passes(Index row, Index column, std::int32_t sign_sign,
+                                      Floor floor = {}) const {
+    return passes_within(row, column, static_cast<float>(sign_sign), 0, floor);
   }
 
   /// For a product that stopped at a checkpoint. The Cauchy-Schwarz inequality bounds the rest.
-  [[nodiscard]] constexpr bool may_pass(Index row, Index column, std::int32_t so_far, int stop) const {
+  template <class Floor = NoFloor>
+  [[nodiscard]] constexpr bool may_pass(Index row, Index column, std::int32_t so_far, int stop,
+                                        Floor floor = {}) const {
     const float along =
         rows.get(ScreenTerms::along(stop), row) * columns.get(ScreenTerms::along(stop), column);
     const float across =
         rows.get(ScreenTerms::across(stop), row) * columns.get(ScreenTerms::across(stop), column);
-    return passes(row, column, static_cast<float>(so_far) + along, across + screen.slack());
+    return passes_within(row, column, static_cast<float>(so_far) + along, across + screen.slack(), floor);
   }
 };
 

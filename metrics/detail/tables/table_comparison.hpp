@@ -87,7 +87,8 @@ class TableComparison : public Comparison {
                                    const SignJudge& judge) const {
     if (all_blocks(&CallBlock::is_all_weighted)) return true;
     return !job_.divides_samples && is_rare(space_, shape, lone_product_cost,
-                                            NeedsRecount<SignJudge>{judge, worker.collector.counts_values()});
+                                            NeedsRecount<SignJudge>{judge, worker.collector.counts_values(),
+                                                                    worker.collector.floors()});
   }
 
   /// Whether the kernel can screen a tile's signs as it multiplies them, and that is likely to pay. It is
@@ -204,6 +205,7 @@ class TablePairComparison : public TableComparison<2> {
   bool next_tile() final { return tiles_.next(); }
 
   TileDone compare_tile(double floor, const Worker& worker) final {
+    floor = tiles_.own_floor(blocks_, worker.collector, floor);
     const PairBound bound{thresholds_.least(floor), metric_.multiplier, job_.samples, least_shared_};
     const PairTile tile = tiles_.cut(blocks_, bound, floor);
     if (tile.pairs == 0) return {0, 0, tiles_.share_done()};

@@ -30,7 +30,8 @@ class TablePairs final : public TablePairComparison {
 
     TileSums signs;
     int stop = checkpoints_.count;
-    if (checkpoints_.count > 1 && !screen(tile.floor).passes_all()) {
+    const Floors& floors = worker.collector.floors();
+    if (checkpoints_.count > 1 && (floors.exist() || !screen(tile.floor).passes_all())) {
       stop = early_stop_.run(
           checkpoints_,
           [&](Range words) {
@@ -40,8 +41,9 @@ class TablePairs final : public TablePairComparison {
                         .as_const();
           },
           [&](int reached) {
-            return is_rare(space_, tile.shape, EarlyStop::rarity,
-                           Passes<PairSignJudge<true>>{judge<true>(pairs, signs, reached, tile.floor)});
+            return is_rare(
+                space_, tile.shape, EarlyStop::rarity,
+                Passes<PairSignJudge<true>>{judge<true>(pairs, signs, reached, tile.floor), floors});
           });
     } else {
       signs = multiply(signs_slot, {Plane::sign, Plane::sign});

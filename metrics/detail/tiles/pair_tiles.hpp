@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
+#include <span>
 
 #include <komet/core/detail/hardware.hpp>
 #include <komet/core/detail/mirrored_array.hpp>
@@ -85,6 +87,11 @@ struct PairGrid {
   }
   [[nodiscard]] constexpr Index lead_of(Index tile) const {
     return is_diagonal ? rows_of(tile).begin - columns_of(tile).begin : -rows_of(tile).size();
+  }
+
+  /// Whether its rows and columns have like places in their blocks, and so, if those are sorted, are alike.
+  [[nodiscard]] constexpr bool is_central(Index tile) const {
+    return overlap_of(rows_of(tile), columns_of(tile)).size() > 0;
   }
 
   /// With nothing ruled out.
@@ -178,14 +185,18 @@ class PairTiles {
              step.blocks[0] == step.blocks[1]};
     strips_ = strip_memory_.matrix(std::min(Index{batch_size}, grid_.tiles()), grid_.most_strips());
     batch_ = {};
-    tile_ = -1;
+    turn_ = -1;
     all_pairs_ = step.tuples();
     pairs_done_ = 0;
   }
 
-  /// As `Comparison::next_tile`.
+  /// As `Comparison::next_tile`. A search for neighbours takes the central tiles in a round of their own,
+  /// since they raise the bars most.
   bool next() {
-    while (++tile_ < grid_.tiles()) {
+    const Index rounds = job_.selection.neighbors ? 2 : 1;
+    while (++turn_ < rounds * grid_.tiles()) {
+      tile_ = turn_ % grid_.tiles();
+      if (rounds == 2 && grid_.is_central(tile_) != (turn_ < grid_.tiles())) continue;
       const Index pairs = grid_.whole(tile_).pairs;
       pairs_done_ += pairs;
       if (pairs > 0) return true;
@@ -197,8 +208,25 @@ class PairTiles {
     return static_cast<double>(pairs_done_) / static_cast<double>(all_pairs_);
   }
 
+  /// The job's `floor` or, in a search for neighbours, the lowest bar of the present tile's vectors.
+  template <class Block>
+  [[nodiscard]] double own_floor(const HeldBlocks<Block>& blocks, const Collector& collector,
+                                 double floor) const {
+    // Ranks that divide the samples must take the same route, and only the first has bars.
+    if (collector.neighborhoods() == nullptr || job_.divides_samples) return floor;
+    const std::span<const Bar> bars = collector.neighborhoods()->bars();
+    double lowest = std::numeric_limits<double>::infinity();
+    for (int side = 0; side < 2; ++side) {
+      const Range positions = side == 0 ? grid_.rows_of(tile_) : grid_.columns_of(tile_);
+      for (Index position = positions.begin; position < positions.end; ++position)
+        lowest = std::min(lowest, bars[blocks[side].order().number_at(position)].value);
+    }
+    return lowest;
+  }
+
   /// The present tile, cut down. `may_pass` is a test of two envelopes for the execution space, which must
-  /// hold if any pair of their vectors might be undefined or have a record at `floor`. The floor never falls.
+  /// hold if any pair of their vectors might be undefined or have a record at `floor`. Only in a search for
+  /// neighbours may the floor fall.
   template <class Block, class Bound>
   PairTile cut(const HeldBlocks<Block>& blocks, const Bound& may_pass, double floor) {
     const TileFit whole = grid_.whole(tile_);
@@ -222,8 +250,8 @@ class PairTiles {
 
   template <class Block, class Bound>
   TileFit bounded_fit(const HeldBlocks<Block>& blocks, const Bound& may_pass, double floor) {
-    if (tile_ >= batch_.end) {
-      batch_ = {tile_, std::min(tile_ + batch_size, grid_.tiles())};
+    if (tile_ >= batch_.end || job_.selection.neighbors) {
+      batch_ = {tile_, std::min(tile_ + (job_.selection.neighbors ? 1 : batch_size), grid_.tiles())};
       batch_floor_ = floor;
       bound(batch_, blocks, may_pass);
     } else if (floor > batch_floor_ && fits_.host()[tile_ - batch_.begin].pairs > 0) {
@@ -255,7 +283,8 @@ class PairTiles {
   PairGrid grid_{};
   Range batch_;
   double batch_floor_ = 0;
-  Index tile_ = -1;
+  Index turn_ = -1;
+  Index tile_ = 0;
   Index all_pairs_ = 0;
   Index pairs_done_ = 0;
 };

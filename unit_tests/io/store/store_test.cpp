@@ -157,8 +157,8 @@ TEST_F(StoreFiles, OfAnotherJobOrVersionAreRefused) {
   };
   edit("\"units\": 3", "\"units\": 2");
   EXPECT_THAT([&] { open(); }, ThrowsMessage<Error>(HasSubstr("another job")));
-  edit("\"version\": 1", "\"version\": 4");
-  EXPECT_THAT([&] { open(); }, ThrowsMessage<Error>(HasSubstr("format version 4")));
+  edit("\"version\": 1", "\"version\": 5");
+  EXPECT_THAT([&] { open(); }, ThrowsMessage<Error>(HasSubstr("format version 5")));
   edit("}", "");
   EXPECT_THAT([&] { open(); }, ThrowsMessage<Error>(HasSubstr("manifest.json is damaged")));
 }

@@ -149,7 +149,8 @@ KernelEntry entry_for(const InstructionSet& set, const std::string& name, const 
               caches, {bit_lookup_micro_kernel(set.target), trit_lookup_micro_kernel(set.target)}),
           .minima = factory_of<MinimumProduct>(
               caches, {sparse_counts_micro_kernel(set.target, caches),
-                       rounded_micro_kernel(set.target, caches), float_micro_kernel(set.target, caches)})};
+                       rounded_micro_kernel(set.target, caches), float_micro_kernel(set.target, caches)}),
+          .overlap_patch = overlap_patch(set.target)};
 }
 
 }  // namespace
