@@ -35,7 +35,8 @@ void add_convert_command(Program& program) {
   const Section add =
       program.add_command("convert", "Filter an input into a .bed or .npy, which is read in place",
                           convert_examples, [kept](const Communicator& /*world*/) { carry_out(*kept); });
-  add.path("INPUT", "", "Any file that a search reads; - is standard input", request.input);
+  add.inputs("Any file or files that a search reads; - is standard input", request.input,
+             request.reading.further_inputs);
   add.path("-o,--output", "FILE", "A .bed for genotypes, or a .npy for numbers", request.output);
   add.either<std::optional<bool>, bool>("--precision", "Of a .npy. Default: double, which loses nothing",
                                         request.double_precision, {"single", false}, {"double", true});

@@ -4,6 +4,7 @@
 
 #include <komet/apps/commands.hpp>
 #include <komet/apps/common/help_text.hpp>
+#include <komet/apps/common/input_options.hpp>
 #include <komet/apps/common/progress_bar.hpp>
 #include <komet/apps/program/messages.hpp>
 #include <komet/apps/program/option_values.hpp>
@@ -14,23 +15,35 @@
 namespace komet::app {
 namespace {
 
-struct ViewCommand : ViewRequest, RunOptions {};
+struct ViewCommand : ViewRequest, RunOptions {
+  Filters places;
+};
 
 std::string summary_of(const ViewRequest& request, const ViewOutcome& outcome) {
   std::string text = fmt::format(
       "komet view {}\n  {:9}{} compared, {} undefined\n  output   {} written to {}\n", request.store.native(),
       outcome.way == 2 ? "pairs" : "triples", count_text(outcome.compared), count_text(outcome.undefined),
       counted(outcome.rows, "row"), request.output == "-" ? "standard output" : request.output.native());
+  if (request.choice != RowChoice())
+    text += summary_line("chosen", "from the store's " + counted(outcome.stored_rows, "row"));
+  if (!outcome.warning.empty()) text += summary_line("note", outcome.warning);
   if (outcome.cut_in_tie)
     text += "  note     the cut of --top fell inside a tie; the lowest indices were kept\n";
   return text;
 }
 
-void carry_out(const ViewCommand& command) {
+void carry_out(ViewCommand command) {
+  command.choice.chromosomes = command.places.chromosomes;
+  command.choice.from_bp = command.places.from_bp;
+  command.choice.to_bp = command.places.to_bp;
   const Runtime runtime(command.threads);
   ProgressBar bar(!command.quiet);
   const ViewOutcome outcome = view_store(command, {.progress = std::ref(bar)});
-  if (!command.quiet) print_message(summary_of(command, outcome));
+  if (!command.quiet) {
+    print_message(summary_of(command, outcome));
+  } else if (!outcome.warning.empty()) {
+    print_message("komet: " + outcome.warning + "\n");
+  }
 }
 
 }  // namespace
@@ -48,6 +61,10 @@ void add_view_command(Program& program) {
             [&asked = *request](Text text) { asked.memory = parse_size(text); });
   add.threads(request->threads);
   add.flag("-q,--quiet", "No progress bar or summary", request->quiet);
+  const Section choose = add.section("Rows (all of a row's vectors must lie in the place)");
+  choose.value("--threshold", "T", "Keep the values above T, which is no lower than the search's",
+               [&asked = *request](Text text) { asked.choice.threshold = parse_number(text); });
+  add_place_filters(choose, request->places);
 }
 
 }  // namespace komet::app

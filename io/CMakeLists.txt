@@ -10,6 +10,10 @@ komet_add_library(io
   detail/files/gzip_reader.cpp
   detail/files/line_reader.cpp
   detail/files/turned_copy.cpp
+  detail/join/cohort.cpp
+  detail/join/input_list.cpp
+  detail/join/joining.cpp
+  detail/join/reordering.cpp
   detail/matrices/dense_matrix.cpp
   detail/matrices/hermitian.cpp
   detail/matrices/matrix_market.cpp

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <komet/core/error.hpp>
+#include <komet/io/detail/join/joining.hpp>
 #include <komet/io/detail/opening.hpp>
 #include <komet/io/detail/prepare/allele_counts.hpp>
 #include <komet/io/detail/prepare/described_source.hpp>
@@ -55,6 +56,15 @@ Format checked_format(const fs::path& path, const InputOptions& options, Meaning
   return format;
 }
 
+/// What `read` gives for each file, joined and then filtered.
+template <VectorElement Element>
+Input<Element> open_filtered(const fs::path& path, const InputOptions& options, Meaning meaning,
+                             const detail::FileReader<Element>& read) {
+  const auto check = [&](const fs::path& file) { return checked_format(file, options, meaning); };
+  Input<Element> input = detail::join_inputs(path, options, check, read);
+  return detail::apply_filters(std::move(input), path, check(path), options);
+}
+
 template <class Real>
 Input<Real> read_values(const fs::path& path, Format format, const InputOptions& options,
                         const CellRule& rule) {
@@ -71,11 +81,13 @@ Input<Real> read_values(const fs::path& path, Format format, const InputOptions&
 
 template <class Real>
 Input<Real> open_values(const fs::path& path, const InputOptions& options, CellRule rule) {
-  const Format format = checked_format(path, options, rule.meaning);
   rule.largest = std::numeric_limits<Real>::max();
   if constexpr (std::same_as<Real, float>) rule.least = std::numeric_limits<Real>::min();
   rule.keeps_samples = !detail::filters_samples(options);
-  return detail::apply_filters(read_values<Real>(path, format, options, rule), path, format, options);
+  return open_filtered<Real>(path, options, rule.meaning,
+                             [&](const fs::path& file, Format format, const InputOptions& own) {
+                               return read_values<Real>(file, format, own, rule);
+                             });
 }
 
 Input<CallWord> read_genotypes(const fs::path& path, Format format, const InputOptions& options) {
@@ -87,11 +99,17 @@ Input<CallWord> read_genotypes(const fs::path& path, Format format, const InputO
   return detail::with_source(counts, detail::call_allele_counts(std::move(counts.source), options.memory));
 }
 
+/// For DUO, a file that is cut into low and high already.
+Input<CallWord> read_low_and_high(const fs::path& path, Format format, const InputOptions& options) {
+  if (format == Format::tped) return detail::read_tped(path, options, detail::TpedCalls::low_high);
+  if (format == Format::comet) return detail::read_comet(path, options, CometCoding::duo);
+  throw UsageError(fmt::format("{} holds genotypes, and not low and high; leave it out", path.native()));
+}
+
 }  // namespace
 
 Input<CallWord> open_genotypes(const fs::path& path, const InputOptions& options) {
-  const Format format = checked_format(path, options, Meaning::allele_count);
-  Input<CallWord> input = detail::apply_filters(read_genotypes(path, format, options), path, format, options);
+  Input<CallWord> input = open_filtered<CallWord>(path, options, Meaning::allele_count, read_genotypes);
   input.labels.alleles.resize(input.labels.ids.size(), {"0", "1"});
   const CallTraits traits{.least_shared = detail::half_of(input.source->sample_count())};
   input.source = std::make_unique<detail::DescribedSource<CallWord>>(std::move(input.source), traits);
@@ -116,10 +134,7 @@ Input<CallWord> open_ranked(const fs::path& path, const InputOptions& options, c
                     "apply; leave them out",
                     path.native()));
   }
-  Input<CallWord> input = detail::apply_filters(
-      format == Format::tped ? detail::read_tped(path, options, detail::TpedCalls::low_high)
-                             : detail::read_comet(path, options, CometCoding::duo),
-      path, format, options);
+  Input<CallWord> input = open_filtered<CallWord>(path, options, Meaning::rank, read_low_and_high);
   if (quantiles.middle == Middle::neutral)
     input.source = std::make_unique<detail::NeutralMiddle>(std::move(input.source));
   return input;
@@ -155,6 +170,10 @@ std::vector<fs::path> detail::files_read(const fs::path& path, const InputOption
   }
   if (format == Format::tped) files.push_back(companion_of(path, ".tfam"));
   if (format == Format::npy) files.insert(files.end(), {row_labels_of(path), column_labels_of(path)});
+  for (const fs::path& further : options.further_inputs) {
+    const std::vector<fs::path> more = files_read(further, {.format = options.format});
+    files.insert(files.end(), more.begin(), more.end());
+  }
   files.insert(files.end(), {filters.extract, filters.exclude, filters.keep, filters.remove});
   std::error_code unreadable;
   std::erase_if(files, [&](const fs::path& file) { return !fs::is_regular_file(file, unreadable); });

@@ -104,6 +104,9 @@ struct InputOptions {
   std::shared_ptr<const HeldTable> held{};
 };
 
+/// For messages: the path, or `chr1.bed (and 21 more files)`.
+std::string input_name(const std::filesystem::path& path, const InputOptions& options);
+
 /// A table with a row for each sample. A column goes by its name, or by its number from 1.
 struct SampleSheet {
   std::filesystem::path path{};
@@ -116,6 +119,8 @@ struct InputNote {
   std::string key;   ///< For programs: `multiallelic_sites`.
   Index count = 0;   ///< Above 0.
   std::string text;  ///< For people, with the count: `2 multi-allelic sites skipped`.
+  /// The words after a count above 1, by which the notes of several files are summed.
+  std::string plural{};
 };
 
 template <VectorElement Element>
@@ -129,6 +134,10 @@ struct Input {
   std::vector<std::string> samples{};    ///< Their names: PLINK's IID, or a header's. They may repeat.
   std::vector<std::string> families{};   ///< PLINK's FID.
   std::vector<std::string> pedigrees{};  ///< PLINK's father, mother, sex and phenotype, with spaces between.
+
+  /// From a reader that skips records: all the file's, after which those of a further input are numbered.
+  /// 0 stands for as many as end with its last vector.
+  Index record_count = 0;
 };
 
 /// What DUO makes of a cell that is neither low nor high.

@@ -5,6 +5,7 @@ komet_add_library(run
   detail/adjustment.cpp
   detail/budget.cpp
   detail/case_status.cpp
+  detail/chosen_rows.cpp
   detail/comet/genomics_metric.cpp
   detail/comet/labels.cpp
   detail/comet/postprocess.cpp

@@ -1,4 +1,7 @@
+#include <algorithm>
+#include <iterator>
 #include <utility>
+#include <vector>
 
 #include <komet/io/detail/text.hpp>
 #include <komet/run/dataset.hpp>
@@ -10,8 +13,12 @@ namespace {
 /// A dataset must know its files even after the program has changed its folder.
 DataRequest with_absolute_paths(DataRequest request) {
   Filters& filters = request.reading.filters;
-  for (std::filesystem::path* path : {&request.path, &request.reading.scratch_folder, &filters.extract,
-                                      &filters.exclude, &filters.keep, &filters.remove}) {
+  std::vector paths{&request.path,    &request.reading.scratch_folder,
+                    &filters.extract, &filters.exclude,
+                    &filters.keep,    &filters.remove};
+  std::ranges::transform(request.reading.further_inputs, std::back_inserter(paths),
+                         [](std::filesystem::path& path) { return &path; });
+  for (std::filesystem::path* path : paths) {
     if (!path->empty() && *path != "-") *path = std::filesystem::absolute(*path);
   }
   return request;

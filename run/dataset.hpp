@@ -19,7 +19,7 @@ struct OpenDataset;
 
 /// A file, and how to make vectors of it for a metric.
 struct DataRequest {
-  std::filesystem::path path{};  ///< `-` is standard input.
+  std::filesystem::path path{};  ///< `-` is standard input. Any more are `reading.further_inputs`.
   Metric metric{};
   /// The format, the layout and the filters. Its `memory` and `with_labels` follow from the last two fields.
   InputOptions reading{};

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <komet/io/detail/store/store.hpp>
+#include <komet/run/detail/chosen_rows.hpp>
 #include <komet/run/store.hpp>
 
 namespace komet {
@@ -19,14 +20,16 @@ Labels Store::labels() const { return reader_->labels(); }
 
 Index Store::record_count() const { return reader_->record_count(); }
 
-std::vector<Record> Store::records() const {
+std::vector<Record> Store::records(const RowChoice& choice) const {
   std::vector<Record> all;
-  all.reserve(record_count());
-  read([&](std::span<const Record> batch) { all.insert(all.end(), batch.begin(), batch.end()); });
+  if (choice == RowChoice()) all.reserve(record_count());
+  read([&](std::span<const Record> batch) { all.insert(all.end(), batch.begin(), batch.end()); }, choice);
   if (!reader_->manifest().top) std::ranges::sort(all, in_index_order);
   return all;
 }
 
-void Store::read(const ResultSink& sink) const { reader_->read(sink); }
+void Store::read(const ResultSink& sink, const RowChoice& choice) const {
+  detail::ChosenRows(*reader_, choice).read(sink);
+}
 
 }  // namespace komet

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include <komet/core/histogram.hpp>
@@ -14,6 +16,21 @@ namespace komet {
 namespace detail {
 class StoreReader;
 }
+
+/// Which of a store's rows to read. It chooses among those that the search kept, by whatever `top`, false
+/// discovery rate or p-value that had.
+struct RowChoice {
+  /// `--threshold`: those with a value above it. One below the search's own is a `UsageError`.
+  std::optional<double> threshold{};
+
+  // As in `Filters`. All the vectors of a row must lie there.
+
+  std::vector<std::string> chromosomes{};
+  std::optional<Index> from_bp{};
+  std::optional<Index> to_bp{};
+
+  friend bool operator==(const RowChoice&, const RowChoice&) = default;
+};
 
 /// The results of a finished search, in a `.komet` folder. It needs no `Runtime`.
 class Store {
@@ -33,10 +50,10 @@ class Store {
   [[nodiscard]] Index record_count() const;
 
   /// All of them at once, in the order of the text output.
-  [[nodiscard]] std::vector<Record> records() const;
+  [[nodiscard]] std::vector<Record> records(const RowChoice& choice = {}) const;
 
   /// A batch at a time: in rank order if the search had a `top`, and otherwise in no set order.
-  void read(const ResultSink& sink) const;
+  void read(const ResultSink& sink, const RowChoice& choice = {}) const;
 
  private:
   std::shared_ptr<const detail::StoreReader> reader_;

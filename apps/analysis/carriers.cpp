@@ -46,8 +46,8 @@ void add_carriers_command(Program& program) {
       program.add_command("carriers", "Count who carries each bloc, and compare groups", carriers_examples,
                           [kept](const Communicator& /*world*/) { carry_out(*kept); });
   add.path("BLOCS", "", "What komet network wrote", request.blocs);
-  add.path("INPUT", "", "The input of the CCC or DUO run, or other samples with the same labels",
-           request.input);
+  add.inputs("The inputs of the CCC or DUO run, or other samples with the same labels", request.input,
+             request.reading.further_inputs);
   add.path("-o,--output", "FILE", "A row for each bloc and group. Default: standard output", request.output);
   add_group_options(add, "A table of the samples and their groups; required", request.sheet);
   add.value("--reference", "GROUP", "Compare each group with this one. Default: with all the others",

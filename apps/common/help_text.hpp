@@ -18,9 +18,11 @@ komet COMMAND --help lists a command's options.)";
 
 inline constexpr const char* view = R"(Examples:
   komet view run.komet | head
+  komet view run.komet --threshold 0.9 --region 22:1000000-2000000
   komet view run.komet -o edges.tsv.gz --histogram values.tsv)";
 
 inline constexpr const char* plan = R"(Examples:
+  komet plan ccc chr*.bed --maf 0.05 --threshold 0.7 --ranks 64
   komet plan ccc --vectors 1000000 --samples 50000 --ranks 64 --rate 3e11 --memory 4G
   komet plan duo --way 3 --vectors 20000 --samples 1000 --ranks 16 --rate 5e10 --link 100M)";
 

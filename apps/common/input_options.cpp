@@ -14,6 +14,7 @@ struct Kinds {
   bool genotypes = true;
   bool numbers = true;
   bool missing_cells = true;
+  bool sizes = true;  ///< Unless the command has `--vectors` and `--samples` of its own.
 };
 
 std::vector<std::string> parse_chromosomes(std::string_view text) {
@@ -26,28 +27,6 @@ std::vector<std::string> parse_chromosomes(std::string_view text) {
     begin = end + 1;
   }
   return names;
-}
-
-void add_place_filters(const Section& add, Filters& filters) {
-  add.value("--chr", "LIST", "Keep these chromosomes: 1-22,X",
-            [&](Text text) { filters.chromosomes = parse_chromosomes(text); });
-  add.value("--from-bp", "N", "With one chromosome: keep from this position",
-            [&](Text text) { filters.from_bp = parse_position(text); });
-  add.value("--to-bp", "N", "And up to this one", [&](Text text) { filters.to_bp = parse_position(text); });
-  // Options are taken in the order in which they were added.
-  add.value("--region", "CHR:FROM-TO", "The same three in one", [&](Text text) {
-    if (!filters.chromosomes.empty() || filters.from_bp || filters.to_bp) {
-      throw UsageError("it takes the place of --chr, --from-bp and --to-bp; leave those out");
-    }
-    const std::size_t colon = text.rfind(':');
-    const std::size_t dash = text.find('-', colon);
-    if (colon == 0 || dash == std::string::npos) {
-      throw UsageError(fmt::format("'{}' is not a region such as 22:1000000-2000000", text));
-    }
-    filters.chromosomes = {text.substr(0, colon)};
-    filters.from_bp = parse_position(text.substr(colon + 1, dash - colon - 1));
-    filters.to_bp = parse_position(text.substr(dash + 1));
-  });
 }
 
 void add_filters(const Section& add, Kinds kinds, Filters& filters) {
@@ -117,9 +96,11 @@ void add_reading(const Section& add, Kinds kinds, InputOptions& reading) {
             [&](Text text) { reading.measure = text; });
   add.value("--list-column", "NAME", "Where a list has its names: a column's name or number",
             [&](Text text) { reading.list_column = text; });
-  add.value("--vectors", "N", "In CoMet's binary input",
-            [&](Text text) { reading.vectors = parse_count(text, 1); });
-  add.value("--samples", "M", "Likewise", [&](Text text) { reading.samples = parse_count(text, 1); });
+  if (kinds.sizes) {
+    add.value("--vectors", "N", "In CoMet's binary input",
+              [&](Text text) { reading.vectors = parse_count(text, 1); });
+    add.value("--samples", "M", "Likewise", [&](Text text) { reading.samples = parse_count(text, 1); });
+  }
   add_filters(add.section("Filters (in this order)"), kinds, reading.filters);
 }
 
@@ -132,7 +113,40 @@ void add_input_options(const Section& add, VectorKind kind, InputOptions& readin
       reading);
 }
 
-void add_input_options(const Section& add, InputOptions& reading) { add_reading(add, {}, reading); }
+void add_input_options(const Section& add, InputOptions& reading, bool with_sizes) {
+  add_reading(add, {.sizes = with_sizes}, reading);
+}
+
+void add_place_filters(const Section& add, Filters& filters) {
+  add.value("--chr", "LIST", "Keep these chromosomes: 1-22,X",
+            [&](Text text) { filters.chromosomes = parse_chromosomes(text); });
+  add.value("--from-bp", "N", "With one chromosome: keep from this position",
+            [&](Text text) { filters.from_bp = parse_position(text); });
+  add.value("--to-bp", "N", "And up to this one", [&](Text text) { filters.to_bp = parse_position(text); });
+  // Options are taken in the order in which they were added.
+  add.value("--region", "CHR:FROM-TO", "The same three in one", [&](Text text) {
+    if (!filters.chromosomes.empty() || filters.from_bp || filters.to_bp) {
+      throw UsageError("it takes the place of --chr, --from-bp and --to-bp; leave those out");
+    }
+    const std::size_t colon = text.rfind(':');
+    const std::size_t dash = text.find('-', colon);
+    if (colon == 0 || dash == std::string::npos) {
+      throw UsageError(fmt::format("'{}' is not a region such as 22:1000000-2000000", text));
+    }
+    filters.chromosomes = {text.substr(0, colon)};
+    filters.from_bp = parse_position(text.substr(colon + 1, dash - colon - 1));
+    filters.to_bp = parse_position(text.substr(dash + 1));
+  });
+}
+
+void add_pair_filters(const Section& add, PairFilters& filters) {
+  add.value("--min-distance", "BP", "Drop vectors that are nearer on one chromosome",
+            [&](Text text) { filters.min_distance = parse_position(text); });
+  add.value("--window", "BP", "Compare only the pairs this near on one chromosome",
+            [&](Text text) { filters.window = parse_position(text); });
+  add.flag("--inter-chr", "Drop all that are on one chromosome", filters.inter_chr);
+  add.path("--between", "FILE", "Compare only the vectors that it lists with the others", filters.between);
+}
 
 void add_group_options(const Section& add, Text purpose, SampleSheet& sheet) {
   add.path("--groups", "SHEET", purpose, sheet.path);

@@ -24,7 +24,7 @@ struct PcaCommand : PcaRequest, RunOptions {};
 std::string summary_of(const PcaRequest& request, const PcaOutcome& outcome) {
   const GroupSummary& groups = outcome.groups;
   const std::string& stem = request.stem.native();
-  std::string text = "komet pca " + request.input.native() + "\n" +
+  std::string text = "komet pca " + input_name(request.input, request.reading) + "\n" +
                      summary_line("read", outcome.input.text()) + summary_line("matrix", outcome.matrix) +
                      note_lines(outcome.input.notes);
   if (!groups.description.empty()) text += summary_line("groups", groups.description);
@@ -60,7 +60,8 @@ void add_pca_command(Program& program) {
   const Section add = program.add_command(
       "pca", "Principal components of genotypes, or coordinates of a table", pca_examples,
       [kept](const Communicator& world) { carry_out(*kept, world); }, card_if_any);
-  add.path("INPUT", "", "Genotypes, or a table or array of abundances", request.input);
+  add.inputs("Genotypes, or a table or array of abundances; or several with the same samples", request.input,
+             request.reading.further_inputs);
   add.path("-o,--output", "STEM", "Write STEM.eigenvec, STEM.eigenval and STEM.svg; required", request.stem);
   add.value("--components", "K", "Default: 10",
             [&](Text text) { request.components = parse_count(text, 1); });

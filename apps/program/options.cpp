@@ -1,5 +1,7 @@
 // The only file that includes CLI11.
 
+#include <algorithm>
+
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -66,6 +68,19 @@ void Section::path(Text name, Text placeholder, Text help, std::filesystem::path
     if (text.empty()) throw UsageError("the name is empty");
     target = text;
   });
+}
+
+void Section::inputs(Text help, std::filesystem::path& first, std::vector<std::filesystem::path>& further,
+                     bool is_required) const {
+  const auto take = [&first, &further](const std::vector<std::string>& names) {
+    if (std::ranges::count(names, "") > 0) throw UsageError("INPUT: the name is empty");
+    first = names.front();
+    further.assign(names.begin() + 1, names.end());
+  };
+  command_->add_option_function<std::vector<std::string>>("INPUT", take, help)
+      ->type_name("")
+      ->group(title_)
+      ->required(is_required);
 }
 
 void Section::flag(Text name, Text help, bool& target, bool setting) const {

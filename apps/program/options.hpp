@@ -75,6 +75,9 @@ class Section {
   void value(Text name, Text placeholder, Text help, const std::function<void(Text)>& take) const;
   void values(Text name, Text placeholder, Text help, std::vector<std::string>& target) const;
   void path(Text name, Text placeholder, Text help, std::filesystem::path& target) const;
+  /// The arguments INPUT, of which there may be several.
+  void inputs(Text help, std::filesystem::path& first, std::vector<std::filesystem::path>& further,
+              bool is_required = true) const;
   void flag(Text name, Text help, bool& target, bool setting = true) const;
   void yes_or_no(Text name, Text yes_help, Text no_help, std::optional<bool>& target) const;
   void threads(std::optional<int>& target) const;

@@ -17,6 +17,11 @@ bool is_read_in_place(Format format) {
   return format == Format::bed || format == Format::npy || format == Format::comet;
 }
 
+bool are_read_in_place(const InputOptions& reading, Format first) {
+  return is_read_in_place(first) &&
+         (reading.format || std::ranges::all_of(reading.further_inputs, is_read_in_place, format_of));
+}
+
 std::string vectors_text(const SearchCommand& command, const Outcome& outcome) {
   if (!has_two_axes(outcome.format)) {
     const bool variants = info_of(command.data.metric).vectors == VectorKind::genotypes;
@@ -157,7 +162,8 @@ void describe_store(const SearchCommand& command, const Outcome& outcome, const 
 std::string closing_summary(const SearchCommand& command, const Outcome& outcome) {
   const Summary& summary = outcome.summary;
   const MetricInfo& metric = info_of(command.data.metric);
-  std::string text = fmt::format("komet {} {}\n", metric.name, command.data.path.native());
+  std::string text =
+      fmt::format("komet {} {}\n", metric.name, input_name(command.data.path, command.data.reading));
   const auto line = [&](std::string_view name, std::string_view value) { text += summary_line(name, value); };
 
   line("vectors", vectors_text(command, outcome));
@@ -177,7 +183,7 @@ std::string closing_summary(const SearchCommand& command, const Outcome& outcome
   line("kernel", fmt::format("{}, {} layout, {}", summary.kernel, komet::name_of(summary.layout),
                              counted(outcome.threads, "thread")));
   if (outcome.ranks() > 1) line("ranks", ranks_text(outcome));
-  if (outcome.ranks() > 1 && !is_read_in_place(outcome.format)) {
+  if (outcome.ranks() > 1 && !are_read_in_place(command.data.reading, outcome.format)) {
     line("note",
          "every rank parsed the whole input; komet convert makes a file of which each reads its own part");
   }

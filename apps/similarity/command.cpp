@@ -45,20 +45,21 @@ class StopRequest {
   std::array<void (*)(int), signals.size()> earlier_{};
 };
 
-std::string rows_text(const Search& search, const Estimate& estimate) {
-  if (search.top) return "at most " + counted(*search.top, "row");
-  const double step = std::pow(10, std::floor(std::log10(std::max(estimate.rows, 10.0))) - 1);
-  return fmt::format("{} {} rows ({})", estimate.is_at_most ? "likely under" : "about",
-                     count_text(step * std::round(estimate.rows / step)), size_text(estimate.bytes));
-}
-
 void print_estimate(const Search& search, const Estimate& estimate) {
-  print_message(fmt::format("estimate: about {} to compare, and {}, from a trial on {} random vectors\n",
+  print_message(fmt::format("estimate: about {} to compare, and {}{}, from a trial on {} random vectors\n",
                             duration_text(estimate.seconds), rows_text(search, estimate),
+                            search.top ? "" : " (" + size_text(estimate.bytes) + ")",
                             count_text(estimate.trial_vectors)));
 }
 
 }  // namespace
+
+std::string rows_text(const Search& search, const Estimate& estimate) {
+  if (search.top) return "at most " + counted(*search.top, "row");
+  const double step = std::pow(10, std::floor(std::log10(std::max(estimate.rows, 10.0))) - 1);
+  return fmt::format("{} {} rows", estimate.is_at_most ? "likely under" : "about",
+                     count_text(step * std::round(estimate.rows / step)));
+}
 
 void carry_out(SearchCommand command, const Communicator& world) {
   const Stopwatch starting;

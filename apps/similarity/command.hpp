@@ -17,6 +17,9 @@ struct SearchCommand : RunOptions {
 /// Collective.
 void carry_out(SearchCommand command, const Communicator& world);
 
+/// For people: the rows that a trial expects.
+std::string rows_text(const Search& search, const Estimate& estimate);
+
 /// For people: a few lines.
 std::string closing_summary(const SearchCommand& command, const Outcome& outcome);
 

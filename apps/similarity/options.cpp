@@ -113,17 +113,11 @@ void add_metric_options(const Section& add, SearchCommand& command) {
 }
 
 void add_pair_filter_options(const Section& add, SearchCommand& command) {
-  PairFilters& filters = command.search.pair_filters;
   if (info_of(command.data.metric).reads_calls()) {
     add.value("--min-shared", "N", "With fewer samples in common, a value is undefined. Default: half",
               [&](Text text) { command.search.least_shared = parse_count(text, 1); });
   }
-  add.value("--min-distance", "BP", "Drop vectors that are nearer on one chromosome",
-            [&](Text text) { filters.min_distance = parse_position(text); });
-  add.value("--window", "BP", "Compare only the pairs this near on one chromosome",
-            [&](Text text) { filters.window = parse_position(text); });
-  add.flag("--inter-chr", "Drop all that are on one chromosome", filters.inter_chr);
-  add.path("--between", "FILE", "Compare only the vectors that it lists with the others", filters.between);
+  add_pair_filters(add, command.search.pair_filters);
 }
 
 void add_tuning_options(const Section& add, SearchCommand& command) {
@@ -175,7 +169,8 @@ void add_search_command(Program& program, const MetricInfo& metric) {
   const std::string inputs = metric.vectors == VectorKind::genotypes
                                  ? "A PLINK .bed, a VCF or BCF, or a table of 0, 1 and 2"
                                  : "A .csv, .tsv or .npy table";
-  add.section("Input").path("INPUT", "", inputs + "; - is standard input", command->data.path);
+  add.section("Input").inputs(inputs + ", or several with the same samples; - is standard input",
+                              command->data.path, command->data.reading.further_inputs);
   add_result_options(add.section("Results"), *command);
   if (metric.has_shuffles()) add_fdr_options(add.section("Findings, against shuffled data"), *command);
   add_metric_options(add.section("Metric"), *command);

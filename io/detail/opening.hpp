@@ -13,7 +13,8 @@ namespace komet::detail {
 template <std::floating_point Real>
 Input<Real> open_numbers(const std::filesystem::path& path, const InputOptions& options);
 
-/// The regular files that opening `path` reads: itself, its companions and the filters' lists.
+/// The regular files that opening `path` reads: itself, the further inputs, their companions and the filters'
+/// lists.
 std::vector<std::filesystem::path> files_read(const std::filesystem::path& path, const InputOptions& options);
 
 }  // namespace komet::detail

@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include <komet/analysis/detail/streamed_components.hpp>
+#include <komet/io/detail/join/input_list.hpp>
 #include <komet/io/detail/names/covariate_sheet.hpp>
 #include <komet/io/detail/prepare/places.hpp>
 #include <komet/io/detail/read/genotype_rules.hpp>
@@ -65,8 +66,9 @@ std::optional<Input<CallWord>> open_whole_genome(const OpenDataset& data) {
                     cause));
   };
   std::error_code unreadable;
-  if (data.request.path == "-" || std::filesystem::is_other(data.request.path, unreadable))
-    refuse("a pipe cannot be read again");
+  for (const std::filesystem::path& file : inputs_of(data.request.path, reading)) {
+    if (file == "-" || std::filesystem::is_other(file, unreadable)) refuse("a pipe cannot be read again");
+  }
   filters.chromosomes.clear();
   filters.from_bp = filters.to_bp = std::nullopt;
   filters.extract.clear();
@@ -115,7 +117,7 @@ std::vector<Covariate> principal_covariates(SearchRun& run) {
   if (std::ssize(components.scores) < count) {
     throw Error(
         fmt::format("--pcs {}: {} has only {}, from {} on autosomes; give no more, or give --covariates",
-                    count, data.request.path.native(), counted(std::ssize(components.scores), "component"),
+                    count, data.name(), counted(std::ssize(components.scores), "component"),
                     counted(std::ssize(variants), "variant")));
   }
   std::vector<Covariate> covariates;

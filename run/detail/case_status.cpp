@@ -75,7 +75,7 @@ std::vector<Status> status_in_sheet(const SampleSheet& sheet, const OpenDataset&
 }
 
 std::vector<Status> status_in_pedigrees(const OpenDataset& data, std::string& description) {
-  const std::string input = data.request.path.native();
+  const std::string input = data.name();
   if (data.pedigrees.empty())
     throw Error(fmt::format("{} has no status of cases and controls; {}", input, status_way_out));
   const char* const file = data.format == Format::tped ? ".tfam" : ".fam";

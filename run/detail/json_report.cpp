@@ -91,6 +91,8 @@ Json input_json(const SearchRun& run) {
   Json notes = Json::object();
   for (const InputNote& note : run.outcome.input.notes) notes[note.key] = note.count;
   return {{"path", run.data.request.path.native()},
+          {"further_paths",
+           std::vector<std::string>(reading.further_inputs.begin(), reading.further_inputs.end())},
           {"vectors", run.data.vectors},
           {"samples", run.data.samples},
           {"first_vector", run.outcome.input.vectors.first},

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <komet/comm/detail/grid_choice.hpp>
+#include <komet/io/detail/join/input_list.hpp>
 #include <komet/io/detail/limits.hpp>
 #include <komet/io/detail/output/defined_pairs.hpp>
 #include <komet/io/detail/prepare/depths.hpp>
@@ -132,14 +133,19 @@ void check(const SearchRun& run, Sizes sizes) {
 }  // namespace
 
 void check_memory_ahead(const SearchRun& run) {
-  // Filters may leave much less than the header says.
-  if (run.data.format != Format::npy || run.data.request.path == "-" ||
-      run.data.request.reading.filters != Filters())
-    return;
-  const Matrix array = open_npy(run.data.request.path, false).matrix;
-  const Sizes sizes = run.data.request.reading.transpose ? Sizes{array.columns, array.rows}
-                                                         : Sizes{array.rows, array.columns};
-  check_dimensions(array.name, sizes.vectors, sizes.samples);
+  const InputOptions& reading = run.data.request.reading;
+  // Filters may leave much less than the headers say.
+  if (run.data.format != Format::npy || reading.filters != Filters()) return;
+  Sizes sizes{0, 0};
+  for (const std::filesystem::path& file : inputs_of(run.data.request.path, reading)) {
+    if (file == "-" || (reading.format ? *reading.format : format_of(file)) != Format::npy) return;
+    const Matrix array = open_npy(file, false).matrix;
+    const Sizes own = reading.transpose ? Sizes{array.columns, array.rows} : Sizes{array.rows, array.columns};
+    check_dimensions(array.name, own.vectors, own.samples);
+    // Opening them refuses that.
+    if (sizes.vectors > 0 && own.samples != sizes.samples) return;
+    sizes = {sizes.vectors + own.vectors, own.samples};
+  }
   check(run, sizes);
 }
 

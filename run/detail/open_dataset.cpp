@@ -4,6 +4,7 @@
 #include <komet/core/detail/kokkos_scope.hpp>
 #include <komet/core/error.hpp>
 #include <komet/core/stopwatch.hpp>
+#include <komet/io/detail/join/input_list.hpp>
 #include <komet/io/detail/opening.hpp>
 #include <komet/run/detail/files.hpp>
 #include <komet/run/detail/open_dataset.hpp>
@@ -30,7 +31,8 @@ Format checked_format(const DataRequest& request) {
     throw UsageError(std::string(info_of(request.metric).title) +
                      " counts calls exactly; leave out double precision");
   }
-  check_ranks_can_share(request.path, request.ranks);
+  for (const std::filesystem::path& file : inputs_of(request.path, request.reading))
+    check_ranks_can_share(file, request.ranks);
   return request.reading.format ? *request.reading.format : format_of(request.path);
 }
 

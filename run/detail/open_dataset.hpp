@@ -29,7 +29,9 @@ struct OpenDataset {
   }
 
   [[nodiscard]] const MetricInfo& metric() const { return info_of(request.metric); }
-  /// The input, its companions and the filters' lists.
+  /// For messages.
+  [[nodiscard]] std::string name() const { return input_name(request.path, request.reading); }
+  /// The inputs, their companions and the filters' lists.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
   /// Whether counts were scaled for their depth before they were ranked.
   [[nodiscard]] bool is_scaled() const;

@@ -38,7 +38,7 @@ void number_as_they_come(std::vector<Spot>& spots, Index chromosomes) {
 std::vector<Index> find_places(const PairFilters& filters, const OpenDataset& data) {
   const Labels& labels = data.labels;
   if (labels.chromosomes.empty()) {
-    throw UsageError(fmt::format("{} has no chromosomes or positions for {}", data.request.path.native(),
+    throw UsageError(fmt::format("{} has no chromosomes or positions for {}", data.name(),
                                  filters.window ? "--window" : "--min-distance or --inter-chr"));
   }
   Atlas atlas(labels);
@@ -53,7 +53,7 @@ std::vector<Index> find_places(const PairFilters& filters, const OpenDataset& da
     throw UsageError(fmt::format(
         "{}: every variant is unplaced, such as {} on chromosome {} at position {}, so none is known to pass "
         "{}; leave that option out, or give the variants their places",
-        data.request.path.native(), excerpt(labels.ids.front()), excerpt(labels.chromosomes.front()),
+        data.name(), excerpt(labels.ids.front()), excerpt(labels.chromosomes.front()),
         labels.positions.front(), flag_of(filters)));
   }
   return places;

@@ -129,7 +129,8 @@ void look_ahead_to_store(const SearchRun& run, const SharedStore& store, double 
       least_record_bytes(run.search.way, run.data.request.double_precision, run.rate_columns()));
   look_ahead(run, {.limit = limit,
                    .least_footprint = [&](double rows) -> Footprint { return {rows, true, rows * least}; },
-                   .row_bytes = least + 2 * run.search.way,
+                   .row_bytes = usual_record_bytes(run.search.way, run.data.request.double_precision,
+                                                   run.rate_columns()),
                    .share = share});
 }
 

@@ -53,8 +53,9 @@ CarriersOutcome compare_carriers(const CarriersRequest& request) {
     const Input<CallWord>& input = opened.input;
     const detail::SampleGroups groups =
         detail::read_groups(request.sheet, input.samples, input.families, input.source->sample_count());
-    rows = tabulate_carriers(blocs, *input.source, input.labels, groups,
-                             {request.reference, request.most_missing, request.input});
+    rows = tabulate_carriers(
+        blocs, *input.source, input.labels, groups,
+        {request.reference, request.most_missing, input_name(request.input, request.reading)});
     outcome = {std::ssize(blocs),
                count_differing(rows),
                detail::summary_of(input),

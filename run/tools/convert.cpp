@@ -14,9 +14,13 @@
 namespace komet {
 namespace {
 
+bool converts_genotypes(const ConvertRequest& request) {
+  return holds_genotypes(request.reading.format ? *request.reading.format : format_of(request.input));
+}
+
 /// A batch holds at least one vector, in double precision at the most.
 void check_batch_memory(const ConvertRequest& request, Index samples) {
-  if (holds_genotypes(*request.reading.format)) return;
+  if (converts_genotypes(request)) return;
   const Index bytes = detail::beyond_allowance(samples * Index{sizeof(double)});
   if (bytes <= request.memory / 2) return;
   detail::refuse_memory(fmt::format("vectors of {} samples", count_text(samples)), request.memory,
@@ -35,7 +39,7 @@ InputSummary write_genotypes(ConvertRequest& request, detail::OutputFiles& outpu
 
 template <class Real>
 InputSummary write_numbers(ConvertRequest& request, detail::OutputFiles& outputs) {
-  if (holds_genotypes(*request.reading.format)) {
+  if (converts_genotypes(request)) {
     throw UsageError(fmt::format("{} holds genotypes, which a .bed keeps in 2 bits a call; give -o NAME.bed",
                                  request.input.native()));
   }
@@ -56,7 +60,6 @@ InputSummary convert(const ConvertRequest& given) {
   if (extension != ".bed" && extension != ".npy") {
     throw UsageError("give -o NAME.bed for genotypes, or -o NAME.npy for numbers");
   }
-  if (!request.reading.format) request.reading.format = format_of(request.input);
   if (request.memory < 1) throw UsageError(fmt::format("--memory {}: give 1 byte or more", request.memory));
   // The other half is for the batches that pass through the filters and the writer.
   request.reading.memory = request.memory / 2;

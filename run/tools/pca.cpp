@@ -8,6 +8,7 @@
 #include <komet/analysis/detail/pca/outputs.hpp>
 #include <komet/core/detail/resources.hpp>
 #include <komet/core/error.hpp>
+#include <komet/io/detail/join/input_list.hpp>
 #include <komet/io/detail/notes.hpp>
 #include <komet/io/detail/opening.hpp>
 #include <komet/io/detail/prepare/places.hpp>
@@ -46,7 +47,7 @@ PcaSettings choose_variants(const PcaRequest& request, Input<CallWord>& input) {
       choice.founders.push_back(detail::is_founder(pedigree));
     const Index others = std::ranges::count(choice.founders, false);
     if (others == std::ssize(choice.founders)) {
-      throw Error(request.input.native() +
+      throw Error(input_name(request.input, request.reading) +
                   ": every sample has a parent, and allele frequencies are the "
                   "founders'; give --nonfounders");
     }
@@ -98,7 +99,8 @@ void check_request(const PcaRequest& request, const Communicator& world) {
   if (request.components == 1 && !request.sheet.path.empty()) {
     throw UsageError("--groups colours the plot, which needs --components 2 or more");
   }
-  detail::check_ranks_can_share(request.input, world);
+  for (const std::filesystem::path& file : detail::inputs_of(request.input, request.reading))
+    detail::check_ranks_can_share(file, world);
 }
 
 PcaOutcome find_and_write(PcaRequest request, const Communicator& world, const Observer& observer) {

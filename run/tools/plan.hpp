@@ -4,6 +4,9 @@
 
 #include <komet/metrics/forecast.hpp>
 #include <komet/metrics/metrics.hpp>
+#include <komet/run/dataset.hpp>
+#include <komet/run/observer.hpp>
+#include <komet/run/search.hpp>
 
 namespace komet {
 
@@ -31,7 +34,19 @@ struct Plan {
   Forecast best;  ///< On the quickest of all grids.
 };
 
+/// The plan of a search, with what its input showed.
+struct SearchPlan {
+  PlanRequest request;  ///< With the job and the rate filled in.
+  Plan plan;
+  std::optional<Estimate> trial{};  ///< Its `bytes` are those of a store.
+  double text_bytes = 0;            ///< Of the trial's rows as text. Only rank 0 has them.
+};
+
 /// `komet plan`. It needs no `Runtime`.
 Plan plan_job(const PlanRequest& request);
+
+/// The same for a search of a dataset, which give the metric, the way and the sizes in place of `request`. It
+/// makes the trial of `estimate` if the request has no rate, or if the search has thresholds or a `top`.
+SearchPlan plan_search(const Dataset& data, const Search& search, const PlanRequest& request = {});
 
 }  // namespace komet

@@ -6,6 +6,7 @@
 #include <komet/io/detail/store/store.hpp>
 #include <komet/io/text.hpp>
 #include <komet/run/detail/budget.hpp>
+#include <komet/run/detail/chosen_rows.hpp>
 #include <komet/run/detail/files.hpp>
 #include <komet/run/tools/view.hpp>
 
@@ -24,6 +25,12 @@ ViewOutcome view_store(const ViewRequest& request, const Observer& observer) {
         fmt::format("{} has no histogram, since its search was given no --histogram; leave the option out",
                     request.store.native()));
   }
+  const detail::ChosenRows chosen(store, request.choice);
+  if (!request.histogram.empty() && !request.choice.chromosomes.empty()) {
+    throw UsageError(
+        "the histogram is of the whole search, and cannot be cut to --chr or --region; write it in a command "
+        "of its own");
+  }
 
   detail::OutputFiles outputs({request.store});
   detail::OutputFile& results = outputs.add(request.output);
@@ -39,14 +46,17 @@ ViewOutcome view_store(const ViewRequest& request, const Observer& observer) {
                                .sort_memory = request.memory ? budget.total : budget.sort,
                                .scratch_folder = detail::scratch_folder_for(results),
                                .max_output = request.max_output});
-  writer.limit().check(writer.least_footprint(static_cast<double>(store.record_count())));
-  const bool cut_in_tie = store.read([&](std::span<const Record> records) {
+  const auto footprint_of = [&](Index rows) { return writer.least_footprint(static_cast<double>(rows)); };
+  if (!writer.limit().allows(footprint_of(store.record_count())))
+    writer.limit().check(footprint_of(chosen.count()));
+  const detail::ChosenRows::Reading reading = chosen.read([&](std::span<const Record> records) {
     watcher.heed();
     writer.add(records);
   });
   detail::finish_rows(writer, results, watcher);
   ranking_file.commit();
-  return {manifest.way, store.compared(), store.undefined(), store.record_count(), cut_in_tie};
+  return {manifest.way,       store.compared(),     store.undefined(), reading.rows,
+          reading.cut_in_tie, store.record_count(), reading.warning};
 }
 
 }  // namespace komet

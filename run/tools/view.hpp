@@ -2,8 +2,10 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 
 #include <komet/run/observer.hpp>
+#include <komet/run/store.hpp>
 
 namespace komet {
 
@@ -13,14 +15,18 @@ struct ViewRequest {
   std::filesystem::path histogram{};   ///< Empty for none.
   std::optional<Index> max_output{};
   std::optional<Index> memory{};  ///< For sorting.
+  RowChoice choice{};
 };
 
 struct ViewOutcome {
   int way = 2;
-  Index compared = 0;
+  Index compared = 0;  ///< By the whole search.
   Index undefined = 0;
   Index rows = 0;
   bool cut_in_tie = false;
+  Index stored_rows = 0;  ///< Chosen or not.
+  /// Why other rows may meet the choice than those of the store. Show it even in a quiet run.
+  std::string warning{};
 };
 
 /// `komet view`: writes a store as the text that its search would have.

@@ -8,7 +8,7 @@ add_subdirectory(variants)
 target_link_libraries(apps_tests PRIVATE Komet::apps nlohmann_json::nlohmann_json)
 target_link_libraries(apps_tests PRIVATE komet_test_shell)
 
-target_sources(apps_tests PRIVATE statistics_test.cpp store_test.cpp)
+target_sources(apps_tests PRIVATE several_inputs_test.cpp statistics_test.cpp store_test.cpp view_test.cpp)
 if(KOMET_WITH_MPI)
   target_sources(apps_tests PRIVATE ranks_test.cpp)
 endif()

@@ -31,6 +31,7 @@ TEST_F(CommandOnRanks, WritesTheSameBytes) {
   shell_.output("komet generate counts expression --vectors 70 --samples 90 -q");
   shell_.output("komet generate counts --vectors 120 --samples 90 -o deep -q");
   shell_.folder.write("few.csv", "plot,a,b,c\nx,1,2,0\ny,3,1,1\nz,2,2,4\n");
+  shell_.folder.write("more.csv", "plot,c,a,b\nv,5,1,0\nw,2,3,7\n");
   const struct {
     int ranks;
     const char* grid;
@@ -40,6 +41,7 @@ TEST_F(CommandOnRanks, WritesTheSameBytes) {
                {3, "--grid 1,3,1", "ccc example.bed --top 99"},
                {4, "--grid 2,1,2 --no-overlap", "duo expression.npy --threshold 0.5"},
                {4, "", "ps few.csv"},
+               {2, "--grid 1,2,1", "ps few.csv more.csv"},
                {3, "--memory 200K", "ccc example.bed --fdr 0.5 --permutations 2"},
                {2, "--grid 1,2,1", "ccc example.bed --fdr 0.5 --permutations 2"},
                {2, "", "ccc example.bed --way 3 --chr 1-4 --fdr 0.5 --permutations 2"},

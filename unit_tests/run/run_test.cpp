@@ -61,7 +61,11 @@ TEST_P(EveryMetric, AStoreInPhasesHoldsWhatASinkGets) {
     EXPECT_EQ(&store.metric(), &metric_);
     EXPECT_EQ(store.labels().ids, data.labels().ids);
     EXPECT_GT(store.record_count(), 0);
-    EXPECT_EQ(store.records(), records_of(data, search));
+    std::vector<Record> records = records_of(data, search);
+    EXPECT_EQ(store.records(), records);
+    const double middle = records[records.size() / 2].value;
+    std::erase_if(records, [&](const Record& record) { return record.value <= middle; });
+    EXPECT_EQ(store.records({.threshold = middle}), records);
   }
 }
 
@@ -94,10 +98,14 @@ TEST_F(WholeRun, KnowsItsFilesAfterTheProgramChangesItsFolder) {
   const std::filesystem::path home = std::filesystem::current_path();
   const std::filesystem::path list = shell_.folder.write("some.txt", "v1\nv2\nv3\n");
   std::filesystem::current_path(shell_.folder.path());
-  const Dataset data = open_dataset({.path = "example.bed", .reading = {.filters = {.extract = "some.txt"}}});
+  shell_.output("komet convert example.bed --chr 22 -o last.bed");
+  const Dataset data =
+      open_dataset({.path = "example.bed",
+                    .reading = {.filters = {.extract = "some.txt"}, .further_inputs = {"last.bed"}}});
   std::filesystem::current_path(home);
   EXPECT_THROW(run(data, {}, {.path = list}), UsageError);
   EXPECT_THROW(run(data, {}, {.path = at("example.bed")}), UsageError);
+  EXPECT_THROW(run(data, {}, {.path = at("last.fam")}), UsageError);
   EXPECT_EQ(run(data, {}, {.path = at("out.tsv")}).summary.compared, 3);
 }
 

@@ -256,6 +256,8 @@ RunFacts describe(const Json& report) {
                .fdr_target = number<double>(fdr, "target"),
                .treatment = preparation_of(settings, input),
                .lists = lists_of(report, is_whole)};
+  if (const Json further = part(input, "further_paths"); !further.empty())
+    run.input += " and " + counted(static_cast<Index>(further.size()), "more file");
   run.scope = scope_of(run, input.at("vectors"), input.at("samples"), limits_of(part(input, "filters")));
   // A store keeps more rows than --top will give.
   if (is_whole && (store.is_null() || !run.top)) run.rows = number<Index>(report.at("counts"), "rows");

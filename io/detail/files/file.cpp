@@ -23,6 +23,8 @@ std::string_view way_out(int code) {
       return "; the disk is full, so free some space or use a folder on another disk";
     case EFBIG:
       return "; raise the limit on file size (ulimit -f) or write less";
+    case EMFILE:
+      return "; raise the limit on open files (ulimit -n), or join the inputs in batches with komet convert";
     default:
       return "";
   }

@@ -1,3 +1,4 @@
+#include <memory>
 #include <system_error>
 
 #include <fmt/format.h>
@@ -12,6 +13,7 @@ namespace komet::detail {
 namespace fs = std::filesystem;
 
 InputFiles::InputFiles(const std::vector<fs::path>& names) {
+  constexpr std::size_t most_held = 16;
   for (const fs::path& name : names) {
     const fs::path path = name == "-" ? "/dev/stdin" : name;
     std::error_code unreadable;
@@ -19,7 +21,13 @@ InputFiles::InputFiles(const std::vector<fs::path>& names) {
     if (fs::is_directory(status)) stores_.push_back(path);
     if (!fs::is_regular_file(status)) continue;
     paths_.push_back(path);
-    if (::access(path.c_str(), R_OK) == 0) held_.push_back(File::open(path));
+    if (::access(path.c_str(), R_OK) != 0) continue;
+    if (held_.size() < most_held) {
+      held_.push_back(File::open(path));
+    } else {
+      const File file = File::open_growing(path);
+      closed_.push_back({file.name(), file.status(), std::make_unique<FileVersion>(file)});
+    }
   }
 }
 
@@ -45,6 +53,15 @@ void InputFiles::check_unchanged() const {
     // One that was only moved or removed has given nothing but its own bytes.
     if (::stat(file.name().c_str(), &now) != 0) continue;
     if (now.st_dev != before.st_dev || now.st_ino != before.st_ino) throw_changed(file.name());
+  }
+  for (const auto& [name, before, version] : closed_) {
+    if (::access(name.c_str(), R_OK) != 0) continue;
+    struct stat now{};
+    // Opening waits if a pipe has taken the name.
+    if (::stat(name.c_str(), &now) != 0 || now.st_dev != before.st_dev || now.st_ino != before.st_ino ||
+        !S_ISREG(now.st_mode) || !version->still_holds(File::open_growing(name))) {
+      throw_changed(name);
+    }
   }
 }
 

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
+#include <string>
 #include <vector>
 
 #include <komet/io/detail/files/file.hpp>
+#include <komet/io/detail/files/file_version.hpp>
 #include <komet/io/detail/output/destination.hpp>
 
 namespace komet::detail {
@@ -22,8 +25,16 @@ class InputFiles {
   void check_unchanged() const;
 
  private:
+  /// One of too many to hold open.
+  struct Closed {
+    std::string name;
+    struct stat status;
+    std::unique_ptr<FileVersion> version;
+  };
+
   std::vector<std::filesystem::path> paths_;
   std::vector<File> held_;  ///< Open, so that no new file can take the number of one that is removed.
+  std::vector<Closed> closed_;
   std::vector<std::filesystem::path> stores_;
 };
 

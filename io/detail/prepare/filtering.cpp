@@ -308,7 +308,8 @@ template <VectorElement Element>
 Input<Element> apply_filters(Input<Element> input, const std::filesystem::path& path, Format format,
                              const InputOptions& options) {
   if (options.filters != Filters()) {
-    Filtering<Element>(input, path == "-" ? "standard input" : path.native(), format, options).run();
+    Filtering<Element>(input, input_name(path == "-" ? "standard input" : path, options), format, options)
+        .run();
   } else {
     if (options.with_labels) complete_labels(input.source->vector_count(), input.labels, input.notes);
     const SharedSource<Element> all = std::move(input.source);

@@ -17,14 +17,15 @@ inline bool needs_labels(const InputOptions& options) {
 }
 
 inline bool needs_sample_names(const InputOptions& options) {
-  return options.with_labels || options.filters != Filters();
+  return options.with_labels || options.filters != Filters() || !options.further_inputs.empty();
 }
 
 /// What `input` says of its vectors and samples, with another source of them.
 template <VectorElement Element, VectorElement Before>
 Input<Element> with_source(Input<Before>& input, std::unique_ptr<BlockSource<Element>> source) {
   return {std::move(source),        std::move(input.labels),   std::move(input.notes),
-          std::move(input.samples), std::move(input.families), std::move(input.pedigrees)};
+          std::move(input.samples), std::move(input.families), std::move(input.pedigrees),
+          input.record_count};
 }
 
 }  // namespace komet::detail

@@ -179,6 +179,7 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
   if (needs_labels(options)) read_record_numbers(row_labels_of(path), input);
   note_unnamed_alleles(*bed, samples, input);
   family.move_to(input);
+  input.record_count = variants;
   input.source = read_packed_calls(std::move(bed), {magic_bytes, variants, samples, recode});
   if (!listed.ignored.empty()) drop_ignored(listed.ignored, options.memory, input);
   return input;

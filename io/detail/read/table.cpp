@@ -41,6 +41,7 @@ Input<Real> read_table(const std::filesystem::path& path, const InputOptions& op
     input.labels.ids = options.transpose ? column_names(table.layout) : std::move(table.labels);
     input.labels.records = std::move(options.transpose ? table.layout.records : table.records);
   }
+  input.record_count = options.transpose ? table.layout.record_count : table.record_count;
   if (needs_sample_names(options))
     input.samples = options.transpose ? std::move(table.labels) : column_names(table.layout);
   Matrix matrix = std::move(table.cells).matrix(table.file);

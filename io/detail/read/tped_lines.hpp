@@ -38,6 +38,7 @@ class TpedLines {
   template <class Element>
   void move_labels_to(Input<Element>& input) {
     input.labels = std::move(labels_);
+    input.record_count = record_ + 1;
     family_.move_to(input);
     input.notes = std::move(notes_);
   }

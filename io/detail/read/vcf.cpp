@@ -193,13 +193,14 @@ Input<CallWord> read_vcf(const std::filesystem::path& path, const InputOptions& 
   Caller caller(*file, options, rules);
   Index variants = 0;
   for (Index number = 0; const Site* const site = file->next(); ++number) {
+    input.record_count = number + 1;
     if (!caller.call_site(*site, words)) continue;
     store->append(std::as_bytes(std::span(words)).first(packed_size(samples)));
     if (needs_labels(options)) add_label(*site, caller.alternate(), number, input.labels);
     ++variants;
   }
 
-  if (variants == 0) refuse_lack_of_variants(stream.name(), rules);
+  if (variants == 0 && options.further_inputs.empty()) refuse_lack_of_variants(stream.name(), rules);
   if (rules.calls_without_reads > 0 && !caller.has_call()) {
     throw Error(
         fmt::format("{}: every call has a depth of 0, and so is missing; if the calls come from an array or "

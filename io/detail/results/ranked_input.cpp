@@ -80,7 +80,7 @@ class Opener {
     fill_in(ranking_, Reach::samples, run);
     refuse_other_classes(request_, run);
 
-    const std::string mark = mark_of(request_.input);
+    const std::string mark = mark_of_inputs(request_.input, request_.reading);
     try {
       return open_as_run(run);
     } catch (const Error&) {
@@ -106,14 +106,14 @@ class Opener {
     Input<CallWord> input = open_with(options);
     if (!has_label(input)) {
       throw Error(fmt::format("{}: it has no {}, which is in a bloc; give the run's input, without filters",
-                              request_.input.native(), excerpt(label_)));
+                              input_name(request_.input, request_.reading), excerpt(label_)));
     }
 
     const RunRanking own = options_set_in(own_, Reach::columns);
     const RunRanking chosen = options_set_in(run, Reach::samples);
     const bool is_same = mark_of_names(input.samples) == value_of(ranking_, "samples");
     if (!is_same && ranking_.contains("samples") && !(own.empty() && chosen.empty()))
-      refuse_other_samples(request_.input, own, chosen);
+      refuse_other_samples(input_name(request_.input, request_.reading), own, chosen);
     if (!is_same && ranking_.contains("samples")) return of_other_samples(std::move(input), applied);
     return {std::move(input), "as in the run" + (applied.empty() ? "" : ", by " + command_text(applied))};
   }

@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <iterator>
 #include <span>
 #include <system_error>
 
 #include <fmt/format.h>
 
 #include <komet/io/detail/files/file.hpp>
+#include <komet/io/detail/join/input_list.hpp>
 #include <komet/io/detail/results/ranking_options.hpp>
 #include <komet/io/detail/spelling.hpp>
 #include <komet/io/detail/store/encoding.hpp>
@@ -44,7 +46,7 @@ RunRanking ranking_of(const fs::path& input, const InputOptions& options, const 
                       const std::vector<std::string>& samples) {
   RunRanking ranking = options_set_in({options, quantiles.share});
   if (ranking.empty()) return ranking;
-  if (const std::string mark = mark_of(input); !mark.empty()) ranking.emplace("input", mark);
+  if (const std::string mark = mark_of_inputs(input, options); !mark.empty()) ranking.emplace("input", mark);
   if (!samples.empty()) ranking.emplace("samples", mark_of_names(samples));
   return ranking;
 }
@@ -98,6 +100,13 @@ std::string mark_of(const fs::path& file) {
   bytes.read_at(0, std::as_writable_bytes(std::span(ends).first(length)));
   bytes.read_at(size - length, std::as_writable_bytes(std::span(ends).last(length)));
   return fmt::format("{}-{:08x}", size, checksum_of(ends));
+}
+
+std::string mark_of_inputs(const fs::path& input, const InputOptions& options) {
+  if (options.further_inputs.empty()) return mark_of(input);
+  std::vector<std::string> marks;
+  std::ranges::transform(inputs_of(input, options), std::back_inserter(marks), mark_of);
+  return std::ranges::count(marks, "") > 0 ? "" : mark_of_names(marks);
 }
 
 }  // namespace komet::detail

@@ -14,7 +14,7 @@
 namespace komet::detail {
 
 /// The options that change the classes and were not at their defaults, by name without the dashes. Beside any
-/// of them, `input` and `samples` are checksums of the run's file and of the names of the samples that it
+/// of them, `input` and `samples` are checksums of the run's files and of the names of the samples that it
 /// kept.
 using RunRanking = std::multimap<std::string, std::string>;
 
@@ -55,5 +55,8 @@ std::string mark_of_names(const std::vector<std::string>& samples);
 
 /// A file's size, and the checksum of its first and last bytes. Empty unless it is a regular file.
 std::string mark_of(const std::filesystem::path& file);
+
+/// One mark for the input and the further ones. Empty unless all are regular files.
+std::string mark_of_inputs(const std::filesystem::path& input, const InputOptions& options);
 
 }  // namespace komet::detail

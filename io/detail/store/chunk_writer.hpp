@@ -19,6 +19,10 @@ constexpr Index least_record_bytes(int way, bool double_precision, RateColumns r
   return way + 1 + (double_precision ? 8 : 4) + 4 * static_cast<Index>(rates);
 }
 
+constexpr double usual_record_bytes(int way, bool double_precision, RateColumns rates) {
+  return static_cast<double>(least_record_bytes(way, double_precision, rates)) + 2 * way;
+}
+
 /// Appends work units to a chunk file that is its alone, under a name that no other writer anywhere takes.
 class ChunkWriter {
  public:

@@ -20,6 +20,7 @@ class StoreReader {
   /// Checks every chunk. Throws an `Error` that says what is wrong if a work unit is missing or damaged.
   explicit StoreReader(std::filesystem::path folder);
 
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] const Manifest& manifest() const { return manifest_; }
   [[nodiscard]] const Histogram& histogram() const { return contents_.histogram; }
   [[nodiscard]] Index compared() const { return contents_.compared; }

@@ -93,6 +93,10 @@ class LayoutFinder {
 
   void follow_options() {
     for (const std::string& name : options_.drop_columns) {
+      if (!options_.further_inputs.empty() && columns_called(name).empty()) {
+        note_unmatched_option(notes_, "--drop-column " + excerpt(name));
+        continue;
+      }
       for (const Index column : columns_for("--drop-column", name)) is_dropped_[column] = true;
     }
     if (!options_.last_column.empty()) {
@@ -226,7 +230,7 @@ class LayoutFinder {
         layout_.value_columns.push_back(column);
         layout_.records.push_back(record);
       }
-      ++record;
+      layout_.record_count = ++record;
     }
     const bool is_shaped =
         std::ranges::count(is_dropped_, true) > std::ranges::count(is_refused_by_user_, true) + 1;

@@ -19,6 +19,7 @@ struct TableLayout {
   std::vector<std::string> names;  ///< One for each cell of a row; empty without a header.
   std::vector<Index> value_columns;
   std::vector<Index> records;    ///< Their numbers as vectors, in which counters keep their place.
+  Index record_count = 0;        ///< The value columns and the counters.
   std::vector<bool> is_vouched;  ///< For each column, whether `--as-data` names it.
   std::optional<Index>
       label_column;                ///< Unless the options or the producer say, the first that is not dropped.

@@ -59,6 +59,7 @@ void choose_measure(const std::string& file, const InputOptions& options, TableL
   }
   layout.value_columns.resize(kept);
   layout.records.resize(kept);
+  layout.record_count = kept;
   add_note(notes, "other_measures", std::ssize(measures) - kept, "column",
            fmt::format("of measures other than {} dropped; --measure takes {}",
                        excerpt(title_of(endings[*chosen])), list_text(titles)));

@@ -115,7 +115,7 @@ class TableParser {
       if (layout_.level_column) table_.levels.emplace_back(row[*layout_.level_column]);
       if (layout_.label_column) add_label(label, row);
     }
-    ++record_;
+    table_.record_count = ++record_;
   }
 
   /// mothur's later cut-offs may have fewer OTUs than its header.
@@ -198,7 +198,7 @@ class TableParser {
                       "line if it was changed on purpose",
                       rows_.name(), preamble_.sizes->rows, record_));
     }
-    sieve_.check(rows_.name());
+    if (options_.further_inputs.empty()) sieve_.check(rows_.name());
     if (table_.records.empty()) throw Error(fmt::format("{}: the table has no rows of values", rows_.name()));
   }
 

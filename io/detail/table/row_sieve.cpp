@@ -43,6 +43,9 @@ void RowSieve::check(const std::string& file) const {
 }
 
 void RowSieve::add_notes(std::vector<InputNote>& notes) const {
+  for (const auto& [name, found] : was_found_) {
+    if (!found) note_unmatched_option(notes, "--drop-row " + excerpt(name));
+  }
   add_note(notes, "dropped_rows", std::ssize(dropped_), "row", "dropped: " + list_text(dropped_));
   add_note(notes, "counter_rows", std::ssize(counters_), "counter", "dropped: " + list_text(counters_));
 }

@@ -27,6 +27,7 @@ class RowSieve {
   /// Refuses a `--drop-row` that matched nothing, since the row that was meant has been read as data.
   void check(const std::string& file) const;
 
+  /// Without `check`, they also have each `--drop-row` that matched nothing.
   void add_notes(std::vector<InputNote>& notes) const;
 
  private:

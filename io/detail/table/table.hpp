@@ -14,6 +14,7 @@ struct Table {
   std::string file;
   TableLayout layout;
   Cells cells;
+  Index record_count = 0;  ///< Its rows, with the dropped ones.
 
   // Each of these has one entry a row, or is empty if the table lacks it.
 
