@@ -1,11 +1,17 @@
 #include <algorithm>
 #include <filesystem>
+#include <memory>
 #include <numeric>
 #include <random>
+#include <span>
 #include <string>
 #include <vector>
 
 #include <fmt/format.h>
+
+#include <komet/core/memory_source.hpp>
+#include <komet/io/detail/join/joining.hpp>
+#include <komet/io/detail/prepare/described_source.hpp>
 
 #include "reading.hpp"
 #include "support/scratch_folder.hpp"
@@ -244,6 +250,23 @@ TEST_F(SeveralInputs, SumsNotesAndDropsRowsOfAnyFile) {
   options.drop_columns = {};
   options.drop_rows = {"w"};
   expect_refusal([&] { open_abundances<float>(first, options); }, {"--drop-row 'w' matches nothing"});
+}
+
+TEST_F(SeveralInputs, KeepsTheVectorsThatAReaderLeftOutAsUnfiltered) {
+  const std::vector<float> cells{1, 2, 3, 4};
+  const auto read = [&](const std::filesystem::path& path, Format /*format*/,
+                        const InputOptions& /*options*/) {
+    const auto first = [&](Index vectors) {
+      return std::make_shared<MemorySource<float>>(std::span(cells).first(2 * vectors), vectors, 2);
+    };
+    auto source = std::make_unique<detail::DescribedSource<float>>(first(1), CallTraits(), nullptr, first(2));
+    return Input<float>{
+        std::move(source), {}, {}, path.stem() == "a" ? Strings{"x", "y"} : Strings{"y", "x"}};
+  };
+  const auto input = detail::join_inputs<float>(
+      folder_.write("a.csv", ""), {.further_inputs = {folder_.write("b.csv", "")}}, format_of, read);
+  EXPECT_EQ(read_all(*input.source), std::vector<float>({1, 2, 2, 1}));
+  EXPECT_EQ(read_all(input.source->unfiltered()), std::vector<float>({1, 2, 3, 4, 2, 1, 4, 3}));
 }
 
 #ifdef KOMET_WITH_HTSLIB

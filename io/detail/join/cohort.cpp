@@ -159,7 +159,6 @@ std::vector<Index> Cohort::add(FileSamples next) {
     return {};
   }
   std::vector<Index> order = match_samples(all_, next);
-  reordered_files_ += Index{!order.empty()};
   const auto in_order = [&](std::vector<std::string>& list) {
     if (order.empty() || list.empty()) return std::move(list);
     std::vector<std::string> ordered(list.size());
@@ -204,8 +203,6 @@ void Cohort::add_pedigrees(std::vector<std::string> pedigrees, const std::string
 }
 
 FileSamples Cohort::finish(std::vector<InputNote>& notes) && {
-  add_note(notes, "reordered_files", reordered_files_, "file",
-           "with the samples in another order matched by name");
   add_note(notes, "completed_pedigrees", std::ranges::count(completed_, true), "sample",
            "with a parent, sex or phenotype that some files leave unknown given that of the others");
   return std::move(all_);

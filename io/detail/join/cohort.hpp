@@ -32,7 +32,6 @@ class Cohort {
   FileSamples all_;
   std::string pedigree_file_;    ///< The first that had any.
   std::vector<bool> completed_;  ///< For each sample, whether only some files have a part of its pedigree.
-  Index reordered_files_ = 0;
 };
 
 }  // namespace komet::detail

@@ -3,13 +3,16 @@
 #include <iterator>
 #include <memory>
 #include <numeric>
+#include <span>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include <komet/core/error.hpp>
+#include <komet/io/detail/files/file.hpp>
 #include <komet/io/detail/join/cohort.hpp>
 #include <komet/io/detail/join/joined_source.hpp>
 #include <komet/io/detail/join/joining.hpp>
@@ -18,6 +21,7 @@
 #include <komet/io/detail/limits.hpp>
 #include <komet/io/detail/notes.hpp>
 #include <komet/io/detail/read/labelling.hpp>
+#include <komet/io/detail/read/plink_text.hpp>
 
 namespace komet::detail {
 namespace {
@@ -41,18 +45,34 @@ void append_labels(Labels& all, Labels& next, Range vectors) {
 
 /// Numbers a file's records after the `earlier` ones, and gives the count of all so far.
 template <VectorElement Element>
-Index number_after(Index earlier, Input<Element>& part) {
+Index number_after(Index earlier, Input<Element>& part, const std::string& file) {
   std::vector<Index>& records = part.labels.records;
   if (records.empty()) {
     records.resize(part.source->vector_count());
     std::iota(records.begin(), records.end(), 0);
   }
+  if (!records.empty() && records.back() >= (Index{1} << 62) - earlier)
+    throw Error(file + ": its record numbers are too large to go on from; remove its file of labels");
   // Parts that were converted from one file have its numbers, which follow on already.
   if (std::ranges::count(part.notes, "renumbered_vectors", &InputNote::key) > 0 && records.front() >= earlier)
     return records.back() + 1;
   const Index count = std::max(part.record_count, records.empty() ? 0 : records.back() + 1);
   for (Index& record : records) record += earlier;
   return earlier + count;
+}
+
+/// The bytes of a .bed's .fam; otherwise none. They are mostly the same for every chromosome, and parsing
+/// them takes longer than opening the rest.
+std::string sample_list_of(const ListedInput& input) {
+  constexpr Index longest = Index{256} << 20;
+  const std::filesystem::path fam = companion_of(input.path, ".fam");
+  std::error_code unreadable;
+  if (input.format != Format::bed || !std::filesystem::is_regular_file(fam, unreadable)) return "";
+  const File file = File::open_growing(fam);
+  if (file.size() > longest) return "";
+  std::string bytes(file.size(), '\0');
+  file.read_at(0, std::as_writable_bytes(std::span(bytes)));
+  return bytes;
 }
 
 /// A table gives such a note for a `--drop-row` or `--drop-column` that another may match.
@@ -83,38 +103,49 @@ Input<Element> join_inputs(const std::filesystem::path& path, const InputOptions
 
   const std::vector<ListedInput> files = list_inputs(path, options, check);
   Input<Element> whole;
-  auto source = std::make_unique<JoinedSource<Element>>();
+  std::vector<typename JoinedSource<Element>::Part> sources;
+  sources.reserve(files.size());
+  Range vectors;
   Cohort cohort;
   NoteSums notes;
   InputOptions own = options;
+  std::string list;
+  std::vector<Index> order;
   for (const ListedInput& file : files) {
     const std::string name = file.path == "-" ? "standard input" : file.path.native();
+    const std::string earlier_list = std::exchange(list, sample_list_of(file));
+    const bool is_known = !list.empty() && list == earlier_list;
+    own.samples = is_known ? sources.back()->sample_count() : options.samples;
     own.memory = file.memory;
     Input<Element> part = read(file.path, file.format, own);
-    const std::vector<Index> order = cohort.add({name, part.source->sample_count(), std::move(part.samples),
-                                                 std::move(part.families), std::move(part.pedigrees)});
-    const Range vectors{source->vector_count(), source->vector_count() + part.source->vector_count()};
+    if (!is_known) {
+      order = cohort.add({name, part.source->sample_count(), std::move(part.samples),
+                          std::move(part.families), std::move(part.pedigrees)});
+    }
+    vectors = {vectors.end, vectors.end + part.source->vector_count()};
     if (needs_labels(options)) {
-      whole.record_count = number_after(whole.record_count, part);
+      whole.record_count = number_after(whole.record_count, part, name);
       append_labels(whole.labels, part.labels, vectors);
     }
     add_note(part.notes, "files_without_vectors", Index{vectors.size() == 0}, "file", "gave no vector");
+    add_note(part.notes, "reordered_files", Index{!order.empty()}, "file",
+             "with the samples in another order matched by name");
     notes.add(part.notes, name);
     // One file is read at a time, so each may have the same room to work in.
-    source->append(order.empty() ? std::move(part.source)
-                                 : reorder_samples(std::move(part.source), order, options.memory / 4));
+    sources.push_back(order.empty() ? std::move(part.source)
+                                    : reorder_samples(std::move(part.source), order, options.memory / 4));
   }
 
   const std::string name = input_name(path, options);
   whole.notes = notes.notes();
   settle_unmatched_drops(whole.notes, std::ssize(files), name);
-  if (source->vector_count() == 0) refuse_empty_inputs(name, options, whole.notes);
-  check_dimensions(name, source->vector_count(), source->sample_count());
+  if (vectors.end == 0) refuse_empty_inputs(name, options, whole.notes);
+  check_dimensions(name, vectors.end, sources.back()->sample_count());
   FileSamples samples = std::move(cohort).finish(whole.notes);
   whole.samples = std::move(samples.names);
   whole.families = std::move(samples.families);
   whole.pedigrees = std::move(samples.pedigrees);
-  whole.source = std::move(source);
+  whole.source = std::make_unique<JoinedSource<Element>>(std::move(sources));
   return whole;
 }
 

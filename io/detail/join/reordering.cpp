@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <concepts>
 #include <cstdint>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -35,7 +36,9 @@ void turn_squares(std::span<CallWord> vectors, Index length) {
 template <VectorElement Element>
 class ReorderedSource final : public BlockSource<Element> {
  public:
-  ReorderedSource(std::unique_ptr<BlockSource<Element>> source, std::span<const Index> order, Index memory)
+  using Shared = std::shared_ptr<const BlockSource<Element>>;
+
+  ReorderedSource(Shared source, std::span<const Index> order, Index memory)
       : source_(std::move(source)),
         length_(vector_length<Element>(std::ssize(order))),
         origins_(group * length_),
@@ -45,6 +48,8 @@ class ReorderedSource final : public BlockSource<Element> {
       const Index origin = sample < std::ssize(order) ? order[sample] : sample;
       origins_[place_of(sample)] = static_cast<std::uint32_t>(place_of(origin));
     }
+    if (const Shared whole(source_, &source_->unfiltered()); whole != source_)
+      unfiltered_ = std::make_unique<ReorderedSource>(whole, order, memory);
   }
 
   [[nodiscard]] Index vector_count() const override { return source_->vector_count(); }
@@ -65,6 +70,10 @@ class ReorderedSource final : public BlockSource<Element> {
     });
   }
 
+  [[nodiscard]] const BlockSource<Element>& unfiltered() const override {
+    return unfiltered_ ? *unfiltered_ : *this;
+  }
+
  private:
   static constexpr bool has_calls = std::same_as<Element, CallWord>;
   static constexpr Index group = has_calls ? calls_per_word : 1;
@@ -77,10 +86,11 @@ class ReorderedSource final : public BlockSource<Element> {
     std::ranges::copy(after.first(vectors.size()), vectors.begin());
   }
 
-  std::unique_ptr<BlockSource<Element>> source_;
+  Shared source_;
   Index length_;
   std::vector<std::uint32_t> origins_;  ///< For each element of a group, the one that takes its place.
   Index most_tasks_;
+  std::unique_ptr<ReorderedSource> unfiltered_;  ///< Null unless the reader has left vectors out.
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
-#include <memory>
 #include <system_error>
+#include <tuple>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -24,9 +24,8 @@ InputFiles::InputFiles(const std::vector<fs::path>& names) {
     if (::access(path.c_str(), R_OK) != 0) continue;
     if (held_.size() < most_held) {
       held_.push_back(File::open(path));
-    } else {
-      const File file = File::open_growing(path);
-      closed_.push_back({file.name(), file.status(), std::make_unique<FileVersion>(file)});
+    } else if (struct stat found{}; ::stat(path.c_str(), &found) == 0) {
+      closed_.emplace_back(path, found);
     }
   }
 }
@@ -54,14 +53,14 @@ void InputFiles::check_unchanged() const {
     if (::stat(file.name().c_str(), &now) != 0) continue;
     if (now.st_dev != before.st_dev || now.st_ino != before.st_ino) throw_changed(file.name());
   }
-  for (const auto& [name, before, version] : closed_) {
-    if (::access(name.c_str(), R_OK) != 0) continue;
+  const auto version_of = [](const struct stat& status) {
+    return std::tie(status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                    status.st_mtim.tv_nsec);
+  };
+  for (const auto& [path, before] : closed_) {
     struct stat now{};
-    // Opening waits if a pipe has taken the name.
-    if (::stat(name.c_str(), &now) != 0 || now.st_dev != before.st_dev || now.st_ino != before.st_ino ||
-        !S_ISREG(now.st_mode) || !version->still_holds(File::open_growing(name))) {
-      throw_changed(name);
-    }
+    if (::stat(path.c_str(), &now) == 0 && version_of(now) != version_of(before))
+      throw_changed(path.native());
   }
 }
 

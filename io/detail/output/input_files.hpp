@@ -1,12 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
-#include <string>
+#include <utility>
 #include <vector>
 
 #include <komet/io/detail/files/file.hpp>
-#include <komet/io/detail/files/file_version.hpp>
 #include <komet/io/detail/output/destination.hpp>
 
 namespace komet::detail {
@@ -25,16 +23,10 @@ class InputFiles {
   void check_unchanged() const;
 
  private:
-  /// One of too many to hold open.
-  struct Closed {
-    std::string name;
-    struct stat status;
-    std::unique_ptr<FileVersion> version;
-  };
-
   std::vector<std::filesystem::path> paths_;
   std::vector<File> held_;  ///< Open, so that no new file can take the number of one that is removed.
-  std::vector<Closed> closed_;
+  /// Those of many inputs that are not held open. They go by their numbers, sizes and times alone.
+  std::vector<std::pair<std::filesystem::path, struct stat>> closed_;
   std::vector<std::filesystem::path> stores_;
 };
 

@@ -164,7 +164,8 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
   Input<CallWord> input;
   const Variants listed = read_variants(bim, needs_labels(options) ? &input.labels : nullptr);
   const Index variants = listed.size;
-  Family family = read_family(fam, needs_sample_names(options));
+  Family family =
+      options.samples ? Family{.size = *options.samples} : read_family(fam, needs_sample_names(options));
   const Index samples = family.size;
   if (const Index expected = magic_bytes + variants * packed_size(samples); bed->size() != expected) {
     throw Error(

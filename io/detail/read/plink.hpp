@@ -7,6 +7,7 @@
 namespace komet::detail {
 
 /// A PLINK 1 .bed file, read in place, with the .bim and .fam that lie beside it.
+/// With `options.samples`, which only `join_inputs` gives, the .fam is known already and is not parsed.
 Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions& options);
 
 }  // namespace komet::detail

@@ -23,8 +23,8 @@ std::optional<Fields> next_fields(LineReader& lines, bool& last_lacks_ending) {
 
     // A family's ID may start with # too, and the size of the .bed need not show one sample too few.
     const bool whole = count >= 6;
-    const bool has_sex = whole && parse_number<int>(fields[4]);
-    if (count == 0 || (fields[0].starts_with('#') && (fields[0] == "#" || !has_sex))) continue;
+    const auto has_sex = [&] { return whole && parse_number<int>(fields[4]); };
+    if (count == 0 || (fields[0].starts_with('#') && (fields[0] == "#" || !has_sex()))) continue;
     if (!whole) {
       throw Error(fmt::format(
           "{}: line {} has {} of the 6 fields that PLINK writes; {}", lines.name(), lines.line_number(),
@@ -77,7 +77,8 @@ Family read_family(LineReader& fam, bool with_names) {
     if (!with_names) continue;
     family.samples.emplace_back(id);
     family.families.emplace_back(family_id);
-    family.pedigrees.push_back(fmt::format("{} {} {} {}", father, mother, sex, phenotype));
+    std::string& pedigree = family.pedigrees.emplace_back(father);
+    for (const std::string_view field : {mother, sex, phenotype}) (pedigree += ' ') += field;
   }
   if (family.size < 1 || family.size > max_samples) {
     throw Error(

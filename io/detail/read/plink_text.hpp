@@ -32,9 +32,9 @@ std::filesystem::path companion_of(const std::filesystem::path& path, std::strin
 /// A .fam or .tfam. The lists are those of `Input`.
 struct Family {
   Index size = 0;
-  std::vector<std::string> samples;
-  std::vector<std::string> families;
-  std::vector<std::string> pedigrees;
+  std::vector<std::string> samples{};
+  std::vector<std::string> families{};
+  std::vector<std::string> pedigrees{};
   bool lacks_ending = false;  ///< Its last line does.
 
   template <class Element>
