@@ -1,4 +1,5 @@
 #include <system_error>
+#include <tuple>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@ namespace komet::detail {
 namespace fs = std::filesystem;
 
 InputFiles::InputFiles(const std::vector<fs::path>& names) {
+  constexpr std::size_t most_held = 16;
   for (const fs::path& name : names) {
     const fs::path path = name == "-" ? "/dev/stdin" : name;
     std::error_code unreadable;
@@ -19,7 +21,12 @@ InputFiles::InputFiles(const std::vector<fs::path>& names) {
     if (fs::is_directory(status)) stores_.push_back(path);
     if (!fs::is_regular_file(status)) continue;
     paths_.push_back(path);
-    if (::access(path.c_str(), R_OK) == 0) held_.push_back(File::open(path));
+    if (::access(path.c_str(), R_OK) != 0) continue;
+    if (held_.size() < most_held) {
+      held_.push_back(File::open(path));
+    } else if (struct stat found{}; ::stat(path.c_str(), &found) == 0) {
+      closed_.emplace_back(path, found);
+    }
   }
 }
 
@@ -45,6 +52,15 @@ void InputFiles::check_unchanged() const {
     // One that was only moved or removed has given nothing but its own bytes.
     if (::stat(file.name().c_str(), &now) != 0) continue;
     if (now.st_dev != before.st_dev || now.st_ino != before.st_ino) throw_changed(file.name());
+  }
+  const auto version_of = [](const struct stat& status) {
+    return std::tie(status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                    status.st_mtim.tv_nsec);
+  };
+  for (const auto& [path, before] : closed_) {
+    struct stat now{};
+    if (::stat(path.c_str(), &now) == 0 && version_of(now) != version_of(before))
+      throw_changed(path.native());
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <utility>
 #include <vector>
 
 #include <komet/io/detail/files/file.hpp>
@@ -24,6 +25,8 @@ class InputFiles {
  private:
   std::vector<std::filesystem::path> paths_;
   std::vector<File> held_;  ///< Open, so that no new file can take the number of one that is removed.
+  /// Those of many inputs that are not held open. They go by their numbers, sizes and times alone.
+  std::vector<std::pair<std::filesystem::path, struct stat>> closed_;
   std::vector<std::filesystem::path> stores_;
 };
 

@@ -164,7 +164,8 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
   Input<CallWord> input;
   const Variants listed = read_variants(bim, needs_labels(options) ? &input.labels : nullptr);
   const Index variants = listed.size;
-  Family family = read_family(fam, needs_sample_names(options));
+  Family family =
+      options.samples ? Family{.size = *options.samples} : read_family(fam, needs_sample_names(options));
   const Index samples = family.size;
   if (const Index expected = magic_bytes + variants * packed_size(samples); bed->size() != expected) {
     throw Error(
@@ -179,6 +180,7 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
   if (needs_labels(options)) read_record_numbers(row_labels_of(path), input);
   note_unnamed_alleles(*bed, samples, input);
   family.move_to(input);
+  input.record_count = variants;
   input.source = read_packed_calls(std::move(bed), {magic_bytes, variants, samples, recode});
   if (!listed.ignored.empty()) drop_ignored(listed.ignored, options.memory, input);
   return input;
