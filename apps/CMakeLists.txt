@@ -24,6 +24,7 @@ komet_add_library(apps
   similarity/options.cpp)
 target_link_libraries(komet_apps PUBLIC Komet::run komet_program)
 target_compile_definitions(komet_apps PRIVATE KOMET_VERSION="${PROJECT_VERSION}"
+                                              KOMET_HDF5_VERSION="$<$<BOOL:${KOMET_WITH_HDF5}>:${hdf5_VERSION}>"
                                               KOMET_HTSLIB_VERSION="$<$<BOOL:${KOMET_WITH_HTSLIB}>:${htslib_VERSION}>")
 if(KOMET_WITH_EIGENSOLVER)
   target_sources(komet_apps PRIVATE eigen/eig.cpp eigen/pca.cpp)

@@ -55,6 +55,8 @@ std::string facts_of(const Machine& machine) {
   }
   line("Kokkos", has_card ? gpu.kokkos_version : this_build().kokkos_version);
   line("htslib", sizeof KOMET_HTSLIB_VERSION > 1 ? KOMET_HTSLIB_VERSION : "none: VCF and BCF cannot be read");
+  line("HDF5",
+       sizeof KOMET_HDF5_VERSION > 1 ? KOMET_HDF5_VERSION : "none: .h5, .biom and .h5ad cannot be read");
   const std::string mpi = mpi_version();
   line("MPI", mpi.empty() ? "none: a run is one process" : mpi);
   line("threads", std::to_string(machine.threads));

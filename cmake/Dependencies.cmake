@@ -27,6 +27,11 @@ komet_find(Libcsv libcsv-dev)
 pkg_check_modules(utf8proc QUIET IMPORTED_TARGET libutf8proc)
 komet_expect(utf8proc_FOUND utf8proc libutf8proc-dev)
 
+if(KOMET_WITH_HDF5)
+  include(${CMAKE_CURRENT_LIST_DIR}/Hdf5.cmake)
+  komet_expect(hdf5_FOUND "HDF5 (or leave .h5, .biom and .h5ad out, with -DKOMET_WITH_HDF5=OFF)" libhdf5-dev)
+endif()
+
 if(KOMET_WITH_HTSLIB)
   pkg_check_modules(htslib QUIET IMPORTED_TARGET htslib)
   komet_expect(htslib_FOUND "htslib (or leave VCF and BCF out, with -DKOMET_WITH_HTSLIB=OFF)" libhts-dev)

@@ -29,6 +29,10 @@ foreach(prefix IN LISTS KOMET_CARRIED_PREFIXES)
   # The programs hold their code too.
   install(DIRECTORY ${prefix}/licenses DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/komet OPTIONAL COMPONENT programs)
 endforeach()
+if(KOMET_HDF5_ARCHIVE)
+  install(FILES /usr/share/doc/libhdf5-dev/copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/komet/licenses/hdf5
+          OPTIONAL COMPONENT programs)
+endif()
 
 # The package looks for the other libraries where this build found them, after the places that its user names.
 set(library_hints "")

@@ -2,6 +2,9 @@
 
 # What the library is linked with and does not carry, as Debian names it.
 set(debian_needs libfmt-dev zlib1g-dev libcsv-dev libutf8proc-dev)
+if(KOMET_WITH_HDF5)
+  list(APPEND debian_needs libhdf5-dev)
+endif()
 if(KOMET_WITH_HTSLIB)
   list(APPEND debian_needs libhts-dev)
 endif()

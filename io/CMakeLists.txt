@@ -48,12 +48,15 @@ komet_add_library(io
   detail/prepare/sieve.cpp
   detail/read/comet_input.cpp
   detail/read/label_file.cpp
+  detail/read/matrix_market_lines.cpp
   detail/read/matrix_source.cpp
+  detail/read/mtx.cpp
   detail/read/npy.cpp
   detail/read/packed_calls.cpp
   detail/read/plink.cpp
   detail/read/plink_text.cpp
   detail/read/sparse_entries.cpp
+  detail/read/sparse_labels.cpp
   detail/read/sparse_source.cpp
   detail/read/table.cpp
   detail/read/table_cell.cpp
@@ -101,6 +104,13 @@ target_link_libraries(komet_io PUBLIC Komet::core
   PRIVATE fmt::fmt libcsv::libcsv PkgConfig::utf8proc ZLIB::ZLIB $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 target_compile_definitions(komet_io PRIVATE ZLIB_CONST)
+
+if(KOMET_WITH_HDF5)
+  target_sources(komet_io PRIVATE detail/read/hdf5_file.cpp detail/read/hdf5_lzf.cpp detail/read/hdf5_tables.cpp)
+  target_link_libraries(komet_io PRIVATE $<BUILD_INTERFACE:komet_hdf5> $<INSTALL_INTERFACE:PkgConfig::hdf5>)
+else()
+  target_sources(komet_io PRIVATE detail/read/hdf5_unavailable.cpp)
+endif()
 
 if(KOMET_WITH_HTSLIB)
   target_sources(komet_io PRIVATE detail/read/bcf_records.cpp detail/read/hts_stream.cpp detail/read/vcf.cpp

@@ -7,6 +7,7 @@
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/file.hpp>
+#include <komet/io/detail/read/mtx.hpp>
 #include <komet/io/detail/read/plink_text.hpp>
 #include <komet/io/detail/text.hpp>
 #include <komet/io/input.hpp>
@@ -25,7 +26,8 @@ std::string_view way_to_read(const std::filesystem::path& path, std::string_view
     return "convert it to a .bed with PLINK's --make-bed";
   }
   if (extension == "xlsx" || extension == "xls" || extension == "ods") return "save the sheet as .csv";
-  return "give --format bed, vcf, bcf, tped, csv, tsv, npy or comet";
+  if (std::filesystem::is_directory(path, absent)) return "name a file, or a 10x folder that has one .mtx";
+  return "give --format bed, vcf, bcf, tped, csv, tsv, npy, mtx, h5, biom, h5ad or comet";
 }
 
 /// The genome browsers' BED is text, and has nothing in common with PLINK's but the extension.
@@ -47,14 +49,20 @@ bool is_text_bed(const std::filesystem::path& path, bool is_gzipped) {
 }  // namespace
 
 std::optional<Format> parse_format(std::string_view name) {
-  constexpr std::array<std::pair<std::string_view, Format>, 8> formats{{{"bed", Format::bed},
-                                                                        {"vcf", Format::vcf},
-                                                                        {"bcf", Format::bcf},
-                                                                        {"csv", Format::csv},
-                                                                        {"tsv", Format::tsv},
-                                                                        {"npy", Format::npy},
-                                                                        {"tped", Format::tped},
-                                                                        {"comet", Format::comet}}};
+  constexpr auto formats = std::to_array<std::pair<std::string_view, Format>>({
+      {"bed", Format::bed},
+      {"vcf", Format::vcf},
+      {"bcf", Format::bcf},
+      {"csv", Format::csv},
+      {"tsv", Format::tsv},
+      {"npy", Format::npy},
+      {"tped", Format::tped},
+      {"comet", Format::comet},
+      {"mtx", Format::mtx},
+      {"h5", Format::h5},
+      {"biom", Format::biom},
+      {"h5ad", Format::h5ad},
+  });
   for (const auto& [known, format] : formats) {
     if (name == known) return format;
   }
@@ -62,6 +70,9 @@ std::optional<Format> parse_format(std::string_view name) {
 }
 
 Format format_of(const std::filesystem::path& path) {
+  std::error_code absent;
+  if (std::filesystem::is_directory(path, absent) && !detail::find_mtx_files(path).matrix.empty())
+    return Format::mtx;
   std::filesystem::path name = to_lower(path.filename().native());
   const bool is_gzipped = name.extension() == ".gz" || name.extension() == ".bgz";
   if (is_gzipped) name = name.stem();

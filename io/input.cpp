@@ -14,8 +14,10 @@
 #include <komet/io/detail/prepare/quantiles.hpp>
 #include <komet/io/detail/read/cell_rule.hpp>
 #include <komet/io/detail/read/comet_input.hpp>
+#include <komet/io/detail/read/hdf5_tables.hpp>
 #include <komet/io/detail/read/label_file.hpp>
 #include <komet/io/detail/read/labelling.hpp>
+#include <komet/io/detail/read/mtx.hpp>
 #include <komet/io/detail/read/npy.hpp>
 #include <komet/io/detail/read/plink.hpp>
 #include <komet/io/detail/read/plink_text.hpp>
@@ -46,6 +48,9 @@ Format checked_format(const fs::path& path, const InputOptions& options, Meaning
             "--exclude");
   refuse_if(!is_table && !(options.label_column.empty() && options.rank.empty() && options.measure.empty()),
             "--label-column, --rank and --measure are for tables; give them to komet convert with the table");
+  refuse_if(!options.layer.empty() && format != Format::h5ad, "--layer is for a .h5ad; leave it out");
+  refuse_if(!options.feature_type.empty() && format != Format::mtx && format != Format::h5,
+            "--feature-type is for 10x's folders and .h5 files; leave it out");
   refuse_if(options.decimal_comma && options.decimal_point,
             "give --decimal-comma or --decimal-point, not both");
   refuse_if((options.vectors || options.samples) && format != Format::comet,
@@ -64,6 +69,9 @@ Input<Real> read_values(const fs::path& path, Format format, const InputOptions&
                     path.native(), rule.meaning == Meaning::rank ? "DUO" : "PS"));
   }
   if (format == Format::npy) return detail::read_npy<Real>(path, options, rule);
+  if (format == Format::mtx) return detail::read_mtx<Real>(path, options, rule);
+  if (format == Format::h5 || format == Format::biom || format == Format::h5ad)
+    return detail::read_hdf5<Real>(path, format, options, rule);
   if (format == Format::tped) return detail::read_tped_values<Real>(path, options, rule);
   if (format == Format::comet) return detail::read_comet_values<Real>(path, options, rule);
   return detail::read_table<Real>(path, options, rule);
@@ -152,6 +160,10 @@ std::vector<fs::path> detail::files_read(const fs::path& path, const InputOption
   std::vector<fs::path> files{path == "-" ? "/dev/stdin" : path};
   if (format == Format::bed) {
     files.insert(files.end(), {companion_of(path, ".bim"), companion_of(path, ".fam"), row_labels_of(path)});
+  }
+  if (format == Format::mtx && path != "-") {
+    const auto [matrix, features, barcodes] = find_mtx_files(path);
+    files = {matrix, features, barcodes, row_labels_of(matrix), column_labels_of(matrix)};
   }
   if (format == Format::tped) files.push_back(companion_of(path, ".tfam"));
   if (format == Format::npy) files.insert(files.end(), {row_labels_of(path), column_labels_of(path)});

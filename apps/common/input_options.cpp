@@ -78,7 +78,7 @@ void add_filters(const Section& add, Kinds kinds, Filters& filters) {
 }
 
 void add_reading(const Section& add, Kinds kinds, InputOptions& reading) {
-  constexpr std::string_view formats = "bed, vcf, bcf, tped, csv, tsv, npy or comet";
+  constexpr std::string_view formats = "bed, vcf, bcf, tped, csv, tsv, npy, mtx, h5, biom, h5ad or comet";
   add.value("--format", "NAME", fmt::format("{}. Default: by the extension", formats),
             [&, formats](Text text) {
               reading.format = parse_format(text);
@@ -115,6 +115,10 @@ void add_reading(const Section& add, Kinds kinds, InputOptions& reading) {
             [&](Text text) { reading.rank = text; });
   add.value("--measure", "NAME", "Where a sample has several columns, read this one",
             [&](Text text) { reading.measure = text; });
+  add.value("--layer", "NAME", "Of a .h5ad, read this layer, or raw. Default: X",
+            [&](Text text) { reading.layer = text; });
+  add.value("--feature-type", "NAME", "Of a 10x table, read these rows. Default: Gene Expression",
+            [&](Text text) { reading.feature_type = text; });
   add.value("--list-column", "NAME", "Where a list has its names: a column's name or number",
             [&](Text text) { reading.list_column = text; });
   add.value("--vectors", "N", "In CoMet's binary input",

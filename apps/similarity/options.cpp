@@ -174,7 +174,7 @@ void add_search_command(Program& program, const MetricInfo& metric) {
       action, [command] { return kernel_needs(Place::card_if_any, command->search.kernel); });
   const std::string inputs = metric.vectors == VectorKind::genotypes
                                  ? "A PLINK .bed, a VCF or BCF, or a table of 0, 1 and 2"
-                                 : "A .csv, .tsv or .npy table";
+                                 : "A table: .csv, .tsv, .npy, .mtx, .biom, .h5ad, or 10x's";
   add.section("Input").path("INPUT", "", inputs + "; - is standard input", command->data.path);
   add_result_options(add.section("Results"), *command);
   if (metric.has_shuffles()) add_fdr_options(add.section("Findings, against shuffled data"), *command);

@@ -116,6 +116,8 @@ Json input_json(const SearchRun& run) {
           {"as_data", reading.as_data},
           {"rank", reading.rank},
           {"measure", reading.measure},
+          {"layer", reading.layer},
+          {"feature_type", reading.feature_type},
           {"list_column", reading.list_column},
           {"proportions", reading.proportions},
           {"filters", filters_json(run)}};

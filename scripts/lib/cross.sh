@@ -34,6 +34,6 @@ prepare_cross_build() {
   local sysroot
   sysroot=$(cached power9-sysroot unpack_sysroot libc6-dev libstdc++6 libgomp1 libatomic1 libfmt-dev libcli11-dev \
     nlohmann-json3-dev zlib1g-dev libcsv-dev libhts-dev libopenblas-openmp-dev libmpich12 libhwloc-dev libucx-dev \
-    libutf8proc-dev libgmock-dev libbenchmark-dev)
+    libutf8proc-dev libhdf5-dev libgmock-dev libbenchmark-dev)
   options+=("-DCMAKE_SYSROOT=$sysroot" "-DCMAKE_TOOLCHAIN_FILE=$root/cmake/Power9Cross.cmake")
 }

@@ -9,6 +9,7 @@
 #include <komet/io/detail/read/sparse_source.hpp>
 
 #include "reading.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace komet::test {
 namespace {
@@ -104,6 +105,41 @@ TEST(SparseMatrix, RefusalsNameThePlace) {
   refused({3, {0, 1, 2}, {0, 2}, {1, -2}}, "row 1, column 2 (counted from 0): -2 is negative");
   refused({3, {0, 1, 2}, {0, 2}, {1, 1e-40}}, "vector 2 (counted from 0) are too small");
   refused({0, {0, 0}}, "nothing to compare");
+}
+
+TEST(MarketTable, GivesEachFormsCells) {
+  const ScratchFolder folder;
+  const auto cells = [&](const std::string& text, bool transpose = false) {
+    folder.write("x.mtx", "%%MatrixMarket matrix " + text);
+    return read_all(*open_abundances<float>(folder / "x.mtx", {.transpose = transpose}).source);
+  };
+  using testing::ElementsAre;
+  const std::string general = "coordinate real general\n% a remark\n2 3 3\n2 3 1.5\n1 2 4\n2 3 1\n";
+  EXPECT_THAT(cells(general), ElementsAre(0, 4, 0, 0, 0, 2.5));
+  EXPECT_THAT(cells(general, true), ElementsAre(0, 0, 4, 0, 0, 2.5));
+  EXPECT_THAT(cells("coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n"), ElementsAre(0, 1, 1, 1));
+  EXPECT_THAT(cells("array integer general\n2 2\n1\n2\n0\n4\n"), ElementsAre(1, 0, 2, 4));
+  EXPECT_THAT(cells("array real symmetric\n2 2\n1\n2\n3\n"), ElementsAre(1, 2, 2, 3));
+}
+
+TEST(MarketTable, RefusesFalseClaims) {
+  const ScratchFolder folder;
+  const auto refused = [&](const std::string& text, const std::string& part) {
+    folder.write("matrix.mtx", "%%MatrixMarket matrix " + text);
+    expect_refusal([&] { open_abundances<float>(folder.path()); }, {part});
+  };
+  refused("coordinate real general\n2000000000 2000000000 1\n1 1 1\n", "2000000000 rows for only 1 entries");
+  refused("coordinate real general\n2000000000 9 999999999999\n2000000000 1 1\n", "ends before all");
+  refused("array real general\n2000000000 2000000000\n1\n", "ends before all");
+  refused("coordinate real general\n9999999999 2 1\n1 1 1\n", "more than the limit");
+  refused("coordinate real general\n2 3 1\n3 1 1\n", "line 3: 3 is beyond the matrix's rows");
+  refused("coordinate real general\n2 3 1\n1 1 1\n1 2 1\n", "more entries");
+  refused("coordinate real general\n2 3 1\n1 1 1", "cut short");
+  refused("coordinate real symmetric\n2 3 1\n1 3 1\n", "square");
+  refused("coordinate complex general\n2 3 1\n1 3 1 1\n", "complex");
+  folder.write("barcodes.tsv", "a\nb\n");
+  refused("coordinate real general\n2 3 1\n1 1 1\n",
+          "it has 2 lines, but the matrix beside it claims 3 columns");
 }
 
 }  // namespace

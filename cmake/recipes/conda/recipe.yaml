@@ -76,6 +76,7 @@ requirements:
   host:
     - cli11
     - fmt >=9
+    - hdf5 * nompi_*
     - libhwy >=1.2
     - libutf8proc
     - mpich

@@ -63,13 +63,11 @@ class MatrixSource final : public BlockSource<Real> {
  public:
   MatrixSource(Matrix matrix, bool transpose, const CellRule& rule)
       : matrix_(std::move(matrix)),
-        rule_(rule),
+        rule_(rule_for<Real>(matrix_.type, rule)),
         vectors_(transpose ? matrix_.columns : matrix_.rows),
         samples_(transpose ? matrix_.rows : matrix_.columns),
         turned_(transpose != matrix_.column_major) {
     check_dimensions(matrix_.name, vectors_, samples_);
-    // Floats stay as they are, and whole numbers cannot underflow.
-    if (!matrix_.type.floating || matrix_.type.size <= Index{sizeof(Real)}) rule_.least = 0;
     if (rule_.least > 0) hides_underflow_ = std::vector<std::atomic<bool>>(vectors_);
     if (turned_) copy_ = std::make_unique<TurnedCopy>(matrix_, vectors_, samples_);
   }

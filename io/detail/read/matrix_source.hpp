@@ -41,6 +41,13 @@ constexpr CellType cell_type_of() {
           }};
 }
 
+/// Floats stay as they are, and whole numbers cannot underflow.
+template <class Real>
+CellRule rule_for(const CellType& type, CellRule rule) {
+  if (!type.floating || type.size <= Index{sizeof(Real)}) rule.least = 0;
+  return rule;
+}
+
 /// A dense matrix of numbers that lies at `offset` in some bytes.
 struct Matrix {
   std::string name;  ///< For messages.

@@ -266,12 +266,9 @@ std::unique_ptr<BlockSource<Real>> read_sparse(SparseMatrix matrix, bool transpo
   const SparseFrame frame{
       own.name,         own.rows,           own.columns,          transpose,
       own.spare_memory, own.scratch_folder, std::move(kept_rows), type.floating && type.size == 4};
-  // As in a dense matrix: floats stay as they are, and whole numbers cannot underflow.
-  CellRule own_rule = rule;
-  if (!type.floating || type.size <= Index{sizeof(Real)}) own_rule.least = 0;
   CompressedLines lines(own, frame);
   const EntrySupply supply = std::bind_front(&CompressedLines::next, &lines);
-  return read_entries<Real>(frame, supply, transpose == own.by_columns, own_rule);
+  return read_entries<Real>(frame, supply, transpose == own.by_columns, rule_for<Real>(type, rule));
 }
 
 template std::unique_ptr<BlockSource<float>> read_entries(SparseFrame, const EntrySupply&, bool,

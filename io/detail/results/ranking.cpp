@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <komet/io/detail/files/file.hpp>
+#include <komet/io/detail/read/mtx.hpp>
 #include <komet/io/detail/results/ranking_options.hpp>
 #include <komet/io/detail/spelling.hpp>
 #include <komet/io/detail/store/encoding.hpp>
@@ -88,8 +89,9 @@ std::string mark_of_names(const std::vector<std::string>& samples) {
   return fmt::format("{}-{:08x}", samples.size(), checksum_of(bytes));
 }
 
-std::string mark_of(const fs::path& file) {
+std::string mark_of(const fs::path& input) {
   std::error_code unreadable;
+  const fs::path file = fs::is_directory(input, unreadable) ? find_mtx_files(input).matrix : input;
   if (file == "-" || !fs::is_regular_file(file, unreadable)) return "";
   const File bytes = File::open(file);
   const Index size = bytes.size();

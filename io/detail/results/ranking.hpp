@@ -54,6 +54,6 @@ RankedInput open_as_ranked(const RankingRequest& request, const RunRanking& rank
 std::string mark_of_names(const std::vector<std::string>& samples);
 
 /// A file's size, and the checksum of its first and last bytes. Empty unless it is a regular file.
-std::string mark_of(const std::filesystem::path& file);
+std::string mark_of(const std::filesystem::path& input);
 
 }  // namespace komet::detail

@@ -41,6 +41,8 @@ void for_each_option(RankingOptions& options, const Visit& visit) {
   visit("as-data", Reach::columns, reading.as_data);
   visit("rank", Reach::columns, reading.rank);
   visit("measure", Reach::columns, reading.measure);
+  visit("layer", Reach::columns, reading.layer);
+  visit("feature-type", Reach::columns, reading.feature_type);
   visit("list-column", Reach::samples, reading.list_column);
   visit("keep", Reach::samples, filters.keep);
   visit("remove", Reach::samples, filters.remove);

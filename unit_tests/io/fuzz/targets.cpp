@@ -104,6 +104,13 @@ bool read_array(std::string_view bytes, const ScratchFolder& folder) {
   return read_case(bytes, folder, {"in.npy.rows", "in.npy.columns", "in.npy"});
 }
 
+/// With labels to fall back on, a size line cannot ask for a large table.
+bool read_tenx(std::string_view bytes, const ScratchFolder& folder) {
+  folder.write("matrix.mtx.rows", "id\na\nb\nc\n");
+  folder.write("matrix.mtx.columns", "id\nx\ny\nz\n");
+  return read_case(bytes, folder, {"features.tsv", "barcodes.tsv", "matrix.mtx"});
+}
+
 std::string array_of(const std::string& type, const std::string& order, const std::string& cells) {
   const std::string header = "{'descr': '" + type + "', 'fortran_order': " + order + ", 'shape': (2, 3), }\n";
   return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + cells;
@@ -134,6 +141,11 @@ std::vector<FuzzTarget> fuzz_targets() {
         "\1\x90\x08|Survey;;\nid;a;b;c\nx;4,5;NA;-2\n\ny;1;3;\n;;;\n"s,
         "\0\0\x12x|a b c\nx 0 1 2\ny 2 NA 0\n"s, "\2\0\0|,plot,a,b\n0,101,4,1e-3\n1,102,+1,3\n"s}},
       variants,
+      {"sparse",
+       read_tenx,
+       {"\2\1\0|a\tA\tGene Expression\nb\tB\tPeaks\nc\tC\tGene Expression\n|x\ny\n|"
+        "%%MatrixMarket matrix coordinate real general\n%\n3 2 4\n3 1 2.5\n1 2 300\n2 2 1\n3 1 1e-3\n"s,
+        "\0\0\0|||%%MatrixMarket matrix array integer symmetric\n3 3\n1\n0\n2\n2\n1\n0\n"s}},
       {"arrays",
        read_array,
        {"\0\0\0|||"s + array_of("|u1", "False", "\0\1\2\2\1\0"s),

@@ -15,6 +15,7 @@ class Komet(CMakePackage, CudaPackage):  # type: ignore[misc]
 
     variant("openmp", default=True, description="Run on all cores, through OpenMP")
     variant("mpi", default=True, description="Run on several ranks")
+    variant("hdf5", default=True, description="Read .h5, .biom and .h5ad")
     variant("htslib", default=True, description="Read VCF and BCF")
     variant("eigensolver", default=True, description="Build the eigensolver, komet eig and komet pca")
     variant("lattice", default=True, description="Build the Wilson-Dirac solver and komet-lattice")
@@ -29,6 +30,7 @@ class Komet(CMakePackage, CudaPackage):  # type: ignore[misc]
     depends_on("nlohmann-json@3.11:")
     depends_on("utf8proc+shared")
     depends_on("zlib-api")
+    depends_on("hdf5@1.10.5:~mpi", when="+hdf5")
     depends_on("htslib", when="+htslib")
     depends_on("mpi", when="+mpi")
 
@@ -74,7 +76,7 @@ class Komet(CMakePackage, CudaPackage):  # type: ignore[misc]
             self.define("Kokkos_ROOT", self.spec["kokkos"].prefix),
             self.define("KokkosKernels_ROOT", self.spec["kokkos-kernels"].prefix),
         ]
-        for name in ("mpi", "htslib", "eigensolver", "lattice"):
+        for name in ("mpi", "hdf5", "htslib", "eigensolver", "lattice"):
             arguments.append(self.define_from_variant(f"KOMET_WITH_{name.upper()}", name))
         if self.spec.satisfies("+cuda"):
             arguments.append(self.define("CUDAToolkit_ROOT", self.spec["cuda"].prefix))
