@@ -89,7 +89,9 @@ def write_tenx_folder(folder, cells, version=3, prefix="", types=None):
     write_mtx(folder / f"{prefix}matrix.mtx{ending}", sparse.csc_array(cells))
     write_lines(folder / f"{prefix}barcodes.tsv{ending}", COLUMNS)
     if version == 3:
-        lines = [f"{row}\tsymbol\t{kind}" for row, kind in zip(ROWS, types or ["Peaks"] * len(ROWS), strict=True)]
+        lines = [
+            f"{row}\tsymbol\t{kind}" for row, kind in zip(ROWS, types or ["Peaks"] * len(ROWS), strict=True)
+        ]
         write_lines(folder / f"{prefix}features.tsv.gz", lines)
     else:
         write_lines(folder / f"{prefix}genes.tsv", [f"{row}\tsymbol" for row in ROWS])
@@ -146,7 +148,9 @@ def test_every_metric_gives_the_rows_of_a_tsv(tmp_path, expect_as_tsv, name):
 @pytest.mark.parametrize("symmetry", ["general", "symmetric", "skew-symmetric"])
 def test_matrix_market_forms(tmp_path, expect_as_tsv, form, symmetry):
     square = amounts()[:, : len(ROWS)]
-    cells = {"general": amounts(), "symmetric": square + square.T, "skew-symmetric": square - square.T}[symmetry]
+    cells = {"general": amounts(), "symmetric": square + square.T, "skew-symmetric": square - square.T}[
+        symmetry
+    ]
     path = write_mtx(tmp_path / "x.mtx", form(cells), symmetry=symmetry)
     jobs = [("duo", "--transpose")] if symmetry == "skew-symmetric" else [("ps", "--precision", "double")]
     expect_as_tsv(path, cells, jobs, labelled=False)
@@ -154,7 +158,9 @@ def test_matrix_market_forms(tmp_path, expect_as_tsv, form, symmetry):
 
 def test_matrix_market_patterns_and_repeats_in_any_order(tmp_path, expect_as_tsv):
     rows, columns = np.random.default_rng(3).integers(20, size=(2, 300))
-    path = write_mtx(tmp_path / "x.MTX.gz", sparse.coo_array((np.ones(300), (rows, columns))), field="pattern")
+    path = write_mtx(
+        tmp_path / "x.MTX.gz", sparse.coo_array((np.ones(300), (rows, columns))), field="pattern"
+    )
     cells = scipy.io.mmread(path).toarray()
     assert cells.max() > 1
     expect_as_tsv(path, cells, labelled=False)
@@ -297,8 +303,14 @@ def spoil_chunk(file):
     ("damage", "complaint"),
     [
         (lambda file: file["X"].attrs.create("shape", (10**9, 10**9)), "claims the shape"),
-        (lambda file: replace(file, "X/data", shape=(10**12,), dtype="f4", compression="gzip"), "does not hold"),
-        (lambda file: replace(file, "X/data", shape=file["X/data"].shape, dtype="f4", chunks=(9,)), "does not hold"),
+        (
+            lambda file: replace(file, "X/data", shape=(10**12,), dtype="f4", compression="gzip"),
+            "does not hold",
+        ),
+        (
+            lambda file: replace(file, "X/data", shape=file["X/data"].shape, dtype="f4", chunks=(9,)),
+            "does not hold",
+        ),
         (lambda file: replace(file, "X", shape=(10**6, 10**6), dtype="f4"), "does not hold"),
         (lambda file: replace(file, "obs/_index", shape=(10**10,), dtype="S9", chunks=(9,)), "does not hold"),
         (lambda file: replace(file, "X/indices", data=file["X/indices"][:] + 2), "has an entry in column 31"),

@@ -35,11 +35,15 @@ std::string hdf5_cause() {
   return cause.substr(0, std::min<std::size_t>(cause.find('\n'), 120));
 }
 
-Hdf5Handle local_links_only() {
+/// `met_link` is set once a link to another file has been refused.
+Hdf5Handle local_links_only(bool& met_link) {
   Hdf5Handle access(H5Pcreate(H5P_DATASET_ACCESS));
   const auto refuse_link = [](const char*, const char*, const char*, const char*, unsigned*, hid_t,
-                              void*) -> herr_t { return -1; };
-  if (H5Pset_elink_cb(*access, refuse_link, nullptr) < 0) throw Error("HDF5 cannot start: " + hdf5_cause());
+                              void* met) -> herr_t {
+    *static_cast<bool*>(met) = true;
+    return -1;
+  };
+  if (H5Pset_elink_cb(*access, refuse_link, &met_link) < 0) throw Error("HDF5 cannot start: " + hdf5_cause());
   return access;
 }
 
@@ -66,10 +70,8 @@ Hdf5File::Silence::~Silence() { H5Eset_auto2(H5E_DEFAULT, printer_, argument_); 
 template <class Result>
 Result Hdf5File::checked(Result result, const std::string& path) const {
   if (result >= 0) return result;
-  const std::string cause = hdf5_cause();
-  if (cause.find("callback") != std::string::npos)
-    refuse(path, "is a link to another file, which Komet does not follow");
-  refuse(path, fmt::format("cannot be read ({}), so the file is cut or damaged", cause));
+  if (met_link_) refuse(path, "is a link to another file, which Komet does not follow");
+  refuse(path, fmt::format("cannot be read ({}), so the file is cut or damaged", hdf5_cause()));
 }
 
 /// Reads whole chunks into a band of rows, since HDF5 would unpack a chunk anew for each read of a part.
@@ -123,7 +125,7 @@ class Hdf5File::Numbers final : public ByteSource {
 Hdf5File::Hdf5File(const std::filesystem::path& path)
     : file_(File::open_input(path)),
       lock_(hdf5_mutex()),
-      local_links_(local_links_only()),
+      local_links_(local_links_only(met_link_)),
       root_(open_file(path)) {
   register_lzf_filter();
 }
@@ -136,7 +138,7 @@ Hdf5Handle Hdf5File::open_file(const std::filesystem::path& path) const {
   Hdf5Handle root(H5Fopen(path == "-" ? "/dev/stdin" : path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
   if (*root >= 0) return root;
   const std::string cause = hdf5_cause();
-  if (cause.find("lock") != std::string::npos && cause.find("block") == std::string::npos) {
+  if (cause.find(" lock") != std::string::npos) {
     throw Error(
         fmt::format("{}: HDF5 cannot lock it; close it in the program that is writing it, or if there is "
                     "none, set HDF5_USE_FILE_LOCKING=FALSE",

@@ -93,6 +93,7 @@ class Hdf5File {
   File file_;
   std::scoped_lock<std::mutex> lock_;
   Silence silence_;
+  mutable bool met_link_ = false;
   Hdf5Handle local_links_;
   Hdf5Handle root_;
 };

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/read/hdf5_file.hpp>
@@ -185,13 +184,11 @@ std::unique_ptr<BlockSource<Real>> read_hdf5_cells(const Hdf5File& file, const H
                                                    const InputOptions& options, CellRule rule) {
   const Index rows = std::ssize(table.row_names);
   const Index columns = std::ssize(table.column_names);
+  if (table.shape.size() != 2) file.refuse(table.matrix, "is not two-dimensional");
   if (table.shape != std::vector{rows, columns}) {
-    file.refuse(
-        table.matrix,
-        fmt::format("claims the shape {}, but the file names {} rows and {} columns",
-                    fmt::join(table.shape.begin(),
-                              table.shape.begin() + std::min<Index>(std::ssize(table.shape), 3), " x "),
-                    rows, columns));
+    file.refuse(table.matrix,
+                fmt::format("claims the shape {} x {}, but the file names {} rows and {} columns",
+                            table.shape[0], table.shape[1], rows, columns));
   }
   if (file.is_group(table.matrix)) {
     return read_sparse<Real>({file.name(), rows, columns, table.by_columns,
