@@ -106,7 +106,8 @@ target_link_libraries(komet_io PUBLIC Komet::core
 target_compile_definitions(komet_io PRIVATE ZLIB_CONST)
 
 if(KOMET_WITH_HDF5)
-  target_sources(komet_io PRIVATE detail/read/hdf5_file.cpp detail/read/hdf5_lzf.cpp detail/read/hdf5_tables.cpp)
+  target_sources(komet_io PRIVATE detail/read/hdf5_file.cpp detail/read/hdf5_heap.cpp detail/read/hdf5_lzf.cpp
+                                  detail/read/hdf5_tables.cpp)
   target_link_libraries(komet_io PRIVATE $<BUILD_INTERFACE:komet_hdf5> $<INSTALL_INTERFACE:PkgConfig::hdf5>)
 else()
   target_sources(komet_io PRIVATE detail/read/hdf5_unavailable.cpp)

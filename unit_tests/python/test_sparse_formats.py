@@ -327,6 +327,25 @@ def test_damaged_hdf5_is_refused(tmp_path, damage, complaint):
     assert complaint in refusal(path)
 
 
+@pytest.mark.parametrize("place", [0, 3, 8, 12, 15])
+def test_a_damaged_reference_to_a_string_is_refused(tmp_path, place):
+    path = write_h5ad(tmp_path / "x.h5ad", amounts())
+    with h5py.File(path) as file:
+        start = file["obs/_index"].id.get_offset()
+    damaged = bytearray(path.read_bytes())
+    damaged[start + place] ^= 0x80
+    path.write_bytes(damaged)
+    assert "'obs/_index' has a string that is damaged" in refusal(path)
+
+
+def test_names_in_many_parts_of_the_heap(tmp_path):
+    names = [f"{number}" + "é" * (number % 40) for number in range(3000)]
+    with h5py.File(tmp_path / "x.biom", "w", userblock_size=512) as file:
+        biom.Table(np.ones((len(names), 2)), names, ["a", "b"]).to_hdf5(file, "test")
+    assert run("convert", tmp_path / "x.biom", "-o", tmp_path / "x.npy").returncode == 0
+    assert list(pd.read_csv(tmp_path / "x.npy.rows", sep="\t", dtype=str)["id"]) == names
+
+
 def test_the_memory_follows_the_entries(tmp_path):
     """5 million entries, which lie across the vectors, may take 8 bytes each beside the sorter's 32 MB."""
 

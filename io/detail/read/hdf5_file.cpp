@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <span>
@@ -63,6 +64,8 @@ std::string_view way_to_hdf5(std::string_view start) {
 Hdf5File::Silence::Silence() {
   H5Eget_auto2(H5E_DEFAULT, &printer_, &argument_);
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  // After a damaged file, it would also complain as it shuts down.
+  [[maybe_unused]] static const int once = std::atexit([] { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); });
 }
 
 Hdf5File::Silence::~Silence() { H5Eset_auto2(H5E_DEFAULT, printer_, argument_); }
@@ -126,7 +129,8 @@ Hdf5File::Hdf5File(const std::filesystem::path& path)
     : file_(File::open_input(path)),
       lock_(hdf5_mutex()),
       local_links_(local_links_only(met_link_)),
-      root_(open_file(path)) {
+      root_(open_file(path)),
+      heap_(file_, *root_) {
   register_lzf_filter();
 }
 
@@ -261,38 +265,33 @@ std::vector<Index> Hdf5File::whole_numbers(const std::string& path) const {
   return list;
 }
 
-/// `read(buffer)` fills it with `count` strings of this type, of fixed length or not.
+/// `read(type, buffer)` fills it with the `count` strings, of fixed length or not, as that type.
 template <class Read>
-std::vector<std::string> Hdf5File::read_texts(const std::string& path, hid_t type, Index count,
+std::vector<std::string> Hdf5File::read_texts(const std::string& path, hid_t stored, Index count,
                                               const Read& read) const {
   std::vector<std::string> list;
   if (count == 0) return list;
-  if (H5Tget_class(type) != H5T_STRING) refuse(path, "does not hold text");
-  list.reserve(count);
-  if (H5Tis_variable_str(type) > 0) {
-    std::vector<char*> strings(count);
-    checked(read(strings.data()), path);
-    for (char* const text : strings) {
-      list.emplace_back(text == nullptr ? "" : text);
-      H5free_memory(text);
-    }
-    return list;
-  }
-  const std::size_t length = H5Tget_size(type);
+  if (H5Tget_class(stored) != H5T_STRING) refuse(path, "does not hold text");
+  const bool is_in_heap = H5Tis_variable_str(stored) > 0;
+  const Hdf5Handle type(is_in_heap ? heap_.make_reference_type() : H5Tcopy(stored));
+  const std::size_t length = H5Tget_size(*type);
   if (std::cmp_greater(length, file_.size())) refuse(path, "claims longer text than the file holds");
-  std::string letters(count * length, '\0');
-  checked(read(letters.data()), path);
+  std::string cells(count * length, '\0');
+  checked(read(*type, cells.data()), path);
+  list.reserve(count);
   for (Index number = 0; number < count; ++number) {
-    const std::string_view padded = std::string_view(letters).substr(number * length, length);
-    list.emplace_back(padded.substr(0, padded.find('\0')));
+    const std::string_view cell = std::string_view(cells).substr(number * length, length);
+    const std::optional<std::string_view> text = is_in_heap ? heap_.follow(cell) : cell;
+    if (!text) refuse(path, "has a string that is damaged");
+    list.emplace_back(text->substr(0, text->find('\0')));
   }
   return list;
 }
 
 std::vector<std::string> Hdf5File::texts(const std::string& path) const {
   const Array array = open_array(path, 1);
-  return read_texts(path, *array.type, array.shape[0], [&](void* buffer) {
-    return H5Dread(*array.data, *array.type, H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer);
+  return read_texts(path, *array.type, array.shape[0], [&](hid_t type, void* buffer) {
+    return H5Dread(*array.data, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer);
   });
 }
 
@@ -311,7 +310,8 @@ std::string Hdf5File::text_attribute(const std::string& path, const std::string&
   if (checked(H5Aexists(*owner, key.c_str()), path) == 0) return {};
   const Hdf5Handle attribute = open_attribute(path, key, 1);
   const Hdf5Handle type(checked(H5Aget_type(*attribute), path));
-  return read_texts(path, *type, 1, [&](void* buffer) { return H5Aread(*attribute, *type, buffer); })[0];
+  return read_texts(path, *type, 1,
+                    [&](hid_t as, void* buffer) { return H5Aread(*attribute, as, buffer); })[0];
 }
 
 std::vector<Index> Hdf5File::shape_attribute(const std::string& path) const {

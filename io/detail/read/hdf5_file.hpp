@@ -9,6 +9,7 @@
 #include <hdf5.h>
 
 #include <komet/io/detail/files/file.hpp>
+#include <komet/io/detail/read/hdf5_heap.hpp>
 #include <komet/io/detail/read/sparse_source.hpp>
 
 namespace komet::detail {
@@ -87,7 +88,7 @@ class Hdf5File {
   [[nodiscard]] Hdf5Handle open_attribute(const std::string& path, const std::string& key, Index count) const;
   void check_storage(const std::string& path, Array& array) const;
   template <class Read>
-  std::vector<std::string> read_texts(const std::string& path, hid_t type, Index count,
+  std::vector<std::string> read_texts(const std::string& path, hid_t stored, Index count,
                                       const Read& read) const;
 
   File file_;
@@ -96,6 +97,7 @@ class Hdf5File {
   mutable bool met_link_ = false;
   Hdf5Handle local_links_;
   Hdf5Handle root_;
+  mutable Hdf5Heap heap_;
 };
 
 }  // namespace komet::detail
