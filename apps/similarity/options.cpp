@@ -172,7 +172,7 @@ void add_search_command(Program& program, const MetricInfo& metric) {
       action, [command] { return kernel_needs(Place::card_if_any, command->search.kernel); });
   const std::string inputs = metric.vectors == VectorKind::genotypes
                                  ? "A PLINK .bed, a VCF or BCF, or a table of 0, 1 and 2"
-                                 : "A .csv, .tsv or .npy table";
+                                 : "A .csv, .tsv, .npy, .mtx, .biom, .h5ad or 10x table";
   add.section("Input").inputs(inputs + ", or several with the same samples; - is standard input",
                               command->data.path, command->data.reading.further_inputs);
   add_result_options(add.section("Results"), *command);
