@@ -25,6 +25,7 @@ komet_add_library(apps
 target_link_libraries(komet_apps PUBLIC Komet::run komet_program)
 target_compile_definitions(komet_apps PRIVATE KOMET_VERSION="${PROJECT_VERSION}"
                                               KOMET_HTSLIB_VERSION="$<$<BOOL:${KOMET_WITH_HTSLIB}>:${htslib_VERSION}>")
+set_property(SOURCE info.cpp APPEND PROPERTY COMPILE_DEFINITIONS KOMET_WITH_PGENLIB=$<BOOL:${KOMET_WITH_PGENLIB}>)
 if(KOMET_WITH_EIGENSOLVER)
   target_sources(komet_apps PRIVATE eigen/eig.cpp eigen/pca.cpp)
 else()
@@ -34,6 +35,8 @@ endif()
 add_executable(komet main.cpp)
 target_link_libraries(komet PRIVATE Komet::apps)
 komet_set_options(komet)
+# As a CPU twin it is copied, and must find the pgenlib of its new place.
+set_target_properties(komet PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 
 # What scripts/setup builds.
 add_custom_target(komet_programs)

@@ -55,6 +55,7 @@ std::string facts_of(const Machine& machine) {
   }
   line("Kokkos", has_card ? gpu.kokkos_version : this_build().kokkos_version);
   line("htslib", sizeof KOMET_HTSLIB_VERSION > 1 ? KOMET_HTSLIB_VERSION : "none: VCF and BCF cannot be read");
+  line("pgenlib", KOMET_WITH_PGENLIB ? "a shared library, under the LGPL 3" : "none: .pgen cannot be read");
   const std::string mpi = mpi_version();
   line("MPI", mpi.empty() ? "none: a run is one process" : mpi);
   line("threads", std::to_string(machine.threads));

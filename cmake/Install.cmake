@@ -53,6 +53,11 @@ install(EXPORT KometTargets NAMESPACE Komet:: DESTINATION ${package_folder} COMP
 get_target_property(programs komet_programs MANUALLY_ADDED_DEPENDENCIES)
 # So they find a cluster's MPI or the OpenMP build of OpenBLAS, which are not in the loader's own folders.
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+if(KOMET_WITH_PGENLIB)
+  komet_install_pgenlib(programs ${KOMET_PGENLIB_FOLDER} ${CMAKE_INSTALL_DATADIR}/doc/komet)
+  file(RELATIVE_PATH way_there ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/${KOMET_PGENLIB_FOLDER})
+  set_property(TARGET komet APPEND PROPERTY INSTALL_RPATH $ORIGIN/${way_there})
+endif()
 install(TARGETS ${programs} COMPONENT programs)
 if(TARGET komet_cpu_twins)
   foreach(program IN LISTS programs)

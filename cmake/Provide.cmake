@@ -1,6 +1,6 @@
-# Builds Kokkos, Kokkos Kernels and Highway where find_package has none. The source is the first of:
+# Builds Kokkos, Kokkos Kernels and Highway where find_package has none, and pgenlib. The source is the first of:
 #
-#   1. the tree that KOMET_KOKKOS_SOURCE, KOMET_KOKKOS_KERNELS_SOURCE or KOMET_HIGHWAY_SOURCE names;
+#   1. the tree that KOMET_KOKKOS_SOURCE, KOMET_KOKKOS_KERNELS_SOURCE, KOMET_HIGHWAY_SOURCE or KOMET_PGENLIB_SOURCE names;
 #   2. the pinned release below, through FetchContent;
 #   3. Debian's, through scripts/debian/source, on a machine that cannot fetch.
 #
@@ -21,9 +21,12 @@ set(KOMET_KOKKOS_KERNELS_SHA256 7c7af2c3659ecc620cc7b7016876330d9f288e8c6fd7b70b
 set(KOMET_HIGHWAY_URL https://github.com/google/highway/archive/refs/tags/1.2.0.tar.gz
     CACHE STRING "Where the pinned release is, or a copy of it")
 set(KOMET_HIGHWAY_SHA256 7e0be78b8318e8bdbf6fa545d2ecb4c90f947df03f7aadc42c1967f019e63343 CACHE STRING "Its hash")
+set(KOMET_PGENLIB_URL https://github.com/chrchang/plink-ng/archive/refs/tags/v2.0.0-a.6.16.tar.gz
+    CACHE STRING "Where the pinned release is, or a copy of it")
+set(KOMET_PGENLIB_SHA256 eb2a15ae9cd9106d233850912255bfec4e5d5c32a2fb24e34db265ccf9fb9f52 CACHE STRING "Its hash")
 
 # The build tool may run CMake again in another environment.
-foreach(variable IN ITEMS KOMET_KOKKOS_SOURCE KOMET_KOKKOS_KERNELS_SOURCE KOMET_HIGHWAY_SOURCE)
+foreach(variable IN ITEMS KOMET_KOKKOS_SOURCE KOMET_KOKKOS_KERNELS_SOURCE KOMET_HIGHWAY_SOURCE KOMET_PGENLIB_SOURCE)
   if(DEFINED ENV{${variable}})
     set(${variable} "$ENV{${variable}}" CACHE PATH "A source tree to build" FORCE)
   endif()
@@ -98,14 +101,23 @@ function(komet_choose_source name package)
     execute_process(COMMAND ${CMAKE_COMMAND} -E env KOMET_CACHE=${komet_cache} ${PROJECT_SOURCE_DIR}/scripts/debian/source ${fits_DEBIAN}
                     OUTPUT_VARIABLE source OUTPUT_STRIP_TRAILING_WHITESPACE)
   endif()
+  set(mark CMakeLists.txt)
+  set(way_out "Set ${package}_ROOT to where it is installed, or")
+  if(package STREQUAL "pgenlib")
+    set(mark include/pgenlib_read.cc)
+    set(way_out "Leave .pgen out with -DKOMET_WITH_PGENLIB=OFF, or set")
+    if(EXISTS "${source}/2.0")
+      string(APPEND source /2.0)
+    endif()
+  endif()
   if(NOT source)
-    message(FATAL_ERROR "${package} is missing, and no release that fits could be fetched. Set ${package}_ROOT to where it is "
-                        "installed, or the environment variable KOMET_${name}_SOURCE to its source.")
-  elseif(NOT EXISTS "${source}/CMakeLists.txt")
-    message(FATAL_ERROR "KOMET_${name}_SOURCE is '${source}', which holds no CMakeLists.txt")
+    message(FATAL_ERROR "${package} is missing, and no release that fits could be fetched. ${way_out} the environment "
+                        "variable KOMET_${name}_SOURCE to its source.")
+  elseif(NOT EXISTS "${source}/${mark}")
+    message(FATAL_ERROR "KOMET_${name}_SOURCE is '${source}', which holds no ${mark}")
   endif()
   file(REAL_PATH "${source}" source)
-  file(SHA256 "${source}/CMakeLists.txt" identity)
+  file(SHA256 "${source}/${mark}" identity)
   string(APPEND identity " ${source}")
   return(PROPAGATE source identity)
 endfunction()
@@ -138,6 +150,16 @@ function(komet_build_library name package)
     set(source ${komet_${folder}_SOURCE_DIR})
   endif()
 
+  set(project -S ${source})
+  set(way_out "Set ${package}_ROOT to an installed one")
+  if(package STREQUAL "pgenlib")
+    if(EXISTS ${source}/2.0)
+      string(APPEND source /2.0)
+    endif()
+    set(project -S ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/pgenlib -DSOURCE=${source})
+    set(way_out "Leave .pgen out with -DKOMET_WITH_PGENLIB=OFF")
+  endif()
+
   message(NOTICE "==> Building ${package} into ${prefix}")
   file(REMOVE_RECURSE ${prefix} ${prefix}.scratch)
   # Kokkos hands a command to nvcc only if the command starts with the compiler, so no launcher may come first.
@@ -148,15 +170,15 @@ function(komet_build_library name package)
   endif()
   list(APPEND cmake ${CMAKE_COMMAND})
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
-  execute_process(COMMAND ${cmake} -G ${CMAKE_GENERATOR} -S ${source} -B ${prefix}.scratch -DCMAKE_INSTALL_PREFIX=${prefix} ${options}
+  execute_process(COMMAND ${cmake} -G ${CMAKE_GENERATOR} ${project} -B ${prefix}.scratch -DCMAKE_INSTALL_PREFIX=${prefix} ${options}
                   OUTPUT_FILE ${prefix}.log ERROR_FILE ${prefix}.log RESULT_VARIABLE failed)
   if(NOT failed)
     execute_process(COMMAND ${cmake} --build ${prefix}.scratch --config Release --target install --parallel ${cores}
                     OUTPUT_FILE ${prefix}.log ERROR_FILE ${prefix}.log RESULT_VARIABLE failed)
   endif()
   if(failed)
-    message(FATAL_ERROR "${package} could not be built from ${source}. The log is ${prefix}.log. Set ${package}_ROOT to an "
-                        "installed one, or on Debian 12 give -DKOMET_FETCH=OFF to build Debian's.")
+    message(FATAL_ERROR "${package} could not be built from ${source}. The log is ${prefix}.log. ${way_out}, "
+                        "or on Debian 12 give -DKOMET_FETCH=OFF to build Debian's.")
   endif()
 
   # Komet's packages carry the library, and so must carry these.
@@ -221,6 +243,16 @@ function(komet_build_highway)
   komet_choose_source(HIGHWAY hwy PINNED DEBIAN highway)
   komet_build_library(HIGHWAY hwy -DHWY_FORCE_STATIC_LIBS=ON -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF
                       -DHWY_ENABLE_TESTS=OFF)
+endfunction()
+
+function(komet_build_pgenlib)
+  komet_choose_source(PGENLIB pgenlib PINNED DEBIAN plink2)
+  file(SHA256 ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/pgenlib/CMakeLists.txt recipe)
+  string(APPEND identity " ${recipe}")
+  # So the CUDA presets share the others' build.
+  set(CUDAToolkit_BIN_DIR "")
+  set(CUDAToolkit_VERSION "")
+  komet_build_library(PGENLIB pgenlib)
 endfunction()
 
 # Sets KOMET_CARRIED_PREFIXES to the libraries that were built here, which an installation carries. Also writes

@@ -38,6 +38,7 @@ komet_add_library(io
   detail/output/sorter.cpp
   detail/output/text_writer.cpp
   detail/output/unfinished_file.cpp
+  detail/pgen/plink2_text.cpp
   detail/prepare/allele_counts.cpp
   detail/prepare/depths.cpp
   detail/prepare/filtering.cpp
@@ -99,6 +100,16 @@ target_link_libraries(komet_io PUBLIC Komet::core
   PRIVATE fmt::fmt libcsv::libcsv PkgConfig::utf8proc ZLIB::ZLIB $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 target_compile_definitions(komet_io PRIVATE ZLIB_CONST)
+
+if(KOMET_WITH_PGENLIB)
+  target_sources(komet_io PRIVATE detail/pgen/pgen.cpp detail/pgen/pgen_file.cpp detail/pgen/zstd_text.cpp)
+  target_link_libraries(komet_io PRIVATE pgenlib::pgenlib PkgConfig::zstd)
+  # No other file is to see pgenlib's macros.
+  set_source_files_properties(detail/pgen/pgen_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS -isystem${KOMET_PGENLIB_PREFIX}/include COMPILE_DEFINITIONS IGNORE_BUNDLED_SIMDE)
+else()
+  target_sources(komet_io PRIVATE detail/read/pgen_unavailable.cpp)
+endif()
 
 if(KOMET_WITH_HTSLIB)
   target_sources(komet_io PRIVATE detail/read/bcf_records.cpp detail/read/hts_stream.cpp detail/read/vcf.cpp

@@ -20,12 +20,16 @@ std::string_view way_to_read(const std::filesystem::path& path, std::string_view
   if (extension == "bim" || extension == "fam" || std::filesystem::exists(path.native() + ".bed", absent)) {
     return "name the .bed file itself";
   }
+  if (extension == "pvar" || extension == "psam" || path.stem().extension() == ".pvar" ||
+      std::filesystem::exists(path.native() + ".pgen", absent)) {
+    return "name the .pgen file itself";
+  }
   if (extension == "tfam") return "name the .tped file itself";
-  if (extension == "pgen" || extension == "ped" || extension == "bgen") {
+  if (extension == "ped" || extension == "bgen") {
     return "convert it to a .bed with PLINK's --make-bed";
   }
   if (extension == "xlsx" || extension == "xls" || extension == "ods") return "save the sheet as .csv";
-  return "give --format bed, vcf, bcf, tped, csv, tsv, npy or comet";
+  return "give --format bed, pgen, vcf, bcf, tped, csv, tsv, npy or comet";
 }
 
 /// The genome browsers' BED is text, and has nothing in common with PLINK's but the extension.
@@ -47,7 +51,8 @@ bool is_text_bed(const std::filesystem::path& path, bool is_gzipped) {
 }  // namespace
 
 std::optional<Format> parse_format(std::string_view name) {
-  constexpr std::array<std::pair<std::string_view, Format>, 8> formats{{{"bed", Format::bed},
+  constexpr std::array<std::pair<std::string_view, Format>, 9> formats{{{"bed", Format::bed},
+                                                                        {"pgen", Format::pgen},
                                                                         {"vcf", Format::vcf},
                                                                         {"bcf", Format::bcf},
                                                                         {"csv", Format::csv},

@@ -17,6 +17,7 @@
 #include <komet/io/detail/read/label_file.hpp>
 #include <komet/io/detail/read/labelling.hpp>
 #include <komet/io/detail/read/npy.hpp>
+#include <komet/io/detail/read/pgen.hpp>
 #include <komet/io/detail/read/plink.hpp>
 #include <komet/io/detail/read/plink_text.hpp>
 #include <komet/io/detail/read/table.hpp>
@@ -51,6 +52,11 @@ Format checked_format(const fs::path& path, const InputOptions& options, Meaning
   refuse_if((options.vectors || options.samples) && format != Format::comet,
             "--vectors and --samples are for CoMet's binary input; this format gives its own sizes");
   refuse_if(options.proportions && meaning != Meaning::abundance, "--proportions is for PS");
+  if (const std::optional<double> threshold = options.hard_call_threshold) {
+    refuse_if(format != Format::pgen, "--hard-call-threshold is for the dosages of a .pgen");
+    const bool fits = *threshold >= 0 && *threshold < 0.5;
+    refuse_if(!fits, "--hard-call-threshold must be at least 0 and below 0.5");
+  }
   detail::check_filters(options, format, meaning);
   return format;
 }
@@ -80,6 +86,7 @@ Input<Real> open_values(const fs::path& path, const InputOptions& options, CellR
 
 Input<CallWord> read_genotypes(const fs::path& path, Format format, const InputOptions& options) {
   if (format == Format::bed) return detail::read_plink(path, options);
+  if (format == Format::pgen) return detail::read_pgen(path, options);
   if (holds_genotypes(format)) return detail::read_vcf(path, options);
   if (format == Format::tped) return detail::read_tped(path, options, detail::TpedCalls::alleles);
   if (format == Format::comet) return detail::read_comet(path, options, CometCoding::ccc_sparse);
@@ -153,6 +160,8 @@ std::vector<fs::path> detail::files_read(const fs::path& path, const InputOption
   if (format == Format::bed) {
     files.insert(files.end(), {companion_of(path, ".bim"), companion_of(path, ".fam"), row_labels_of(path)});
   }
+  if (format == Format::pgen)
+    files.insert(files.end(), {pvar_of(path), psam_of(path), path.native() + ".pgi"});
   if (format == Format::tped) files.push_back(companion_of(path, ".tfam"));
   if (format == Format::npy) files.insert(files.end(), {row_labels_of(path), column_labels_of(path)});
   files.insert(files.end(), {filters.extract, filters.exclude, filters.keep, filters.remove});

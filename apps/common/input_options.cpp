@@ -55,7 +55,7 @@ void add_filters(const Section& add, Kinds kinds, Filters& filters) {
     if (offered) add.value(name, "F", help, [&target](Text text) { target = parse_number(text); });
   };
   if (kinds.genotypes)
-    add.flag("--pass-only", "Drop the records that failed a VCF's FILTER", filters.pass_only);
+    add.flag("--pass-only", "Drop the records that failed a VCF's or .pvar's FILTER", filters.pass_only);
   add.path("--extract", "FILE", "Keep the vectors that it lists", filters.extract);
   add.path("--exclude", "FILE", "Drop the vectors that it lists", filters.exclude);
   add_place_filters(add, filters);
@@ -78,7 +78,7 @@ void add_filters(const Section& add, Kinds kinds, Filters& filters) {
 }
 
 void add_reading(const Section& add, Kinds kinds, InputOptions& reading) {
-  constexpr std::string_view formats = "bed, vcf, bcf, tped, csv, tsv, npy or comet";
+  constexpr std::string_view formats = "bed, pgen, vcf, bcf, tped, csv, tsv, npy or comet";
   add.value("--format", "NAME", fmt::format("{}. Default: by the extension", formats),
             [&, formats](Text text) {
               reading.format = parse_format(text);
@@ -90,6 +90,8 @@ void add_reading(const Section& add, Kinds kinds, InputOptions& reading) {
     add.flag("--polyploid-as-missing", "Read calls of three or more alleles as missing",
              reading.polyploid_as_missing);
     add.flag("--gt-as-written", "Take a VCF's call even where it has no reads", reading.gt_as_written);
+    add.value("--hard-call-threshold", "F", "Call a .pgen's dosages anew: within F of a whole number",
+              [&](Text text) { reading.hard_call_threshold = parse_number(text); });
   }
   if (!kinds.missing_cells) {
     add.flag("--na-as-zero", "Read a missing cell as 0", reading.na_as_zero);

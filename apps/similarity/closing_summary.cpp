@@ -14,7 +14,7 @@ namespace komet::app {
 namespace {
 
 bool is_read_in_place(Format format) {
-  return format == Format::bed || format == Format::npy || format == Format::comet;
+  return format == Format::bed || format == Format::pgen || format == Format::npy || format == Format::comet;
 }
 
 std::string vectors_text(const SearchCommand& command, const Outcome& outcome) {

@@ -78,7 +78,9 @@ std::vector<Status> status_in_pedigrees(const OpenDataset& data, std::string& de
   const std::string input = data.request.path.native();
   if (data.pedigrees.empty())
     throw Error(fmt::format("{} has no status of cases and controls; {}", input, status_way_out));
-  const char* const file = data.format == Format::tped ? ".tfam" : ".fam";
+  const char* const file = data.format == Format::tped   ? ".tfam"
+                           : data.format == Format::pgen ? ".psam"
+                                                         : ".fam";
 
   std::vector<Status> status;
   bool has_zeros = false;
@@ -99,8 +101,8 @@ std::vector<Status> status_in_pedigrees(const OpenDataset& data, std::string& de
   const Index cases = std::ranges::count(status, Status::affected);
   if (controls + cases == 0) {
     throw Error(
-        fmt::format("the {} of {} gives no sample a status; write 1 for a control and 2 for a case in its "
-                    "last column, or {}",
+        fmt::format("the {} of {} gives no sample a status; write 1 for a control and 2 for a case as its "
+                    "phenotype, or {}",
                     file, input, status_way_out));
   }
   if (controls == 0 || cases == 0) {

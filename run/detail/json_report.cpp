@@ -102,6 +102,7 @@ Json input_json(const SearchRun& run) {
           {"half_calls_as_haploid", reading.half_calls_as_haploid},
           {"polyploid_as_missing", reading.polyploid_as_missing},
           {"gt_as_written", reading.gt_as_written},
+          {"hard_call_threshold", or_null(reading.hard_call_threshold)},
           {"na_as_zero", reading.na_as_zero},
           {"delimiter", reading.delimiter ? Json(std::string(1, *reading.delimiter)) : Json()},
           {"decimal_comma", reading.decimal_comma},

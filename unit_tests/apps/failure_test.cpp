@@ -57,7 +57,8 @@ TEST_F(CommandFailure, FileOfAnotherKind) {
   generate_example();
   expect_refusal("komet ccc example", 2, {"the .bed file"});
   expect_refusal("komet ccc example.bim", 2, {"the .bed file"});
-  expect_refusal("komet ccc cohort.pgen", 2, {"--make-bed"});
+  expect_refusal("komet ccc cohort.bgen", 2, {"--make-bed"});
+  expect_refusal("komet ccc cohort.pvar.zst", 2, {"name the .pgen file"});
   expect_refusal("komet ps plots.xlsx", 2, {"plots.xlsx", "as .csv"});
 }
 

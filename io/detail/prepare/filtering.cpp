@@ -273,9 +273,10 @@ void check_filters(const InputOptions& options, Format format, Meaning meaning) 
   }
   prevalence_of_vectors(options);
   prevalence_of_samples(options);
-  if (filters.pass_only && format != Format::vcf && format != Format::bcf) {
+  if (filters.pass_only && format != Format::vcf && format != Format::bcf && format != Format::pgen) {
     throw UsageError(
-        "--pass-only is for VCF and BCF, since no other format has a FILTER; give it with the VCF that this "
+        "--pass-only is for VCF and BCF, and for a .pgen, since no other format has a FILTER; give it with "
+        "the VCF that this "
         "file was made from, or leave it out");
   }
 

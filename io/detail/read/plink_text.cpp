@@ -56,7 +56,8 @@ std::filesystem::path companion_of(const std::filesystem::path& path, std::strin
   std::filesystem::path companion = path;
   if (to_lower(path.extension().native()) == ".gz") companion.replace_extension();
   std::string spelled(extension);
-  if (companion.extension() == ".BED" || companion.extension() == ".TPED") {
+  if (companion.extension() == ".BED" || companion.extension() == ".PGEN" ||
+      companion.extension() == ".TPED") {
     for (char& letter : spelled) letter = letter == '.' ? letter : static_cast<char>(letter - 'a' + 'A');
   }
   return companion.replace_extension(spelled);

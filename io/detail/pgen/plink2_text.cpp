@@ -1,0 +1,231 @@
+#include <algorithm>
+#include <optional>
+
+#include <fmt/format.h>
+
+#include <komet/core/error.hpp>
+#include <komet/io/detail/files/line_ending.hpp>
+#include <komet/io/detail/pgen/plink2_text.hpp>
+#include <komet/io/detail/read/genotype_rules.hpp>
+#include <komet/io/detail/spelling.hpp>
+
+namespace komet::detail {
+namespace {
+
+/// The rows of a .pvar or .psam, with their fields by the names of the columns.
+class NamedFields {
+ public:
+  using Column = std::optional<Index>;
+
+  /// A header line starts with one of `starts`. A file that has none has the columns `five` or `six`.
+  NamedFields(LineReader& lines, std::initializer_list<std::string_view> starts, std::string_view five,
+              std::string_view six)
+      : lines_(lines) {
+    while (read_line()) {
+      split();
+      if (std::ranges::count(starts, fields_[0]) > 0) {
+        fields_[0].remove_prefix(1);
+        // What follows FORMAT is a VCF's genotypes.
+        names_.assign(fields_.begin(), std::ranges::find(fields_, "FORMAT"));
+        has_header_ = true;
+        return;
+      }
+      if (is_comment()) continue;
+      is_unread_ = true;
+      break;
+    }
+    std::string_view names = fields_.size() == 5 ? five : six;
+    while (!names.empty()) names_.emplace_back(take_field(names));
+  }
+
+  /// False at the end of the file.
+  bool next() {
+    for (; is_unread_ || read_line(); is_unread_ = false) {
+      split();
+      if (!has_header_ && is_comment()) continue;
+      is_unread_ = false;
+      check_fields();
+      return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+
+  [[nodiscard]] Column find(std::string_view name) const {
+    const auto found = std::ranges::find(names_, name);
+    return found == names_.end() ? Column() : found - names_.begin();
+  }
+
+  [[nodiscard]] Index require(std::string_view name) const {
+    if (const Column column = find(name)) return *column;
+    throw Error(fmt::format("{}: line {}, the header, has no column {}; add it, in capitals", lines_.name(),
+                            lines_.line_number(), name));
+  }
+
+  [[nodiscard]] std::string_view operator[](Index column) const { return fields_[column]; }
+  [[nodiscard]] std::string_view value_or(Column column, std::string_view otherwise) const {
+    return column ? fields_[*column] : otherwise;
+  }
+
+  [[nodiscard]] bool has_header() const { return has_header_; }
+  [[nodiscard]] bool is_unended() const { return is_unended_; }
+
+ private:
+  bool read_line() {
+    while (const std::optional<std::string_view> line = lines_.next()) {
+      line_ = trim(*line);
+      if (line_.empty()) continue;
+      is_unended_ = lacks_ending(*line, lines_);
+      return true;
+    }
+    return false;
+  }
+
+  /// Where tabs alone give each column a field, a field may have blanks.
+  void split() {
+    fields_.clear();
+    std::string_view rest = line_;
+    const bool by_tabs = has_header_ && std::ranges::count(rest, '\t') + 1 == std::ssize(names_);
+    while (!rest.empty()) {
+      const std::string_view field = by_tabs ? trim(take_until('\t', rest)) : take_field(rest);
+      if (!field.empty()) fields_.push_back(field);
+      lines_.check_cell_count(std::ssize(fields_));
+    }
+  }
+
+  /// A family's ID may start with # too.
+  [[nodiscard]] bool is_comment() const {
+    if (!line_.starts_with('#')) return false;
+    return fields_[0] == "#" || line_.starts_with("##") || fields_.size() < 6 ||
+           !parse_number<int>(fields_[4]);
+  }
+
+  void check_fields() const {
+    // INFO may have blanks, and genotypes may follow it.
+    const bool may_go_on = !has_header_ || (fields_.size() > names_.size() && find("INFO"));
+    if (fields_.size() == names_.size() || (fields_.size() > names_.size() && may_go_on)) return;
+    throw Error(fmt::format(
+        "{}: line {} has {}, and {} has {}; {}", lines_.name(), lines_.line_number(),
+        counted(std::ssize(fields_), "field"), has_header_ ? "the header" : "a file without a header line",
+        names_.size(),
+        is_unended_ ? "the file looks truncated, so fetch or write it again"
+                    : "give it one for each column, with tabs between, or remove it if it is a title"));
+  }
+
+  LineReader& lines_;
+  std::vector<std::string> names_;
+  bool has_header_ = false;
+  std::string_view line_;
+  std::vector<std::string_view> fields_;
+  bool is_unread_ = false;  ///< Whether `line_` is a row that `next` has not given yet.
+  bool is_unended_ = false;
+};
+
+Index position_in(std::string_view field, const NamedFields& row, const LineReader& pvar) {
+  if (const auto position = parse_number<Index>(field)) return *position;
+  if (!row.has_header() || parse_number<double>(field)) return parse_position(field, pvar);
+  throw Error(fmt::format("{}: line {}: POS is {}; write it in digits only", pvar.name(), pvar.line_number(),
+                          excerpt(field)));
+}
+
+bool is_missing_phenotype(std::string_view field) {
+  const std::string word = to_lower(field);
+  return word == "na" || word == "nan";
+}
+
+/// As in PLINK, the first sample's value tells a column of numbers from one of categories.
+NamedFields::Column first_phenotype(const NamedFields& row) {
+  constexpr std::array<std::string_view, 6> others{"FID", "IID", "SID", "PAT", "MAT", "SEX"};
+  for (Index column = 0; column < std::ssize(row.names()); ++column) {
+    if (std::ranges::count(others, row.names()[column]) > 0) continue;
+    if (!row.has_header() || parse_number<double>(row[column]) || is_missing_phenotype(row[column]))
+      return column;
+  }
+  return std::nullopt;
+}
+
+char sex_code(std::string_view field) {
+  const std::string sex = to_lower(field);
+  return sex == "1" || sex == "m" ? '1' : sex == "2" || sex == "f" ? '2' : '0';
+}
+
+}  // namespace
+
+PvarRecords read_pvar(LineReader& pvar, bool pass_only, Labels* labels, std::vector<InputNote>& notes) {
+  NamedFields row(pvar, {"#CHROM"}, "CHROM ID POS ALT REF", "CHROM ID CM POS ALT REF");
+  const Index position = row.require("POS");
+  const Index id = row.require("ID");
+  const Index reference = row.require("REF");
+  const Index alternate = row.require("ALT");
+  const NamedFields::Column filter = row.find("FILTER");
+
+  PvarRecords records;
+  GenotypeRules rules;
+  Index ignored = 0;
+  for (; row.next(); ++records.size) {
+    const Index place = position_in(row[position], row, pvar);
+    const std::string_view verdict = row.value_or(filter, ".");
+    const bool has_failed = verdict != "PASS" && verdict != "." && verdict != "0";
+    if (place < 0) {
+      ++ignored;
+    } else if (has_failed && pass_only) {
+      ++rules.failed_sites_dropped;
+    } else if (row[alternate].find(',') != std::string_view::npos) {
+      ++rules.multiallelic_sites;
+    } else {
+      rules.failed_sites_kept += Index{has_failed};
+      records.kept.push_back(records.size);
+      if (is_no_allele(row[alternate])) records.unnamed.push_back(records.size);
+      if (labels == nullptr) continue;
+      labels->ids.emplace_back(row[id]);
+      labels->chromosomes.emplace_back(row[0]);
+      labels->positions.push_back(place);
+      labels->alleles.push_back({std::string(row[reference]), std::string(row[alternate])});
+    }
+  }
+
+  if (records.size == 0)
+    throw Error(fmt::format("{}: it lists no variants; fetch or write it again", pvar.name()));
+  note_ignored(ignored, records.size, pvar.name(), notes);
+  if (records.kept.empty()) {
+    throw Error(fmt::format("{}: no variant is left ({} multi-allelic, {} dropped by --pass-only); {}",
+                            pvar.name(), rules.multiallelic_sites, rules.failed_sites_dropped,
+                            rules.failed_sites_dropped > 0 ? "leave that option out"
+                                                           : "bcftools norm -m- splits multi-allelic sites"));
+  }
+  rules.report(notes);
+  note_lack_of_ending(row.is_unended(), ".pvar", notes);
+  if (labels != nullptr) labels->records = records.kept;
+  return records;
+}
+
+Family read_psam(LineReader& psam, bool with_names) {
+  NamedFields row(psam, {"#FID", "#IID"}, "FID IID PAT MAT SEX", "FID IID PAT MAT SEX PHENO1");
+  const Index id = row.require("IID");
+  const NamedFields::Column family_id = row.find("FID");
+  const NamedFields::Column father = row.find("PAT");
+  const NamedFields::Column mother = row.find("MAT");
+  const NamedFields::Column sex = row.find("SEX");
+  NamedFields::Column phenotype;
+
+  Family family;
+  for (; row.next(); ++family.size) {
+    if (family.size == 0) phenotype = first_phenotype(row);
+    if (!with_names) continue;
+    const std::string_view value = row.value_or(phenotype, "NA");
+    family.samples.emplace_back(row[id]);
+    family.families.emplace_back(row.value_or(family_id, "0"));
+    family.pedigrees.push_back(fmt::format("{} {} {} {}", row.value_or(father, "0"),
+                                           row.value_or(mother, "0"), sex_code(row.value_or(sex, "0")),
+                                           is_missing_phenotype(value) ? "-9" : value));
+  }
+  if (family.size < 1 || family.size > max_samples) {
+    throw Error(
+        fmt::format("{}: it lists {} samples, and must list 1 to {}", psam.name(), family.size, max_samples));
+  }
+  family.lacks_ending = row.is_unended();
+  return family;
+}
+
+}  // namespace komet::detail
