@@ -5,7 +5,7 @@
 set(KOMET_PGENLIB_FOLDER lib/komet)
 
 komet_build_pgenlib()
-cmake_path(SET KOMET_PGENLIB_PREFIX NORMALIZE ${pgenlib_DIR}/../../..)
+get_filename_component(KOMET_PGENLIB_PREFIX ${pgenlib_DIR}/../../.. ABSOLUTE)
 # Programs are linked with a copy, so that an installation does not look into the cache.
 file(COPY ${KOMET_PGENLIB_PREFIX}/lib/libpgenlib.so DESTINATION ${PROJECT_BINARY_DIR}/${KOMET_PGENLIB_FOLDER})
 add_library(pgenlib::pgenlib SHARED IMPORTED)

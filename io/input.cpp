@@ -162,6 +162,8 @@ std::vector<fs::path> detail::files_read(const fs::path& path, const InputOption
   }
   if (format == Format::pgen)
     files.insert(files.end(), {pvar_of(path), psam_of(path), path.native() + ".pgi"});
+  if (format == Format::vcf || format == Format::bcf)
+    files.insert(files.end(), {path.native() + ".csi", path.native() + ".tbi"});
   if (format == Format::tped) files.push_back(companion_of(path, ".tfam"));
   if (format == Format::npy) files.insert(files.end(), {row_labels_of(path), column_labels_of(path)});
   files.insert(files.end(), {filters.extract, filters.exclude, filters.keep, filters.remove});

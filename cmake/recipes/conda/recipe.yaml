@@ -3,7 +3,7 @@
 #   rattler-build build --recipe cmake/recipes/conda --output-dir build/conda -c conda-forge
 
 context:
-  # These two are as in CMakeLists.txt and cmake/Provide.cmake, and so are the hashes of Kokkos and Kokkos Kernels.
+  # These two are as in CMakeLists.txt and cmake/Provide.cmake, and so are the hashes of Kokkos, Kokkos Kernels and PLINK 2.
   version: "0.1.0"
   kokkos_version: "5.0.2"
   # ON reads VCF and BCF, and needs the channel bioconda too.
@@ -12,6 +12,7 @@ context:
   kokkos_source: ${{ env.get("KOMET_KOKKOS_SOURCE", default="") }}
   kokkos_kernels_source: ${{ env.get("KOMET_KOKKOS_KERNELS_SOURCE", default="") }}
   libcsv_source: ${{ env.get("KOMET_LIBCSV_SOURCE", default="") }}
+  pgenlib_source: ${{ env.get("KOMET_PGENLIB_SOURCE", default="") }}
 
 package:
   name: komet
@@ -44,6 +45,14 @@ source:
       url: https://downloads.sourceforge.net/project/libcsv/libcsv/libcsv-3.0.3/libcsv-3.0.3.tar.gz
       sha256: d9c0431cb803ceb9896ce74f683e6e5a0954e96ae1d9e4028d6e0f967bebd7e4
       target_directory: libcsv
+  - if: pgenlib_source
+    then:
+      path: ${{ pgenlib_source }}
+      target_directory: pgenlib
+    else:
+      url: https://github.com/chrchang/plink-ng/archive/refs/tags/v2.0.0-a.6.16.tar.gz
+      sha256: eb2a15ae9cd9106d233850912255bfec4e5d5c32a2fb24e34db265ccf9fb9f52
+      target_directory: pgenlib
 
 build:
   number: 0
@@ -57,6 +66,8 @@ build:
       - $CC $CFLAGS $LDFLAGS -shared -fPIC -Wl,-soname,libcsv.so.3 libcsv/libcsv.c -o "$PREFIX/lib/komet/libcsv.so.3"
       # Komet's CMake builds these two, and links them statically.
       - export KOMET_KOKKOS_SOURCE="$SRC_DIR/kokkos" KOMET_KOKKOS_KERNELS_SOURCE="$SRC_DIR/kokkos-kernels"
+      # And this one as a shared library, which it installs in lib/komet with its licence.
+      - export KOMET_PGENLIB_SOURCE="$SRC_DIR/pgenlib"
       - export KOMET_CACHE="$SRC_DIR/cache"
       - >-
         cmake -S komet -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX="$PREFIX"
@@ -82,6 +93,7 @@ requirements:
     - nlohmann_json
     - openblas * openmp_*
     - zlib
+    - zstd
     - if: htslib == "ON"
       then: htslib
   run:
@@ -99,8 +111,8 @@ tests:
 
 about:
   summary: Similar pairs and triples among millions of vectors
-  # Komet's, then those of Kokkos and Kokkos Kernels, and of libcsv.
-  license: BSD-3-Clause AND Apache-2.0 WITH LLVM-exception AND LGPL-2.1-or-later
+  # Komet's, then those of Kokkos and Kokkos Kernels, of libcsv, and of pgenlib.
+  license: BSD-3-Clause AND Apache-2.0 WITH LLVM-exception AND LGPL-2.1-or-later AND LGPL-3.0-or-later
   license_file:
     - komet/LICENSE
     - libcsv/COPYING.LESSER

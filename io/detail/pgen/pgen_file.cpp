@@ -13,6 +13,7 @@
 #include <komet/io/detail/files/file.hpp>
 #include <komet/io/detail/pgen/pgen_file.hpp>
 #include <komet/io/detail/read/packed_calls.hpp>
+#include <komet/io/text.hpp>
 
 namespace komet::detail {
 namespace {

@@ -8,6 +8,7 @@
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/notes.hpp>
+#include <komet/io/detail/prepare/deferred_source.hpp>
 #include <komet/io/detail/prepare/depths.hpp>
 #include <komet/io/detail/prepare/described_source.hpp>
 #include <komet/io/detail/prepare/filtering.hpp>
@@ -150,11 +151,16 @@ class Filtering {
     return std::make_unique<SubsetSource<Element>>(whole_, vectors_.left(), samples_.left(), options_.memory);
   }
 
+  /// A reader may have left out some itself, and reads them only if they are asked for.
   [[nodiscard]] SharedSource<Element> all_vectors() const {
-    if (samples_.is_whole()) return whole_;
-    std::vector<Index> all(whole_->vector_count());
-    std::iota(all.begin(), all.end(), 0);
-    return std::make_shared<SubsetSource<Element>>(whole_, all, samples_.left(), options_.memory);
+    SharedSource<Element> all(whole_, &whole_->unfiltered());
+    if (samples_.is_whole()) return all;
+    return std::make_shared<DeferredSource<Element>>(
+        std::ssize(samples_.left()), [all, samples = samples_.left(), memory = options_.memory] {
+          std::vector<Index> vectors(all->vector_count());
+          std::iota(vectors.begin(), vectors.end(), 0);
+          return std::make_unique<SubsetSource<Element>>(all, std::move(vectors), samples, memory);
+        });
   }
 
   template <class Visit>

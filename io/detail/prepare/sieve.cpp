@@ -15,6 +15,12 @@
 namespace komet::detail {
 namespace {
 
+std::string key_of_filter(std::string_view flag) {
+  std::string key = fmt::format("dropped_by_{}", flag);
+  std::ranges::replace(key, '-', '_');
+  return key;
+}
+
 std::string advice_on_names(const std::string& example) {
   return fmt::format("check the list against the input's names, such as {}", excerpt(example));
 }
@@ -52,6 +58,12 @@ void sift_by_lists(const InputOptions& options, std::vector<std::string> spelled
 }
 
 void sift_by_place(const Filters& filters, const std::string& file, const Labels& labels, Sieve& vectors) {
+  // A reader that goes by an index may have left none.
+  if (vectors.left().empty()) {
+    if (vectors.dropped_by("region") > 0) vectors.refuse_none("region", Sieve::usual_advice);
+    vectors.refuse_none("chr",
+                        "check it against the input's chromosomes, which bcftools index --stats lists");
+  }
   if (labels.chromosomes.empty()) {
     throw UsageError(
         fmt::format("{} has no chromosomes or positions for --chr or --region; use --extract", file));
@@ -80,14 +92,24 @@ Sieve::Sieve(Index count, std::string noun, std::string file, std::vector<InputN
 }
 
 void Sieve::keep(std::string_view flag, const std::function<bool(Index)>& passes, std::string_view advice) {
-  const auto dropped = static_cast<Index>(std::erase_if(left_, std::not_fn(passes)));
-  if (left_.empty()) {
-    throw Error(fmt::format("{}: --{} leaves none of {} {}{}; {}", file_, flag, dropped, noun_,
-                            dropped == 1 ? "" : "s", advice));
-  }
-  std::string key = fmt::format("dropped_by_{}", flag);
-  std::ranges::replace(key, '-', '_');
-  add_note(notes_, std::move(key), dropped, noun_, fmt::format("dropped by --{}", flag));
+  const Index dropped = dropped_by(flag) + static_cast<Index>(std::erase_if(left_, std::not_fn(passes)));
+  const std::string key = key_of_filter(flag);
+  std::erase_if(notes_, [&](const InputNote& note) { return note.key == key; });
+  add_note(notes_, key, dropped, noun_, fmt::format("dropped by --{}", flag));
+  if (left_.empty()) refuse_none(flag, advice);
+}
+
+Index Sieve::dropped_by(std::string_view flag) const {
+  const std::string key = key_of_filter(flag);
+  Index dropped = 0;
+  for (const InputNote& note : notes_) dropped += note.key == key ? note.count : 0;
+  return dropped;
+}
+
+void Sieve::refuse_none(std::string_view flag, std::string_view advice) const {
+  const Index dropped = dropped_by(flag);
+  throw Error(fmt::format("{}: --{} leaves none of {} {}{}; {}", file_, flag, dropped, noun_,
+                          dropped == 1 ? "" : "s", advice));
 }
 
 void sift_by_labels(const InputOptions& options, const std::string& file, Labels& labels, Sieve& vectors,

@@ -12,6 +12,8 @@ namespace komet::detail {
 /// The vectors, or the samples, that the filters have left so far.
 class Sieve {
  public:
+  static constexpr std::string_view usual_advice = "loosen it or leave it out";
+
   /// `noun` is what notes call one of them.
   Sieve(Index count, std::string noun, std::string file, std::vector<InputNote>& notes);
 
@@ -22,7 +24,11 @@ class Sieve {
   /// Drops the numbers that fail `passes`, and counts them as `dropped_by_FLAG`. If that is all of them, it
   /// throws an `Error` that ends with `advice`.
   void keep(std::string_view flag, const std::function<bool(Index)>& passes,
-            std::string_view advice = "loosen it or leave it out");
+            std::string_view advice = usual_advice);
+
+  /// So far, with those that a reader has dropped and noted.
+  [[nodiscard]] Index dropped_by(std::string_view flag) const;
+  [[noreturn]] void refuse_none(std::string_view flag, std::string_view advice) const;
 
   /// Cuts a list that has an entry for each number down to those left. An empty one stays so.
   template <class Entry>

@@ -136,6 +136,19 @@ class BcfRecords final : public VariantFile {
     return format;
   }
 
+  bool has_genotypes() override { return record_->n_sample != 0 && find_field("GT") != nullptr; }
+
+  [[nodiscard]] Bookmark bookmark() const override { return {bgzf_tell(stream_.handle()->fp.bgzf), number_}; }
+
+  void go_to(const Bookmark& place) override {
+    stream_.seek(place.offset);
+    number_ = place.lines;
+  }
+
+  [[nodiscard]] std::optional<Index> number_of(const std::string& contig) const override {
+    return bcf_hdr_name2id(header_.get(), contig.c_str());
+  }
+
   [[nodiscard]] const std::vector<std::string>& samples() const override { return samples_; }
 
   [[nodiscard]] std::string place() const override {

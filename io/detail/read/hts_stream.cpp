@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <tuple>
 #include <utility>
 
@@ -7,6 +9,7 @@
 #include <htslib/hfile.h>
 
 #include <komet/core/error.hpp>
+#include <komet/io/detail/files/line_reader.hpp>
 #include <komet/io/detail/read/hts_stream.hpp>
 
 namespace komet::detail {
@@ -38,15 +41,49 @@ htsFile* open_local(File file) {
 
 }  // namespace
 
-HtsStream::HtsStream(File file) : name_(file.name()), file_(open_local(std::move(file)), hts_close) {
+HtsStream::HtsStream(File file, int threads)
+    : name_(file.name()), file_(open_local(std::move(file)), hts_close) {
   if (hts_check_EOF(file_.get()) == 0) refuse_damaged();
+  // If they cannot be started, this thread does their work.
+  if (threads > 1 && has_blocks()) hts_set_threads(file_.get(), threads);
 }
 
 Index HtsStream::read(std::span<char> buffer) {
+  if (has_blocks()) return read_blocks(buffer);
   const Index count = file_->is_bgzf ? bgzf_read(file_->fp.bgzf, buffer.data(), buffer.size())
                                      : hread(file_->fp.hfile, buffer.data(), buffer.size());
   if (count < 0 || (file_->is_bgzf && file_->fp.bgzf->errcode != 0)) refuse_damaged();
   return count;
+}
+
+Index HtsStream::read_blocks(std::span<char> buffer) {
+  BGZF* const blocks = file_->fp.bgzf;
+  const Index start = given_;
+  while (!buffer.empty()) {
+    const int first = bgzf_peek(blocks);
+    if (first < -1 || blocks->errcode != 0) refuse_damaged();
+    if (first == -1) break;
+    stretches_.push_back({given_, bgzf_tell(blocks)});
+    const Index count = std::min<Index>(std::ssize(buffer), blocks->block_length - blocks->block_offset);
+    if (count <= 0 || bgzf_read(blocks, buffer.data(), count) != count) refuse_damaged();
+    given_ += count;
+    buffer = buffer.subspan(count);
+  }
+  while (!stretches_.empty() && given_ - stretches_.front().given_before > 2 * max_line_bytes)
+    stretches_.pop_front();
+  return given_ - start;
+}
+
+Index HtsStream::offset_behind(Index count) const {
+  if (count == 0) return bgzf_tell(file_->fp.bgzf);
+  const Index given = given_ - count;
+  const Stretch& stretch =
+      *std::prev(std::ranges::upper_bound(stretches_, given, {}, &Stretch::given_before));
+  return stretch.offset + (given - stretch.given_before);
+}
+
+void HtsStream::seek(Index offset) {
+  if (bgzf_seek(file_->fp.bgzf, offset, SEEK_SET) < 0) refuse_damaged();
 }
 
 void HtsStream::check_end() const {

@@ -56,11 +56,7 @@ void make_variant_ids_unique(Labels& labels, std::vector<InputNote>& notes) {
   Index renamed = 0;
   for (Index variant = 0; variant < std::ssize(labels.ids); ++variant) {
     if (labels.ids[variant] != "." && !labels.ids[variant].empty()) continue;
-    labels.ids[variant] = fmt::format("{}:{}", labels.chromosomes[variant], labels.positions[variant]);
-    if (!labels.alleles.empty()) {
-      labels.ids[variant] +=
-          fmt::format(":{}:{}", abridged(labels.alleles[variant][0]), abridged(labels.alleles[variant][1]));
-    }
+    labels.ids[variant] = id_by_place(labels, variant);
     ++renamed;
   }
   if (renamed > 0) number_repeats(labels.ids);
@@ -84,6 +80,13 @@ void make_names_unique(Index count, Labels& labels, std::vector<InputNote>& note
 }
 
 }  // namespace
+
+std::string id_by_place(const Labels& labels, Index variant) {
+  std::string id = fmt::format("{}:{}", labels.chromosomes[variant], labels.positions[variant]);
+  if (!labels.alleles.empty())
+    id += fmt::format(":{}:{}", abridged(labels.alleles[variant][0]), abridged(labels.alleles[variant][1]));
+  return id;
+}
 
 Index number_repeats(std::vector<std::string>& ids) {
   const std::vector<std::vector<Index>> repeats = find_repeats(ids);

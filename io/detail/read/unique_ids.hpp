@@ -8,6 +8,9 @@
 
 namespace komet::detail {
 
+/// CHROM:POS:ALLELE0:ALLELE1.
+std::string id_by_place(const Labels& labels, Index variant);
+
 /// Gives `_2`, `_3`, ... to IDs that repeat an earlier one, and returns how many those are.
 Index number_repeats(std::vector<std::string>& ids);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -76,6 +77,13 @@ struct SiteFormat {
   bool has_dosages = false;
 };
 
+/// A place between two records of a file in BGZF.
+struct Bookmark {
+  Index offset =
+      0;  ///< As in an index: that of the block in the file, and in the last 16 bits that within it.
+  Index lines = 0;  ///< Before it; in a BCF, records.
+};
+
 /// The records of a VCF or BCF file.
 class VariantFile {
  public:
@@ -86,6 +94,18 @@ class VariantFile {
 
   /// Fills in the record's genotype for each sample, if it has GT.
   virtual SiteFormat read_genotypes(std::span<Genotype> genotypes) = 0;
+
+  /// Whether the record has GT, without reading it.
+  virtual bool has_genotypes() = 0;
+
+  /// Before the next record.
+  [[nodiscard]] virtual Bookmark bookmark() const = 0;
+  virtual void go_to(const Bookmark& place) = 0;
+
+  /// The contig's number in an index, unless that is its rank among those that have records.
+  [[nodiscard]] virtual std::optional<Index> number_of(const std::string& /*contig*/) const {
+    return std::nullopt;
+  }
 
   [[nodiscard]] virtual const std::vector<std::string>& samples() const = 0;
 

@@ -52,11 +52,7 @@ struct Shortness {
 
 class VcfText final : public VariantFile {
  public:
-  explicit VcfText(HtsStream& stream)
-      : stream_(stream),
-        lines_(stream.name(), [&stream](std::span<char> buffer) { return stream.read(buffer); }) {
-    read_header();
-  }
+  explicit VcfText(HtsStream& stream) : stream_(stream), lines_(lines_from(stream)) { read_header(); }
 
   const Site* next() override {
     const std::string_view line = read_line();
@@ -89,11 +85,23 @@ class VcfText final : public VariantFile {
     return format;
   }
 
+  bool has_genotypes() override { return read_format().has_genotypes; }
+
+  [[nodiscard]] Bookmark bookmark() const override {
+    return {stream_.offset_behind(std::ssize(lines_.preview())), lines_before_ + lines_.line_number()};
+  }
+
+  void go_to(const Bookmark& place) override {
+    stream_.seek(place.offset);
+    lines_ = lines_from(stream_);
+    lines_before_ = place.lines;
+  }
+
   [[nodiscard]] const std::vector<std::string>& samples() const override { return samples_; }
   [[nodiscard]] bool ends_within_line() const override { return ends_within_line_; }
 
   [[nodiscard]] std::string place() const override {
-    return fmt::format("{}: line {}", lines_.name(), lines_.line_number());
+    return fmt::format("{}: line {}", lines_.name(), lines_before_ + lines_.line_number());
   }
 
  private:
@@ -102,6 +110,10 @@ class VcfText final : public VariantFile {
     bool is_genotype = false;
     Index zeros = 0;  ///< `zeros_needed` if it counts reads.
   };
+
+  static LineReader lines_from(HtsStream& stream) {
+    return {stream.name(), [&stream](std::span<char> buffer) { return stream.read(buffer); }};
+  }
 
   /// The next that is not blank. It is empty at the end of the file.
   std::string_view read_line() {
@@ -242,6 +254,7 @@ class VcfText final : public VariantFile {
 
   HtsStream& stream_;
   LineReader lines_;
+  Index lines_before_ = 0;  ///< Those of the file that precede `lines_`.
   std::vector<std::string> samples_;
   bool ends_within_line_ = false;
   Shortness shown_;

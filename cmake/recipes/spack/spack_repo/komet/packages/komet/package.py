@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from spack.package import Executable, conflicts, depends_on, license, variant, version, when
+from spack.package import Executable, conflicts, depends_on, license, resource, variant, version, when
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 from spack_repo.builtin.build_systems.cuda import CudaPackage
 
@@ -16,6 +16,7 @@ class Komet(CMakePackage, CudaPackage):  # type: ignore[misc]
     variant("openmp", default=True, description="Run on all cores, through OpenMP")
     variant("mpi", default=True, description="Run on several ranks")
     variant("htslib", default=True, description="Read VCF and BCF")
+    variant("pgenlib", default=True, description="Read .pgen (LGPL-3.0)", when="target=x86_64:")
     variant("eigensolver", default=True, description="Build the eigensolver, komet eig and komet pca")
     variant("lattice", default=True, description="Build the Wilson-Dirac solver and komet-lattice")
 
@@ -31,6 +32,16 @@ class Komet(CMakePackage, CudaPackage):  # type: ignore[misc]
     depends_on("zlib-api")
     depends_on("htslib", when="+htslib")
     depends_on("mpi", when="+mpi")
+
+    # As in cmake/Provide.cmake.
+    with when("+pgenlib"):
+        depends_on("zstd")
+        resource(
+            name="pgenlib",
+            url="https://github.com/chrchang/plink-ng/archive/refs/tags/v2.0.0-a.6.16.tar.gz",
+            sha256="eb2a15ae9cd9106d233850912255bfec4e5d5c32a2fb24e34db265ccf9fb9f52",
+            placement="plink-ng",
+        )
 
     # Komet runs on Kokkos's default execution space, so Kokkos may have none that outranks the one asked for.
     depends_on("kokkos@5:+serial~threads~hpx~rocm~sycl")
@@ -80,6 +91,9 @@ class Komet(CMakePackage, CudaPackage):  # type: ignore[misc]
             arguments.append(self.define("CUDAToolkit_ROOT", self.spec["cuda"].prefix))
         else:
             arguments.append(self.define("hwy_ROOT", self.spec["highway"].prefix))
+        arguments.append(self.define("KOMET_WITH_PGENLIB", self.spec.satisfies("+pgenlib")))
+        if self.spec.satisfies("+pgenlib"):
+            arguments.append(self.define("KOMET_PGENLIB_SOURCE", f"{self.stage.source_path}/plink-ng"))
         if self.spec.satisfies("+mpi"):
             arguments.append(self.define("MPI_CXX_COMPILER", self.spec["mpi"].mpicxx))
         return arguments
