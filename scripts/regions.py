@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Times regions of several sizes and offsets in an indexed VCF and BCF, and checks their rows against the whole file's.
+"""Times regions of several sizes and offsets in an indexed VCF and BCF.
 
-It needs bcftools.
+It also checks that the index does not change the result. It needs bcftools.
 """
 
 import argparse

@@ -53,7 +53,7 @@ def write_vcf(path, kind):
         "##fileformat=VCFv4.2",
         '##FORMAT=<ID=DS,Number=A,Type=Float,Description="">',
         "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\t"
-        + "\t".join(f"s{sample}" for sample in range(SAMPLES)),
+        + "\t".join(f"f{sample // 3}_s{sample}" for sample in range(SAMPLES)),
     ]
     calls = []
     for variant in range(VARIANTS):
@@ -75,7 +75,7 @@ def write_vcf(path, kind):
                 cell = f"./.:{abs(sum(call) - rng.choice([0.02, 0.099, 0.1, 0.101, 0.25, 0.4])):.3f}"
             cells.append(cell)
         chromosome = ["1", "2", "X", "Y", "MT"][max(0, variant // 15 - 3)]
-        fixed = [chromosome, 1000 * variant + 1, f"rs{variant}", "A", "G,T" if has_three else "G", "."]
+        fixed = [chromosome, 3_000_000 + 1000 * variant, f"rs{variant}", "A", "G,T" if has_three else "G", "."]
         fixed += ["q10" if variant % 10 == 9 else "PASS", ".", "GT:DS" if kind == "dosages" else "GT"]
         lines.append("\t".join(map(str, fixed + cells)))
     path.write_text("\n".join(lines) + "\n")
@@ -101,7 +101,7 @@ def filesets(tmp_path_factory):
         write_vcf(folder / f"{kind}.vcf", kind)
         plink(
             f"--vcf {folder / kind}.vcf {'dosage=DS' if kind == 'dosages' else ''} "
-            f"--psam {folder}/people.psam --make-pgen --out {folder / kind}"
+            f"--id-delim _ --psam {folder}/people.psam --make-pgen --out {folder / kind}"
         )
     plink(f"--pfile {folder}/plain --make-bed --out {folder}/plain")
     return folder
@@ -160,7 +160,7 @@ def test_a_bed_may_be_named_pgen():
     "command",
     [
         "ccc {} --threshold 0.5 --maf 0.05 --hwe 1e-3",
-        "ccc {} --threshold 0.5 --region 1:7001-50000",
+        "ccc {} --threshold 0.5 --region 1:3007000-3050000",
         "ld {} --chr 23-26 --top 50",
         "epistasis {} --top 50",
     ],
