@@ -83,6 +83,7 @@ TEST(Psam, PedigreesAreThoseOfAFam) {
   EXPECT_EQ(bare.samples, Strings{"007"});
   EXPECT_EQ(bare.families, Strings{"0"});
   EXPECT_EQ(bare.pedigrees, Strings{"0 0 0 -9"});
+  EXPECT_EQ(psam_from("#iid sex status\na 1.0 2\n").pedigrees, Strings{"0 0 1 2"});
   EXPECT_EQ(psam_from("#f a b c 2 1\n").pedigrees, Strings{"b c 2 1"});
   EXPECT_EQ(psam_from("f a b c 2\n").pedigrees, Strings{"b c 2 -9"});
 }
@@ -91,7 +92,8 @@ TEST(Psam, FaultsAreNamed) {
   expect_refusal([] { psam_from("#FID SEX\nf 1\n"); }, {"in.psam: line 1", "no column IID"});
   expect_refusal([] { psam_from("#IID\tSEX\n"); }, {"lists 0 samples"});
   expect_refusal([] { psam_from("#IID\tSEX\tage\na\t\t40\n"); }, {"line 2 has 2 fields"});
-  expect_refusal([] { psam_from("IID SEX\na 1\n"); }, {"line 1 has 2 fields", "without a header"});
+  expect_refusal([] { psam_from("IID SEX\na 1\n"); }, {"line 1 looks like a header", "#FID or #IID"});
+  expect_refusal([] { psam_from("a 1\n"); }, {"line 1 has 2 fields", "without a header"});
 }
 
 TEST(Plink2Text, DamageGivesWholeListsOrAnError) {

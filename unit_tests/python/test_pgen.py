@@ -203,7 +203,7 @@ def test_a_store_resumes_only_with_the_same_calls():
     search = "ccc dosages.pgen --threshold 0.5 -o run.komet --quiet"
     komet(search)
     komet(f"{search} --resume")
-    assert "input" in komet(f"{search} --resume --hard-call-threshold 0.3", None).stderr
+    assert "values have changed" in komet(f"{search} --resume --hard-call-threshold 0.3", 1).stderr
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <optional>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/line_ending.hpp>
@@ -12,25 +15,35 @@
 namespace komet::detail {
 namespace {
 
+std::string in_capitals(std::string_view text) {
+  std::string capitals(text);
+  for (char& letter : capitals)
+    letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  return capitals;
+}
+
 /// The rows of a .pvar or .psam, with their fields by the names of the columns.
 class NamedFields {
  public:
   using Column = std::optional<Index>;
 
-  /// A header line starts with one of `starts`. A file that has none has the columns `five` or `six`.
+  /// A header line starts with one of `starts`, in any case. A file that has none has the columns `five` or
+  /// `six`.
   NamedFields(LineReader& lines, std::initializer_list<std::string_view> starts, std::string_view five,
               std::string_view six)
       : lines_(lines) {
     while (read_line()) {
       split();
-      if (std::ranges::count(starts, fields_[0]) > 0) {
+      if (std::ranges::count(starts, in_capitals(fields_[0])) > 0) {
         fields_[0].remove_prefix(1);
+        std::ranges::transform(fields_, std::back_inserter(names_), in_capitals);
         // What follows FORMAT is a VCF's genotypes.
-        names_.assign(fields_.begin(), std::ranges::find(fields_, "FORMAT"));
+        if (find("INFO")) names_.erase(std::ranges::find(names_, "FORMAT"), names_.end());
         has_header_ = true;
         return;
       }
       if (is_comment()) continue;
+      refuse_other_header(starts);
       is_unread_ = true;
       break;
     }
@@ -59,7 +72,7 @@ class NamedFields {
 
   [[nodiscard]] Index require(std::string_view name) const {
     if (const Column column = find(name)) return *column;
-    throw Error(fmt::format("{}: line {}, the header, has no column {}; add it, in capitals", lines_.name(),
+    throw Error(fmt::format("{}: line {}, the header, has no column {}; add it", lines_.name(),
                             lines_.line_number(), name));
   }
 
@@ -91,6 +104,18 @@ class NamedFields {
       const std::string_view field = by_tabs ? trim(take_until('\t', rest)) : take_field(rest);
       if (!field.empty()) fields_.push_back(field);
       lines_.check_cell_count(std::ssize(fields_));
+    }
+  }
+
+  /// It would pass for a row.
+  void refuse_other_header(std::initializer_list<std::string_view> starts) const {
+    for (const std::string_view field : fields_) {
+      std::string name = in_capitals(field);
+      std::erase_if(name, [](char letter) { return letter == '"' || letter == '#'; });
+      if (std::ranges::count(starts, '#' + name) == 0) continue;
+      throw Error(
+          fmt::format("{}: line {} looks like a header; as PLINK needs, start it with {}, and use no quotes",
+                      lines_.name(), lines_.line_number(), fmt::join(starts, " or ")));
     }
   }
 
@@ -147,7 +172,8 @@ NamedFields::Column first_phenotype(const NamedFields& row) {
 
 char sex_code(std::string_view field) {
   const std::string sex = to_lower(field);
-  return sex == "1" || sex == "m" ? '1' : sex == "2" || sex == "f" ? '2' : '0';
+  const double code = parse_number<double>(field).value_or(0);
+  return code == 1 || sex == "m" ? '1' : code == 2 || sex == "f" ? '2' : '0';
 }
 
 }  // namespace
