@@ -75,7 +75,14 @@ def write_vcf(path, kind):
                 cell = f"./.:{abs(sum(call) - rng.choice([0.02, 0.099, 0.1, 0.101, 0.25, 0.4])):.3f}"
             cells.append(cell)
         chromosome = ["1", "2", "X", "Y", "MT"][max(0, variant // 15 - 3)]
-        fixed = [chromosome, 3_000_000 + 1000 * variant, f"rs{variant}", "A", "G,T" if has_three else "G", "."]
+        fixed = [
+            chromosome,
+            3_000_000 + 1000 * variant,
+            f"rs{variant}",
+            "A",
+            "G,T" if has_three else "G",
+            ".",
+        ]
         fixed += ["q10" if variant % 10 == 9 else "PASS", ".", "GT:DS" if kind == "dosages" else "GT"]
         lines.append("\t".join(map(str, fixed + cells)))
     path.write_text("\n".join(lines) + "\n")

@@ -282,8 +282,7 @@ void check_filters(const InputOptions& options, Format format, Meaning meaning) 
   if (filters.pass_only && format != Format::vcf && format != Format::bcf && format != Format::pgen) {
     throw UsageError(
         "--pass-only is for VCF and BCF, and for a .pgen, since no other format has a FILTER; give it with "
-        "the VCF that this "
-        "file was made from, or leave it out");
+        "the VCF that this file was made from, or leave it out");
   }
 
   if ((filters.from_bp || filters.to_bp) && filters.chromosomes.size() != 1) {
