@@ -58,10 +58,11 @@ std::string model_lines(const PlanRequest& request, const Plan& plan) {
 
 void plan_by_sizes(const PlanCommand& command) {
   const Search& search = command.search;
-  if (!search.thresholds.empty() || search.top || search.pair_filters != PairFilters() ||
+  if (!search.thresholds.empty() || search.top || search.neighbors || search.pair_filters != PairFilters() ||
       command.data.reading.filters != Filters() || command.data.reading.transpose) {
     throw UsageError(
-        "--threshold, --top, --transpose and the filters need an input; give one, or leave them out");
+        "--threshold, --top, --neighbors, --transpose and the filters need an input; give one, or leave them "
+        "out");
   }
   print_output(fmt::format("komet plan {}: a model, not a measurement\n{}", info_of(command.metric).name,
                            model_lines(command, plan_job(command))));
@@ -90,7 +91,10 @@ void plan_by_input(PlanCommand command, const Communicator& world) {
   Search& search = command.search;
   search.way = command.way;
   check_settings(command.metric,
-                 {.thresholds = search.thresholds, .top = search.top, .window = search.pair_filters.window},
+                 {.thresholds = search.thresholds,
+                  .top = search.top,
+                  .window = search.pair_filters.window,
+                  .neighbors = search.neighbors},
                  {}, search.way);
   check_printing_spares(data.path);
   std::ranges::for_each(data.reading.further_inputs, check_printing_spares);
@@ -146,6 +150,8 @@ void add_trial_options(const Section& add, PlanCommand& command) {
   add.value("--threshold", "T", "Keep the values above T, or above a list by class",
             [&](Text text) { search.thresholds = parse_numbers(text); });
   add.value("--top", "K", "Keep the K largest values", [&](Text text) { search.top = parse_count(text, 1); });
+  add.value("--neighbors", "K", "Keep each vector's K most similar others",
+            [&](Text text) { search.neighbors = parse_count(text, 1); });
   add.value("--quantile", "Q", "For DUO. Default: 1/4",
             [&](Text text) { data.quantiles.share = parse_number(text); });
   add.either<Middle, Middle>("--middle", "For DUO. Default: neutral", data.quantiles.middle,

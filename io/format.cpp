@@ -21,13 +21,17 @@ std::string_view way_to_read(const std::filesystem::path& path, std::string_view
   if (extension == "bim" || extension == "fam" || std::filesystem::exists(path.native() + ".bed", absent)) {
     return "name the .bed file itself";
   }
+  if (extension == "pvar" || extension == "psam" || path.stem().extension() == ".pvar" ||
+      std::filesystem::exists(path.native() + ".pgen", absent)) {
+    return "name the .pgen file itself";
+  }
   if (extension == "tfam") return "name the .tped file itself";
-  if (extension == "pgen" || extension == "ped" || extension == "bgen") {
+  if (extension == "ped" || extension == "bgen") {
     return "convert it to a .bed with PLINK's --make-bed";
   }
   if (extension == "xlsx" || extension == "xls" || extension == "ods") return "save the sheet as .csv";
   if (std::filesystem::is_directory(path, absent)) return "name a file, or a 10x folder that has one .mtx";
-  return "give --format bed, vcf, bcf, tped, csv, tsv, npy, mtx, h5, biom, h5ad or comet";
+  return "give --format bed, pgen, vcf, bcf, tped, csv, tsv, npy, mtx, h5, biom, h5ad or comet";
 }
 
 /// The genome browsers' BED is text, and has nothing in common with PLINK's but the extension.
@@ -51,6 +55,7 @@ bool is_text_bed(const std::filesystem::path& path, bool is_gzipped) {
 std::optional<Format> parse_format(std::string_view name) {
   constexpr auto formats = std::to_array<std::pair<std::string_view, Format>>({
       {"bed", Format::bed},
+      {"pgen", Format::pgen},
       {"vcf", Format::vcf},
       {"bcf", Format::bcf},
       {"csv", Format::csv},

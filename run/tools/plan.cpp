@@ -61,7 +61,7 @@ SearchPlan plan_search(const Dataset& data, const Search& search, const PlanRequ
       job.blocks.value_or(detail::store_blocks(job.way, job.vectors, search.pair_filters.window.has_value()));
 
   const bool lacks_rate = job.comparisons_per_second == 0;
-  if (lacks_rate || !search.thresholds.empty() || search.top) {
+  if (lacks_rate || !search.thresholds.empty() || search.top || search.neighbors) {
     Estimate& trial = result.trial.emplace(estimate(data, search));
     trial.bytes =
         trial.rows * detail::usual_record_bytes(job.way, job.double_precision, detail::RateColumns::none);
