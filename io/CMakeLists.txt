@@ -53,6 +53,8 @@ komet_add_library(io
   detail/read/packed_calls.cpp
   detail/read/plink.cpp
   detail/read/plink_text.cpp
+  detail/read/sparse_entries.cpp
+  detail/read/sparse_source.cpp
   detail/read/table.cpp
   detail/read/table_cell.cpp
   detail/read/tped.cpp
