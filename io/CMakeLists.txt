@@ -47,6 +47,7 @@ komet_add_library(io
   detail/prepare/rank_finder.cpp
   detail/prepare/sieve.cpp
   detail/read/comet_input.cpp
+  detail/read/held.cpp
   detail/read/label_file.cpp
   detail/read/matrix_source.cpp
   detail/read/npy.cpp

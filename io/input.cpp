@@ -14,6 +14,7 @@
 #include <komet/io/detail/prepare/quantiles.hpp>
 #include <komet/io/detail/read/cell_rule.hpp>
 #include <komet/io/detail/read/comet_input.hpp>
+#include <komet/io/detail/read/held.hpp>
 #include <komet/io/detail/read/label_file.hpp>
 #include <komet/io/detail/read/labelling.hpp>
 #include <komet/io/detail/read/npy.hpp>
@@ -50,6 +51,8 @@ Format checked_format(const fs::path& path, const InputOptions& options, Meaning
             "give --decimal-comma or --decimal-point, not both");
   refuse_if((options.vectors || options.samples) && format != Format::comet,
             "--vectors and --samples are for CoMet's binary input; this format gives its own sizes");
+  refuse_if((format == Format::held) != (options.held != nullptr),
+            "a table in memory needs both InputOptions::held and Format::held");
   refuse_if(options.proportions && meaning != Meaning::abundance, "--proportions is for PS");
   detail::check_filters(options, format, meaning);
   return format;
@@ -65,6 +68,7 @@ Input<Real> read_values(const fs::path& path, Format format, const InputOptions&
   }
   if (format == Format::npy) return detail::read_npy<Real>(path, options, rule);
   if (format == Format::tped) return detail::read_tped_values<Real>(path, options, rule);
+  if (format == Format::held) return detail::read_held<Real>(path, options, rule);
   if (format == Format::comet) return detail::read_comet_values<Real>(path, options, rule);
   return detail::read_table<Real>(path, options, rule);
 }
@@ -153,6 +157,7 @@ std::vector<fs::path> detail::files_read(const fs::path& path, const InputOption
   if (format == Format::bed) {
     files.insert(files.end(), {companion_of(path, ".bim"), companion_of(path, ".fam"), row_labels_of(path)});
   }
+  if (format == Format::held) files.clear();
   if (format == Format::tped) files.push_back(companion_of(path, ".tfam"));
   if (format == Format::npy) files.insert(files.end(), {row_labels_of(path), column_labels_of(path)});
   files.insert(files.end(), {filters.extract, filters.exclude, filters.keep, filters.remove});

@@ -12,7 +12,8 @@ DataRequest with_absolute_paths(DataRequest request) {
   Filters& filters = request.reading.filters;
   for (std::filesystem::path* path : {&request.path, &request.reading.scratch_folder, &filters.extract,
                                       &filters.exclude, &filters.keep, &filters.remove}) {
-    if (!path->empty() && *path != "-") *path = std::filesystem::absolute(*path);
+    const bool is_only_name = path == &request.path && request.reading.held;
+    if (!path->empty() && *path != "-" && !is_only_name) *path = std::filesystem::absolute(*path);
   }
   return request;
 }

@@ -81,25 +81,8 @@ std::string_view find_entry(const File& file, const Header& header, std::string_
 }
 
 CellType parse_type(const File& file, std::string_view description) {
-  constexpr std::array<std::pair<std::string_view, CellType>, 12> types{{
-      {"f2", cell_type_of<Half>()},
-      {"f4", cell_type_of<float>()},
-      {"f8", cell_type_of<double>()},
-      {"i1", cell_type_of<std::int8_t>()},
-      {"i2", cell_type_of<std::int16_t>()},
-      {"i4", cell_type_of<std::int32_t>()},
-      {"i8", cell_type_of<std::int64_t>()},
-      {"u1", cell_type_of<std::uint8_t>()},
-      {"u2", cell_type_of<std::uint16_t>()},
-      {"u4", cell_type_of<std::uint32_t>()},
-      {"u8", cell_type_of<std::uint64_t>()},
-      {"b1", cell_type_of<std::uint8_t>()},
-  }};
-  for (auto [code, type] : types) {
-    if (description.size() == 5 && description.substr(2, 2) == code) {
-      type.swapped = description[1] == (std::endian::native == std::endian::little ? '>' : '<');
-      return type;
-    }
+  if (description.size() == 5) {
+    if (const std::optional<CellType> type = numpy_type(description.substr(1, 3))) return *type;
   }
   throw Error(
       fmt::format("{}: the type {} is not a float of up to 64 bits, an integer or bool; save "
@@ -124,6 +107,29 @@ std::array<Index, 2> parse_shape(const File& file, std::string_view shape) {
 }
 
 }  // namespace
+
+std::optional<CellType> numpy_type(std::string_view spelling) {
+  constexpr std::array<std::pair<std::string_view, CellType>, 12> types{{
+      {"f2", cell_type_of<Half>()},
+      {"f4", cell_type_of<float>()},
+      {"f8", cell_type_of<double>()},
+      {"i1", cell_type_of<std::int8_t>()},
+      {"i2", cell_type_of<std::int16_t>()},
+      {"i4", cell_type_of<std::int32_t>()},
+      {"i8", cell_type_of<std::int64_t>()},
+      {"u1", cell_type_of<std::uint8_t>()},
+      {"u2", cell_type_of<std::uint16_t>()},
+      {"u4", cell_type_of<std::uint32_t>()},
+      {"u8", cell_type_of<std::uint64_t>()},
+      {"b1", cell_type_of<std::uint8_t>()},
+  }};
+  for (auto [code, type] : types) {
+    if (spelling.size() > 3 || !spelling.ends_with(code)) continue;
+    type.swapped = spelling.front() == (std::endian::native == std::endian::little ? '>' : '<');
+    return type;
+  }
+  return std::nullopt;
+}
 
 NpyArray open_npy(const std::filesystem::path& path, bool may_be_complex) {
   auto file = std::make_unique<File>(File::open_input(path));

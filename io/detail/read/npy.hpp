@@ -1,12 +1,17 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <string_view>
 
 #include <komet/io/detail/read/cell_rule.hpp>
 #include <komet/io/detail/read/matrix_source.hpp>
 #include <komet/io/input.hpp>
 
 namespace komet::detail {
+
+/// The real type that NumPy spells so: `<f4`, `|u1`, `i8`.
+std::optional<CellType> numpy_type(std::string_view spelling);
 
 struct NpyArray {
   Matrix matrix;

@@ -44,7 +44,8 @@ RunRanking ranking_of(const fs::path& input, const InputOptions& options, const 
                       const std::vector<std::string>& samples) {
   RunRanking ranking = options_set_in({options, quantiles.share});
   if (ranking.empty()) return ranking;
-  if (const std::string mark = mark_of(input); !mark.empty()) ranking.emplace("input", mark);
+  if (const std::string mark = options.held ? "" : mark_of(input); !mark.empty())
+    ranking.emplace("input", mark);
   if (!samples.empty()) ranking.emplace("samples", mark_of_names(samples));
   return ranking;
 }
