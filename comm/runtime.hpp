@@ -11,7 +11,8 @@ namespace detail {
 class KokkosScope;
 }
 
-/// Keeps Kokkos running, for a program that does not start it itself. One a process, ever.
+/// Keeps Kokkos running, for a program that does not start it itself. One a process, ever, unless
+/// `Build::can_restart`.
 class Runtime {
  public:
   /// Without `threads`, it takes this rank's share of the cores that it may use. The ranks of a node take its

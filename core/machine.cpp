@@ -17,7 +17,7 @@ namespace komet {
 Build this_build() {
   return {Kokkos::DefaultExecutionSpace::name(),
           fmt::format("{}.{}.{}", KOKKOS_VERSION / 10000, KOKKOS_VERSION / 100 % 100, KOKKOS_VERSION % 100),
-          detail::is_built_for_cards()};
+          detail::is_built_for_cards(), KOKKOS_VERSION < 30700};
 }
 
 Card find_card() {

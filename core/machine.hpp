@@ -12,7 +12,8 @@ namespace komet {
 struct Build {
   std::string backend;  ///< The name of Kokkos's default execution space.
   std::string kokkos_version;
-  bool needs_card = false;  ///< Kokkos cannot start without a GPU.
+  bool needs_card = false;   ///< Kokkos cannot start without a GPU.
+  bool can_restart = false;  ///< A `Runtime` may follow another, with other threads or on another thread.
 };
 
 Build this_build();

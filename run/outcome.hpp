@@ -81,6 +81,8 @@ struct Outcome {
   double write_seconds = 0;          ///< Sorting, formatting and writing after the last pair.
   double total_seconds = 0;
 
+  std::vector<std::string> columns;  ///< With `Output::records`: the names that text would have had.
+
   [[nodiscard]] double comparisons() const {
     return static_cast<double>(summary.compared) * static_cast<double>(input.samples.count);
   }

@@ -126,6 +126,8 @@ Outcome carry_out(SearchRun& run, const std::function<void(const std::filesystem
   } else {
     estimate_false_edges(run, fdr_table, {});
     if (output.records) {
+      const RowKind kind = row_kind_of(run.data.metric(), run.data.request.double_precision);
+      outcome.columns = result_columns(run.data.labels, kind, run.search.way, run.rate_columns());
       run.compare_all(output.records);
     } else if (output.matrix && results != nullptr) {
       search_to_matrix(run, *results, outputs);

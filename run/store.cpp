@@ -11,11 +11,25 @@ const MetricInfo& Store::metric() const { return reader_->manifest().info(); }
 
 int Store::way() const { return reader_->manifest().way; }
 
+bool Store::is_double_precision() const { return reader_->manifest().double_precision; }
+
+std::optional<Index> Store::top() const { return reader_->manifest().top; }
+
+std::optional<Index> Store::neighbors() const {
+  const Index count = reader_->manifest().count_in("neighbors");
+  return count > 0 ? std::optional(count) : std::nullopt;
+}
+
 Index Store::covariate_count() const { return reader_->manifest().count_in("covariates"); }
 
 const Histogram& Store::histogram() const { return reader_->histogram(); }
 
 Labels Store::labels() const { return reader_->labels(); }
+
+std::vector<std::string> Store::columns(const Labels& labels) const {
+  const detail::Manifest& manifest = reader_->manifest();
+  return detail::result_columns(labels, manifest.row_kind(), manifest.way, manifest.rate_columns());
+}
 
 Index Store::record_count() const { return reader_->record_count(); }
 

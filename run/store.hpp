@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include <komet/core/histogram.hpp>
@@ -23,12 +25,18 @@ class Store {
 
   [[nodiscard]] const MetricInfo& metric() const;
   [[nodiscard]] int way() const;
+  [[nodiscard]] bool is_double_precision() const;
+  /// The search's own, if it had them.
+  [[nodiscard]] std::optional<Index> top() const;
+  [[nodiscard]] std::optional<Index> neighbors() const;
   /// How many LD was adjusted for, which `p_value_of` needs.
   [[nodiscard]] Index covariate_count() const;
   /// Empty unless the search counted its values.
   [[nodiscard]] const Histogram& histogram() const;
   /// A record's `i`, `j` and `k` are places in these lists. Each call reads them.
   [[nodiscard]] Labels labels() const;
+  /// The names of the columns of its text. They depend on its `labels`.
+  [[nodiscard]] std::vector<std::string> columns(const Labels& labels) const;
 
   [[nodiscard]] Index record_count() const;
 

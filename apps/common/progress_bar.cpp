@@ -28,12 +28,16 @@ std::size_t terminal_width() {
 
 }  // namespace
 
+std::string_view stage_name(Stage stage) {
+  constexpr std::array stages{"reading", "checking", "stratifying", "shuffling", "comparing", "writing"};
+  return stages[static_cast<int>(stage)];
+}
+
 ProgressBar::ProgressBar(bool wanted) : visible_(wanted && can_redraw()) {}
 
 void ProgressBar::operator()(const Progress& progress) {
   if (!visible_) return;
-  constexpr std::array stages{"reading", "checking", "stratifying", "shuffling", "comparing", "writing"};
-  const std::string_view stage = stages[static_cast<int>(progress.stage)];
+  const std::string_view stage = stage_name(progress.stage);
   if (progress.is_over || (progress.total > 0 && progress.done == progress.total)) {
     wipe();
   } else if (progress.total == 0) {

@@ -7,6 +7,8 @@
 
 namespace komet::app {
 
+std::string_view stage_name(Stage stage);
+
 /// One line on standard error, redrawn in place and wiped at the end of each stage. It shows only on a
 /// terminal.
 class ProgressBar {

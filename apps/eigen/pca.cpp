@@ -6,10 +6,10 @@
 #include <komet/apps/commands.hpp>
 #include <komet/apps/common/input_options.hpp>
 #include <komet/apps/common/progress_bar.hpp>
+#include <komet/apps/eigen/pca.hpp>
 #include <komet/apps/program/messages.hpp>
 #include <komet/apps/program/option_values.hpp>
 #include <komet/comm/runtime.hpp>
-#include <komet/run/tools/pca.hpp>
 
 namespace komet::app {
 namespace {
@@ -19,9 +19,17 @@ constexpr const char* pca_examples = R"(Examples:
   komet pca cohort.vcf.gz --groups samples.csv -o pcs          the plot coloured by group
   komet pca otus.tsv --transpose --proportions -o ordination   principal coordinates of the columns)";
 
-struct PcaCommand : PcaRequest, RunOptions {};
+void carry_out(const PcaCommand& command, const Communicator& world) {
+  const Runtime runtime(command.threads, world);
+  const bool speaks = !command.quiet && world.rank() == 0;
+  ProgressBar bar(speaks);
+  const PcaOutcome outcome = run_pca(command, world, {.progress = std::ref(bar)});
+  if (speaks) print_message(pca_summary(command, outcome));
+}
 
-std::string summary_of(const PcaRequest& request, const PcaOutcome& outcome) {
+}  // namespace
+
+std::string pca_summary(const PcaRequest& request, const PcaOutcome& outcome) {
   const GroupSummary& groups = outcome.groups;
   const std::string& stem = request.stem.native();
   std::string text = "komet pca " + request.input.native() + "\n" +
@@ -37,29 +45,20 @@ std::string summary_of(const PcaRequest& request, const PcaOutcome& outcome) {
     shares += fmt::format("{}PC{} {:.1f}%", component > 0 ? ", " : "", component + 1,
                           100 * outcome.components.share(component));
   }
-  text += summary_line("shares", shares) +
-          summary_line("wrote", stem + ".eigenvec, .eigenval" + (count > 1 ? ", .svg" : ""));
+  text += summary_line("shares", shares);
+  if (!request.writes_files) return text;
+  text += summary_line("wrote", stem + ".eigenvec, .eigenval" + (count > 1 ? ", .svg" : ""));
   if (count == 1 && std::filesystem::exists(stem + ".svg"))
     text += summary_line("note", stem + ".svg is of an earlier run: one component makes no plot");
   return text;
 }
 
-void carry_out(const PcaCommand& command, const Communicator& world) {
-  const Runtime runtime(command.threads, world);
-  const bool speaks = !command.quiet && world.rank() == 0;
-  ProgressBar bar(speaks);
-  const PcaOutcome outcome = run_pca(command, world, {.progress = std::ref(bar)});
-  if (speaks) print_message(summary_of(command, outcome));
-}
-
-}  // namespace
-
-void add_pca_command(Program& program) {
+void add_pca_command(Program& program, const PcaAction& action) {
   const auto kept = std::make_shared<PcaCommand>();
   PcaCommand& request = *kept;
   const Section add = program.add_command(
       "pca", "Principal components of genotypes, or coordinates of a table", pca_examples,
-      [kept](const Communicator& world) { carry_out(*kept, world); }, card_if_any);
+      [kept, action](const Communicator& world) { action(*kept, world); }, card_if_any);
   add.path("INPUT", "", "Genotypes, or a table or array of abundances", request.input);
   add.path("-o,--output", "STEM", "Write STEM.eigenvec, STEM.eigenval and STEM.svg; required", request.stem);
   add.value("--components", "K", "Default: 10",
@@ -74,5 +73,7 @@ void add_pca_command(Program& program) {
   reading.flag("--proportions", "Divide each row of abundances by its sum", request.reading.proportions);
   add_input_options(reading, request.reading);
 }
+
+void add_pca_command(Program& program) { add_pca_command(program, carry_out); }
 
 }  // namespace komet::app

@@ -113,6 +113,17 @@ Section Program::add_command(Text name, Text description, Text footer, Action ac
   return {*command, "Options"};
 }
 
+std::vector<ListedOption> Program::options_of(Text command) const {
+  std::vector<ListedOption> options;
+  const CLI::App& declared = *program_->get_subcommand(command);
+  for (const CLI::Option* option : declared.get_options()) {
+    if (option == declared.get_help_ptr() || option->get_lnames().empty()) continue;
+    options.push_back({option->get_lnames().front(), option->get_type_name(), option->get_description(),
+                       option->get_expected_max() > 1});
+  }
+  return options;
+}
+
 Command Program::parse(int count, const char* const* arguments) {
   // Set last, since subcommands would inherit it.
   program_->footer(footer_);

@@ -43,6 +43,14 @@ struct Needs {
   std::vector<ListedKernel> kernels{};  ///< Those that this program holds.
 };
 
+/// An option as its subcommand declares it.
+struct ListedOption {
+  std::string name;         ///< The long one, without its dashes.
+  std::string placeholder;  ///< Empty for a flag.
+  std::string help;
+  bool repeats = false;
+};
+
 /// What most subcommands add to the library's request.
 struct RunOptions {
   std::optional<int> threads;
@@ -110,6 +118,9 @@ class Program {
   /// the subcommand has no use for a card.
   Section add_command(Text name, Text description, Text footer, Action action,
                       std::function<Needs()> needs = {});
+
+  /// In the order of its help, without `--help` and the arguments.
+  [[nodiscard]] std::vector<ListedOption> options_of(Text command) const;
 
   /// Throws `UsageError` for a command line that fits no subcommand.
   Command parse(int count, const char* const* arguments);

@@ -88,8 +88,8 @@ void describe_text(const SearchCommand& command, const Outcome& outcome, const L
                 "a {0} x {0} matrix of {1}", count_text(outcome.input.vectors.count),
                 command.output.matrix == MatrixOf::distance ? "Bray-Curtis distances" : "similarities")
           : counted(outcome.summary.records, "row");
-  line("output", fmt::format("{} written to {}", written,
-                             command.output.path == "-" ? "standard output" : command.output.path.native()));
+  const std::string place = command.output.path == "-" ? "standard output" : command.output.path.native();
+  line("output", command.output.records ? written : fmt::format("{} written to {}", written, place));
   if (outcome.has_own_ranking && command.output.path == "-")
     line("note", "komet carriers can learn this run's low and high only from a result written with -o");
   if (outcome.summary.cut_in_tie)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include <komet/apps/program/options.hpp>
@@ -13,6 +14,11 @@ struct SearchCommand : RunOptions {
   Search search;
   Output output{.path = "-"};
 };
+
+using SearchAction = std::function<void(const SearchCommand&, const Communicator& world)>;
+
+/// A metric's subcommand, for a front end that carries it out in its own way.
+void add_search_command(Program& program, const MetricInfo& metric, const SearchAction& carry);
 
 /// Collective.
 void carry_out(SearchCommand command, const Communicator& world);

@@ -154,10 +154,12 @@ void add_store_options(const Section& add, SearchCommand& command) {
             [&](Text text) { command.output.blocks = parse_count(text, 1, most_blocks); });
 }
 
-void add_search_command(Program& program, const MetricInfo& metric) {
+}  // namespace
+
+void add_search_command(Program& program, const MetricInfo& metric, const SearchAction& carry) {
   const auto command = std::make_shared<SearchCommand>();
   command->data.metric = metric_named(metric.name);
-  const Action action = [command](const Communicator& world) {
+  const Action action = [command, carry](const Communicator& world) {
     // A sheet of that name is `./none`.
     Shuffling& fdr = command->search.fdr;
     fdr.across_all = fdr.groups.path == "none";
@@ -167,7 +169,7 @@ void add_search_command(Program& program, const MetricInfo& metric) {
       adjustment.sample_column = fdr.groups.sample_column;
       if (fdr.groups.path.empty()) fdr.groups.sample_column.clear();
     }
-    carry_out(*command, world);
+    carry(*command, world);
   };
   const Section add = program.add_command(
       std::string(metric.name), std::string(metric.description), fmt::format("Examples:{}", metric.examples),
@@ -185,10 +187,8 @@ void add_search_command(Program& program, const MetricInfo& metric) {
   add_tuning_options(add.section("Speed (the results are the same)"), *command);
 }
 
-}  // namespace
-
 void add_similarity_commands(Program& program) {
-  for (const MetricInfo& metric : metric_list) add_search_command(program, metric);
+  for (const MetricInfo& metric : metric_list) add_search_command(program, metric, carry_out);
 }
 
 }  // namespace komet::app

@@ -92,7 +92,10 @@ Plotted open_rows(const PcaRequest& request) {
 }
 
 void check_request(const PcaRequest& request, const Communicator& world) {
-  if (!request.stem.has_filename() || request.stem == "-" || request.stem.filename() == ".") {
+  const bool has_stem = request.stem.has_filename() && request.stem != "-" && request.stem.filename() != ".";
+  if (!request.writes_files && !request.sheet.path.empty())
+    throw UsageError("--groups colours the plot, which needs -o STEM");
+  if (request.writes_files && !has_stem) {
     throw UsageError("give -o STEM, such as results/pcs, for the files STEM.eigenvec and STEM.eigenval");
   }
   if (request.components == 1 && !request.sheet.path.empty()) {
@@ -109,7 +112,8 @@ PcaOutcome find_and_write(PcaRequest request, const Communicator& world, const O
   detail::OutputFiles outputs(inputs);
   detail::meet_before_reading(world);
   const auto open = [&](const char* extension) {
-    return world.rank() == 0 ? &outputs.add(request.stem.native() + extension) : nullptr;
+    return world.rank() == 0 && request.writes_files ? &outputs.add(request.stem.native() + extension)
+                                                     : nullptr;
   };
   detail::OutputFile* const vectors = open(".eigenvec");
   detail::OutputFile* const values = open(".eigenval");
@@ -128,7 +132,9 @@ PcaOutcome find_and_write(PcaRequest request, const Communicator& world, const O
   settings.progress = watcher.steps();
   PcaOutcome outcome{points.input, points.description, {groups.description, groups.ungrouped, groups.notes}};
   watcher.during(Stage::comparing, [&] { outcome.components = points.find_components(settings); });
-  if (world.rank() > 0) return outcome;
+  outcome.names = settings.names;
+  outcome.families = points.families;
+  if (vectors == nullptr) return outcome;
 
   const PrincipalComponents& components = outcome.components;
   write_eigenvectors(components, points.families, settings.names, detail::TextOutput(*vectors));

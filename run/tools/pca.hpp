@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <komet/analysis/pca_settings.hpp>
 #include <komet/run/dataset.hpp>
@@ -17,6 +18,7 @@ struct PcaRequest {
   bool all_chromosomes = false;       ///< Keep X, Y and MT.
   SampleSheet sheet{};                ///< Its groups colour the plot.
   InputOptions reading{};
+  bool writes_files = true;  ///< False needs no `stem`: the outcome is then all that there is.
 };
 
 struct PcaOutcome {
@@ -24,6 +26,8 @@ struct PcaOutcome {
   std::string matrix{};  ///< In words, what the components are of.
   GroupSummary groups{};
   PrincipalComponents components{};
+  std::vector<std::string> names{};     ///< Of the points, in the order of each component's scores.
+  std::vector<std::string> families{};  ///< Likewise, where the input has them.
 };
 
 /// `komet pca`: the components of genotypes, or the coordinates of a table. Every rank makes the call, and

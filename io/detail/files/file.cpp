@@ -12,6 +12,7 @@
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/file.hpp>
 #include <komet/io/detail/files/file_version.hpp>
+#include <komet/io/file_error.hpp>
 
 namespace komet::detail {
 namespace {
@@ -36,8 +37,9 @@ int checked(int result, std::string_view action, std::string_view name) {
 }  // namespace
 
 void throw_file_error(std::string_view action, std::string_view name, int code) {
-  throw Error(
-      fmt::format("cannot {} {}: {}{}", action, name, std::generic_category().message(code), way_out(code)));
+  throw FileError(
+      fmt::format("cannot {} {}: {}{}", action, name, std::generic_category().message(code), way_out(code)),
+      code);
 }
 
 void throw_changed(std::string_view name) {

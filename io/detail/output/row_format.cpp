@@ -2,8 +2,10 @@
 #include <array>
 #include <charconv>
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/core/p_values.hpp>
 #include <komet/io/detail/output/row_format.hpp>
@@ -27,6 +29,28 @@ char* write_number(Number number, char* out) {
 
 }  // namespace
 
+std::vector<std::string> result_columns(const Labels& labels, RowKind kind, int way, RateColumns rates) {
+  std::vector<std::string> names;
+  const auto add = [&](bool is_there, std::string name) {
+    if (is_there) names.push_back(std::move(name));
+  };
+  const std::string_view vectors = std::string_view("ijk").substr(0, way);
+  for (const char vector : vectors) add(true, {vector});
+  for (const char vector : vectors) add(true, fmt::format("id_{}", vector));
+  for (const char vector : vectors) {
+    add(!labels.chromosomes.empty(), fmt::format("chrom_{}", vector));
+    add(!labels.positions.empty(), fmt::format("pos_{}", vector));
+  }
+  for (const char vector : vectors) add(has_allele_columns(kind), fmt::format("allele_{}", vector));
+  add(true, "value");
+  add(has_p_column(kind), kind == RowKind::correlation ? "r" : "df");
+  add(has_p_column(kind), "p");
+  add(has_allele_columns(kind) || has_p_column(kind), "n");
+  add(rates == RateColumns::score_and_q, "score");
+  add(rates != RateColumns::none, "q");
+  return names;
+}
+
 void RowFormat::Cells::add(std::string_view cell) {
   shortest = offsets.size() == 1 ? std::ssize(cell) : std::min<Index>(shortest, std::ssize(cell));
   longest = std::max<Index>(longest, std::ssize(cell));
@@ -43,9 +67,11 @@ inline char* RowFormat::Cells::copy(Index number, char* out) const {
 }
 
 RowFormat::RowFormat(const Labels& labels, RowKind kind, int way, RateColumns rates, Index covariates)
-    : kind_(kind), way_(way), rates_(rates), covariates_(covariates) {
-  if (!labels.chromosomes.empty()) place_columns_.emplace_back("chrom");
-  if (!labels.positions.empty()) place_columns_.emplace_back("pos");
+    : kind_(kind),
+      way_(way),
+      rates_(rates),
+      covariates_(covariates),
+      header_(fmt::format("{}\n", fmt::join(result_columns(labels, kind, way, rates), "\t"))) {
   for (Index vector = 0; vector < std::ssize(labels.ids); ++vector) {
     numbers_.add(fmt::format("{}\t", labels.records[vector]));
     ids_.add(cell_of(labels.ids[vector]));
@@ -78,22 +104,6 @@ RowFormat::RowFormat(const Labels& labels, RowKind kind, int way, RateColumns ra
                   static_cast<double>(std::max<std::size_t>(cells->offsets.size() - 1, 1));
     cells->text.append(copy_width, '\0');
   }
-}
-
-std::string RowFormat::header() const {
-  const std::string_view vectors = std::string_view("ijk").substr(0, way_);
-  std::string header;
-  for (const char vector : vectors) header += fmt::format("{}\t", vector);
-  for (const char vector : vectors) header += fmt::format("id_{}\t", vector);
-  for (const char vector : vectors) {
-    for (const std::string_view column : place_columns_) header += fmt::format("{}_{}\t", column, vector);
-  }
-  for (const char vector : has_alleles() ? vectors : "") header += fmt::format("allele_{}\t", vector);
-  header += "value";
-  if (has_p()) header += kind_ == RowKind::correlation ? "\tr\tp" : "\tdf\tp";
-  if (has_alleles() || has_p()) header += "\tn";
-  if (rates_ == RateColumns::score_and_q) header += "\tscore";
-  return header + (rates_ == RateColumns::none ? "\n" : "\tq\n");
 }
 
 char* RowFormat::write_test(const Record& record, char* out) const {

@@ -30,8 +30,18 @@ constexpr RowKind row_kind_of(const MetricInfo& metric, bool double_precision) {
   return metric.vectors == VectorKind::ranks ? RowKind::low_high : RowKind::alleles;
 }
 
+constexpr bool has_allele_columns(RowKind kind) {
+  return kind == RowKind::alleles || kind == RowKind::low_high;
+}
+
+constexpr bool has_p_column(RowKind kind) {
+  return kind == RowKind::correlation || kind == RowKind::interaction;
+}
+
 /// What `--fdr` adds at the end of a row. Its number is that of the columns.
 enum class RateColumns : std::uint8_t { none, q, score_and_q };
+
+std::vector<std::string> result_columns(const Labels& labels, RowKind kind, int way, RateColumns rates);
 
 /// Records as tab-separated text. A vector's labels are formatted once, and then only copied.
 class RowFormat {
@@ -40,7 +50,7 @@ class RowFormat {
   RowFormat(const Labels& labels, RowKind kind, int way = 2, RateColumns rates = RateColumns::none,
             Index covariates = 0);
 
-  [[nodiscard]] std::string header() const;
+  [[nodiscard]] const std::string& header() const { return header_; }
 
   /// The rows lie in `buffer`, which grows as needed and is meant to be used again.
   std::string_view format(std::span<const Record> records, std::string& buffer) const;
@@ -69,8 +79,8 @@ class RowFormat {
     char* copy(Index number, char* out) const;
   };
 
-  [[nodiscard]] bool has_alleles() const { return kind_ == RowKind::alleles || kind_ == RowKind::low_high; }
-  [[nodiscard]] bool has_p() const { return kind_ == RowKind::correlation || kind_ == RowKind::interaction; }
+  [[nodiscard]] bool has_alleles() const { return has_allele_columns(kind_); }
+  [[nodiscard]] bool has_p() const { return has_p_column(kind_); }
   char* write_test(const Record& record, char* out) const;
   char* write_row(const Record& record, char* out) const;
 
@@ -78,7 +88,7 @@ class RowFormat {
   int way_;
   RateColumns rates_;
   Index covariates_;
-  std::vector<std::string_view> place_columns_;
+  std::string header_;
   Cells numbers_;
   Cells ids_;
   Cells places_;
