@@ -16,6 +16,7 @@ set(KOMET_FETCH ON CACHE STRING "Download the pinned Kokkos, Kokkos Kernels and 
 option(KOMET_OWN_KOKKOS "Build Kokkos and Kokkos Kernels even if they are installed" OFF)
 set(KOMET_KOKKOS_ARCH "" CACHE STRING "The architectures of a Kokkos that is built here, as Kokkos names them")
 set(KOMET_CPU_BUILD "" CACHE PATH "For a CUDA build: the build folder of the CPU programs that it runs without a card")
+set(KOMET_PYTHON_PROGRAM "" CACHE STRING "A Python that has nanobind, to build the Python package for; empty for none")
 set(KOMET_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "Folder with the public data and reference cases; tests that need it are skipped without it")
 
@@ -52,6 +53,11 @@ if(KOMET_WITH_LATTICE)
   add_subdirectory(solvers/lattice ${on_demand})
 endif()
 add_subdirectory(apps ${on_demand})
+if(SKBUILD OR (EXISTS "${KOMET_PYTHON_PROGRAM}" AND KOMET_WITH_EIGENSOLVER))
+  add_subdirectory(python)
+elseif(KOMET_PYTHON_PROGRAM)
+  message(NOTICE "==> The Python package is left out: it needs ${KOMET_PYTHON_PROGRAM} and the eigensolver")
+endif()
 
 # What a program links to use the library.
 add_library(komet_library INTERFACE)

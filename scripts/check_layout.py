@@ -37,7 +37,7 @@ Includes = dict[str, list[str]]
 def read_includes(root: Path) -> Includes:
     """Names each file as it is included, less `komet/`, and gives what it includes."""
     includes = {}
-    for folder in [*LAYERS, "apps", "examples"]:
+    for folder in [*LAYERS, "apps", "python", "examples"]:
         base = root / "solvers" if folder in ("eigen", "lattice") else root
         for path in sorted((base / folder).rglob("*.[ch]pp")):
             found = re.findall(r'^\s*#\s*include\s*[<"](.*)[>"]', path.read_text(), re.MULTILINE)
@@ -99,7 +99,8 @@ def manual_faults(root: Path, includes: Includes) -> Iterator[str]:
         if f"`{name}`" not in library:
             yield f"{name} is not in docs/library.md; list it there, or move it into a folder named detail"
     manual = "".join(page.read_text() for page in (root / "docs").glob("*.md"))
-    for example in [*(root / "examples").glob("*.cpp"), *(root / "examples").glob("*/CMakeLists.txt")]:
+    patterns = ["*.cpp", "*/CMakeLists.txt", "python/*.py"]
+    for example in [path for pattern in patterns for path in (root / "examples").glob(pattern)]:
         if example.read_text() not in manual:
             yield f"the manual does not quote {example.relative_to(root)} as it is now"
 

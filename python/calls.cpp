@@ -1,0 +1,208 @@
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <komet/apps/eigen/pca.hpp>
+#include <komet/apps/program/messages.hpp>
+#include <komet/apps/similarity/command.hpp>
+#include <komet/core/machine.hpp>
+#include <komet/core/stopwatch.hpp>
+#include <komet/io/text.hpp>
+#include <komet/python/calls.hpp>
+
+namespace komet::python {
+namespace {
+
+/// One subcommand, as the program declares it. Parsing fills in `search` or `pca`, and does no more.
+struct Parser {
+  explicit Parser(const std::string& command) {
+    if (command == "pca") {
+      add_pca_command(program, [this](const app::PcaCommand& parsed, const Communicator&) { pca = parsed; });
+    } else {
+      add_search_command(program, info_of(metric_named(command)),
+                         [this](const app::SearchCommand& parsed, const Communicator&) { search = parsed; });
+    }
+  }
+
+  explicit Parser(const Request& request) : Parser(request.command) {
+    // The inputs are set apart, since a name may look like an option.
+    std::vector<const char*> words{"komet", request.command.c_str(), "input"};
+    for (const std::string& word : request.options) words.push_back(word.c_str());
+    program.parse(static_cast<int>(words.size()), words.data()).action({});
+  }
+
+  app::Program program{"komet", "", ""};
+  app::SearchCommand search;
+  app::PcaCommand pca;
+};
+
+void set_inputs(const Request& request, std::filesystem::path& path, InputOptions& reading) {
+  path = request.inputs.at(0);
+  reading.further_inputs.assign(request.inputs.begin() + 1, request.inputs.end());
+  if (!request.table) return;
+  if (reading.format) throw UsageError("--format is for files; leave it out");
+  reading.format = Format::held;
+  reading.held = request.table;
+}
+
+/// Starts Kokkos on this thread, or starts it again for other threads or in the child of a fork.
+void use_threads(std::optional<int> asked) {
+  // Never destroyed, since that would be on another thread, and perhaps during a call.
+  static auto& runtime = *new std::optional<Runtime>();
+  static int started = 0;
+  thread_local bool is_started_here = false;
+
+  if (runtime && !this_build().can_restart) {
+    if (!asked || asked == started) return;
+    throw UsageError(
+        fmt::format("--threads {}: Kokkos {} starts once in a process, and has started with {}; give "
+                    "the number in the first call",
+                    *asked, this_build().kokkos_version, counted(started, "thread")));
+  }
+  const int threads = asked.value_or(this_allowance().threads);
+  if (runtime && is_started_here && threads == started) return;
+  runtime.emplace(threads);
+  started = threads;
+  is_started_here = true;
+}
+
+app::SearchCommand start_search(const Request& request) {
+  app::SearchCommand command = Parser(request).search;
+  set_inputs(request, command.data.path, command.data.reading);
+  if (Ld* const ld = std::get_if<Ld>(&command.data.metric)) ld->covariates = request.covariates;
+  if (Epistasis* const test = std::get_if<Epistasis>(&command.data.metric)) test->status = request.status;
+  use_threads(command.threads);
+  return command;
+}
+
+/// The rest is for the search, and for the columns that are made of the records.
+Index room_for_records(Index free_memory) { return free_memory / 3; }
+
+double record_bytes(double rows) { return rows * sizeof(Record); }
+
+constexpr std::string_view fewer_rows =
+    "keep fewer with --threshold or --top, write them to a file with --output, or raise --max-output";
+
+/// Where nothing selects, a trial tells the number of rows well.
+void refuse_early(const Dataset& data, const app::SearchCommand& command, double room) {
+  const Search& search = command.search;
+  const MetricInfo& metric = info_of(command.data.metric);
+  if (!search.thresholds.empty() || search.top || search.neighbors || search.fdr.target ||
+      search.pair_filters != PairFilters() || metric.statistic == Statistic::interaction) {
+    return;
+  }
+  double most = 1;
+  for (int member = 0; member < search.way; ++member)
+    most *= static_cast<double>(data.vector_count() - member) / (member + 1) * (metric.has_cells ? 2 : 1);
+  if (record_bytes(most) <= 2 * room) return;
+  const Estimate likely = estimate(data, search);
+  if (likely.is_at_most || record_bytes(likely.rows) <= 2 * room) return;
+  throw TooLarge(fmt::format("about {} rows would take {} of memory, and the limit is {}; {}",
+                             count_text(likely.rows), size_text(record_bytes(likely.rows)), size_text(room),
+                             fewer_rows));
+}
+
+Outcome search_into(Rows& rows, app::SearchCommand& command, Index free_memory, Watch& watch) {
+  const auto room = static_cast<double>(command.output.max_output.value_or(room_for_records(free_memory)));
+  command.output.path.clear();
+  command.output.records = [&rows, room](std::span<const Record> records) {
+    if (record_bytes(static_cast<double>(rows.records.size() + records.size())) > room) {
+      throw TooLarge(
+          fmt::format("the rows take more than the limit of {} of memory; {}", size_text(room), fewer_rows));
+    }
+    rows.records.insert(rows.records.end(), records.begin(), records.end());
+  };
+  const Stopwatch opening;
+  const Dataset data = open_dataset(command.data, watch.observer());
+  command.output.seconds_before = opening.seconds();
+  refuse_early(data, command, room);
+  Outcome outcome = run(data, command.search, command.output, watch.observer());
+  if (!command.search.top) rows.sort(watch);
+  rows.labels = data.labels();
+  return outcome;
+}
+
+}  // namespace
+
+std::vector<app::ListedOption> options_of(const std::string& command) {
+  return Parser(command).program.options_of(command);
+}
+
+Rows search(const Request& request, Watch& watch) {
+  app::SearchCommand command = start_search(request);
+  Rows rows{.metric = &info_of(command.data.metric),
+            .double_precision = command.data.double_precision,
+            .neighbors = command.search.neighbors};
+  const Outcome outcome = request.has_output
+                              ? run(command.data, command.search, command.output, watch.observer())
+                              : search_into(rows, command, request.free_memory, watch);
+  rows.covariates = outcome.covariates;
+  rows.columns = outcome.columns;
+  rows.count = request.has_output ? outcome.summary.records : std::ssize(rows.records);
+  rows.summary = closing_summary(command, outcome);
+  rows.notes = outcome.input.notes;
+  rows.warning = outcome.warning;
+  return rows;
+}
+
+std::vector<double> pair_distances(const Request& request, Watch& watch) {
+  const app::SearchCommand command = start_search(request);
+  const Dataset data = open_dataset(command.data, watch.observer());
+  const Index vectors = data.vector_count();
+  const double bytes = static_cast<double>(vectors) * static_cast<double>(vectors - 1) / 2 * sizeof(double);
+  if (bytes > 0.75 * static_cast<double>(request.free_memory)) {
+    throw TooLarge(fmt::format(
+        "the distances of {} would take {} of memory, and {} is free; keep the near pairs with komet ps "
+        "--neighbors or --threshold",
+        counted(vectors, "vector"), size_text(bytes), size_text(static_cast<double>(request.free_memory))));
+  }
+  std::vector<double> distances(vectors * (vectors - 1) / 2, std::numeric_limits<double>::quiet_NaN());
+  const auto fill = [&](std::span<const Record> records) {
+    for (const Record& pair : records)
+      distances[pair.i * (2 * vectors - pair.i - 3) / 2 + pair.j - 1] = 1 - pair.value;
+  };
+  run(data, command.search, {.records = fill}, watch.observer());
+  return distances;
+}
+
+Components find_components(const Request& request, Watch& watch) {
+  app::PcaCommand command = Parser(request).pca;
+  set_inputs(request, command.input, command.reading);
+  command.writes_files = request.has_output;
+  use_threads(command.threads);
+  Components found{run_pca(command, {}, watch.observer()), ""};
+  found.summary = app::pca_summary(command, found.outcome);
+  return found;
+}
+
+Rows read_store(const std::filesystem::path& folder, Index free_memory, const Watch& watch) {
+  const Store store(folder);
+  const double bytes = record_bytes(static_cast<double>(store.record_count()));
+  if (const auto room = static_cast<double>(room_for_records(free_memory)); bytes > room) {
+    throw TooLarge(fmt::format(
+        "{}: its {} would take {} of memory, and the limit is {}; the command `komet view` writes them as "
+        "text",
+        folder.native(), counted(store.record_count(), "row"), size_text(bytes), size_text(room)));
+  }
+  Rows rows{.metric = &store.metric(),
+            .double_precision = store.is_double_precision(),
+            .covariates = store.covariate_count(),
+            .neighbors = store.neighbors(),
+            .labels = store.labels()};
+  rows.columns = store.columns(rows.labels);
+  store.read([&](std::span<const Record> records) {
+    watch.heed();
+    rows.records.insert(rows.records.end(), records.begin(), records.end());
+  });
+  if (!store.top()) rows.sort(watch);
+  rows.count = std::ssize(rows.records);
+  rows.summary = fmt::format("komet {}, from {}\n", store.metric().name, folder.native()) +
+                 app::summary_line("vectors", count_text(std::ssize(rows.labels.ids)));
+  return rows;
+}
+
+}  // namespace komet::python
