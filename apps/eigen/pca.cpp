@@ -74,6 +74,9 @@ void add_pca_command(Program& program, const PcaAction& action) {
   add_input_options(reading, request.reading);
 }
 
-void add_pca_command(Program& program) { add_pca_command(program, carry_out); }
+void add_pca_command(Program& program) {
+  add_pca_command(program,
+                  [](const PcaCommand& command, const Communicator& world) { carry_out(command, world); });
+}
 
 }  // namespace komet::app

@@ -188,7 +188,10 @@ void add_search_command(Program& program, const MetricInfo& metric, const Search
 }
 
 void add_similarity_commands(Program& program) {
-  for (const MetricInfo& metric : metric_list) add_search_command(program, metric, carry_out);
+  const auto carry = [](const SearchCommand& command, const Communicator& world) {
+    carry_out(command, world);
+  };
+  for (const MetricInfo& metric : metric_list) add_search_command(program, metric, carry);
 }
 
 }  // namespace komet::app

@@ -105,6 +105,8 @@ def _table(values: Any, row_names: list[str], column_names: list[str]) -> _core.
 
 def table_of(data: Any, layer: object) -> _core.Table:
     if is_a(data, "anndata", "AnnData"):
+        if layer == "raw" and "raw" not in data.layers and data.raw is not None:
+            return _table(data.raw.X, _names(data.obs_names), _names(data.raw.var_names))
         return _table(_values_of_anndata(data, layer), _names(data.obs_names), _names(data.var_names))
     if layer is not None:
         raise ValueError("layer= is for an AnnData or a .h5ad file; leave it out")

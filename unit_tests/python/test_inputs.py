@@ -87,6 +87,8 @@ def test_frames_and_anndata_bring_their_labels(tmp_path):
     assert_same(komet.ps(cells[5:], transpose=True), komet.ps(frame[5:].T ** 2))
     with pytest.raises(ValueError, match=r"its layers are \['counts'\]"):
         komet.ps(cells, layer="raw")
+    cells.raw = cells
+    assert_same(komet.ps(cells[:, :9], layer="raw", transpose=True), komet.ps(frame.T**2))
 
 
 def test_labels_stay_as_they_are():

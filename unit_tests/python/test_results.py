@@ -33,7 +33,7 @@ def folder(tmp_path_factory):
         ("duo", "counts.npy", "--quantile 1/3 --transpose", {"quantile": "1/3", "transpose": True}),
         ("ps", "counts.npy", "", {"transpose": False}),
         ("ps", "counts.npy", "--precision double --way 3", {"precision": "double", "way": 3}),
-        ("ps", "counts.npy", "--fdr 0.05", {"fdr": np.float32(0.05)}),
+        ("ps", "counts.npy", "--fdr 0.2", {"fdr": np.float32(0.2)}),
         ("ld", "study.bed", "--pcs 2 --inter-chr", {"pcs": 2, "inter_chr": True}),
         ("ld", "study.bed", "--window 5000000", {"window": 5e6}),
         ("epistasis", "study.bed", "--max-p 0.1", {"max_p": 0.1}),
@@ -138,7 +138,7 @@ def test_covariates_may_be_objects(folder, tmp_path):
     )
     with pytest.raises(ValueError, match=r"^<covariates>: it has no row for 1 of .*P0"):
         komet.ld(study, covariates=sheet[1:])
-    with pytest.raises(ValueError, match="299"):
+    with pytest.raises(ValueError, match="each of the 300 samples"):
         komet.ld(study, covariates=sheet.to_numpy()[1:])
 
 
@@ -152,5 +152,5 @@ def test_status_may_be_an_object(folder):
     )
     with pytest.raises(ValueError, match="has 3 different values"):
         komet.epistasis(genotypes(), groups=np.arange(300) % 3)
-    with pytest.raises(ValueError, match="299"):
+    with pytest.raises(ValueError, match="each of the 300 samples"):
         komet.epistasis(genotypes(), groups=STATUS[1:])
