@@ -23,6 +23,9 @@ void add_search_command(Program& program, const MetricInfo& metric, const Search
 /// Collective.
 void carry_out(SearchCommand command, const Communicator& world);
 
+/// For people: the rows that a trial expects.
+std::string rows_text(const Search& search, const Estimate& estimate);
+
 /// For people: a few lines.
 std::string closing_summary(const SearchCommand& command, const Outcome& outcome);
 
