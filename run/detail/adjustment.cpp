@@ -73,7 +73,8 @@ std::optional<Input<CallWord>> open_whole_genome(const OpenDataset& data) {
   filters.from_bp = filters.to_bp = std::nullopt;
   filters.extract.clear();
   Input<CallWord> whole = open_genotypes(data.request.path, reading);
-  if (whole.source->sample_count() != data.samples || whole.samples != data.sample_names)
+  // Only filters give numbers to samples that have no names.
+  if (names_or_numbers(whole.samples, whole.source->sample_count()) != data.sample_names)
     refuse("there --mind keeps other samples");
   return whole;
 }
