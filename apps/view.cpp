@@ -8,16 +8,12 @@
 #include <komet/apps/common/progress_bar.hpp>
 #include <komet/apps/program/messages.hpp>
 #include <komet/apps/program/option_values.hpp>
+#include <komet/apps/view.hpp>
 #include <komet/comm/runtime.hpp>
 #include <komet/io/text.hpp>
-#include <komet/run/tools/view.hpp>
 
 namespace komet::app {
 namespace {
-
-struct ViewCommand : ViewRequest, RunOptions {
-  Filters places;
-};
 
 std::string summary_of(const ViewRequest& request, const ViewOutcome& outcome) {
   std::string text = fmt::format(
@@ -32,10 +28,7 @@ std::string summary_of(const ViewRequest& request, const ViewOutcome& outcome) {
   return text;
 }
 
-void carry_out(ViewCommand command) {
-  command.choice.chromosomes = command.places.chromosomes;
-  command.choice.from_bp = command.places.from_bp;
-  command.choice.to_bp = command.places.to_bp;
+void carry_out(const ViewCommand& command) {
   const Runtime runtime(command.threads);
   ProgressBar bar(!command.quiet);
   const ViewOutcome outcome = view_store(command, {.progress = std::ref(bar)});
@@ -48,10 +41,16 @@ void carry_out(ViewCommand command) {
 
 }  // namespace
 
-void add_view_command(Program& program) {
+void add_view_command(Program& program, const std::function<void(const ViewCommand&)>& action) {
   const auto request = std::make_shared<ViewCommand>();
-  const Section add = program.add_command("view", "Write a .komet store as text", help::view,
-                                          [request](const Communicator& /*world*/) { carry_out(*request); });
+  const auto places = std::make_shared<Filters>();
+  const Action carry = [request, places, action](const Communicator& /*world*/) {
+    request->choice.chromosomes = places->chromosomes;
+    request->choice.from_bp = places->from_bp;
+    request->choice.to_bp = places->to_bp;
+    action(*request);
+  };
+  const Section add = program.add_command("view", "Write a .komet store as text", help::view, carry);
   add.path("RUN", "", "A .komet store", request->store);
   add.path("-o,--output", "FILE", "A .tsv or .tsv.gz. Default: standard output", request->output);
   add.path("--histogram", "FILE", "The counts of all values, if the search kept them", request->histogram);
@@ -64,7 +63,11 @@ void add_view_command(Program& program) {
   const Section choose = add.section("Rows (all of a row's vectors must lie in the place)");
   choose.value("--threshold", "T", "Keep the values above T, which is no lower than the search's",
                [&asked = *request](Text text) { asked.choice.threshold = parse_number(text); });
-  add_place_filters(choose, request->places);
+  add_place_filters(choose, *places);
+}
+
+void add_view_command(Program& program) {
+  add_view_command(program, [](const ViewCommand& command) { carry_out(command); });
 }
 
 }  // namespace komet::app

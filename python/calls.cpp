@@ -9,6 +9,7 @@
 #include <komet/apps/eigen/pca.hpp>
 #include <komet/apps/program/messages.hpp>
 #include <komet/apps/similarity/command.hpp>
+#include <komet/apps/view.hpp>
 #include <komet/core/machine.hpp>
 #include <komet/core/stopwatch.hpp>
 #include <komet/io/text.hpp>
@@ -17,11 +18,13 @@
 namespace komet::python {
 namespace {
 
-/// One subcommand, as the program declares it. Parsing fills in `search` or `pca`, and does no more.
+/// One subcommand, as the program declares it. Parsing fills in its member here, and does no more.
 struct Parser {
   explicit Parser(const std::string& command) {
     if (command == "pca") {
       add_pca_command(program, [this](const app::PcaCommand& parsed, const Communicator&) { pca = parsed; });
+    } else if (command == "view") {
+      add_view_command(program, [this](const app::ViewCommand& parsed) { view = parsed; });
     } else {
       add_search_command(program, info_of(metric_named(command)),
                          [this](const app::SearchCommand& parsed, const Communicator&) { search = parsed; });
@@ -38,6 +41,7 @@ struct Parser {
   app::Program program{"komet", "", ""};
   app::SearchCommand search;
   app::PcaCommand pca;
+  app::ViewCommand view;
 };
 
 void set_inputs(const Request& request, std::filesystem::path& path, InputOptions& reading) {
@@ -79,16 +83,36 @@ app::SearchCommand start_search(const Request& request) {
   return command;
 }
 
-/// The rest is for the search, and for the columns that are made of the records.
-Index room_for_records(Index free_memory) { return free_memory / 3; }
+/// The memory that records may take. By default it leaves enough for the search, and for their columns.
+class Room {
+ public:
+  Room(std::optional<Index> asked, Index free_memory, std::string_view way_out)
+      : bytes_(static_cast<double>(asked.value_or(free_memory / 3))), way_out_(way_out) {}
 
-double record_bytes(double rows) { return rows * sizeof(Record); }
+  [[nodiscard]] bool holds(double rows) const { return rows * sizeof(Record) <= bytes_; }
 
-constexpr std::string_view fewer_rows =
-    "keep fewer with --threshold or --top, write them to a file with --output, or raise --max-output";
+  void check(double rows, std::string_view how_sure) const {
+    if (holds(rows)) return;
+    throw TooLarge(fmt::format("{}{} rows would take {} of memory, and the limit is {}; {}", how_sure,
+                               count_text(rows), size_text(rows * sizeof(Record)), size_text(bytes_),
+                               way_out_));
+  }
+
+  [[nodiscard]] ResultSink sink_into(Rows& rows, const Watch& watch) const {
+    return [*this, &rows, &watch](std::span<const Record> records) {
+      watch.heed();
+      check(static_cast<double>(rows.records.size() + records.size()), "at least ");
+      rows.records.insert(rows.records.end(), records.begin(), records.end());
+    };
+  }
+
+ private:
+  double bytes_;
+  std::string_view way_out_;
+};
 
 /// Where nothing selects, a trial tells the number of rows well.
-void refuse_early(const Dataset& data, const app::SearchCommand& command, double room) {
+void refuse_early(const Dataset& data, const app::SearchCommand& command, const Room& room) {
   const Search& search = command.search;
   const MetricInfo& metric = info_of(command.data.metric);
   if (!search.thresholds.empty() || search.top || search.neighbors || search.fdr.target ||
@@ -98,24 +122,19 @@ void refuse_early(const Dataset& data, const app::SearchCommand& command, double
   double most = 1;
   for (int member = 0; member < search.way; ++member)
     most *= static_cast<double>(data.vector_count() - member) / (member + 1) * (metric.has_cells ? 2 : 1);
-  if (record_bytes(most) <= 2 * room) return;
+  // An estimate must pass the limit by this factor.
+  constexpr double margin = 2;
+  if (room.holds(most / margin)) return;
   const Estimate likely = estimate(data, search);
-  if (likely.is_at_most || record_bytes(likely.rows) <= 2 * room) return;
-  throw TooLarge(fmt::format("about {} rows would take {} of memory, and the limit is {}; {}",
-                             count_text(likely.rows), size_text(record_bytes(likely.rows)), size_text(room),
-                             fewer_rows));
+  if (!likely.is_at_most && !room.holds(likely.rows / margin)) room.check(likely.rows, "about ");
 }
 
 Outcome search_into(Rows& rows, app::SearchCommand& command, Index free_memory, Watch& watch) {
-  const auto room = static_cast<double>(command.output.max_output.value_or(room_for_records(free_memory)));
+  const Room room(
+      command.output.max_output, free_memory,
+      "keep fewer with --threshold or --top, write them to a file with --output, or raise --max-output");
   command.output.path.clear();
-  command.output.records = [&rows, room](std::span<const Record> records) {
-    if (record_bytes(static_cast<double>(rows.records.size() + records.size())) > room) {
-      throw TooLarge(
-          fmt::format("the rows take more than the limit of {} of memory; {}", size_text(room), fewer_rows));
-    }
-    rows.records.insert(rows.records.end(), records.begin(), records.end());
-  };
+  command.output.records = room.sink_into(rows, watch);
   const Stopwatch opening;
   const Dataset data = open_dataset(command.data, watch.observer());
   command.output.seconds_before = opening.seconds();
@@ -179,25 +198,22 @@ Components find_components(const Request& request, Watch& watch) {
   return found;
 }
 
-Rows read_store(const std::filesystem::path& folder, Index free_memory, const Watch& watch) {
+Rows read_store(const Request& request, const Watch& watch) {
+  const app::ViewCommand command = Parser(request).view;
+  const std::filesystem::path& folder = request.inputs.at(0);
   const Store store(folder);
-  const double bytes = record_bytes(static_cast<double>(store.record_count()));
-  if (const auto room = static_cast<double>(room_for_records(free_memory)); bytes > room) {
-    throw TooLarge(fmt::format(
-        "{}: its {} would take {} of memory, and the limit is {}; the command `komet view` writes them as "
-        "text",
-        folder.native(), counted(store.record_count(), "row"), size_text(bytes), size_text(room)));
-  }
+  const Room room(command.max_output, request.free_memory,
+                  "choose fewer with --threshold or --region, or raise --max-output");
+  if (command.choice == RowChoice()) room.check(static_cast<double>(store.record_count()), "");
   Rows rows{.metric = &store.metric(),
             .double_precision = store.is_double_precision(),
             .covariates = store.covariate_count(),
             .neighbors = store.neighbors(),
             .labels = store.labels()};
   rows.columns = store.columns(rows.labels);
-  store.read([&](std::span<const Record> records) {
-    watch.heed();
-    rows.records.insert(rows.records.end(), records.begin(), records.end());
-  });
+  // A region leaves a vector other rows than those of its nearest.
+  if (!command.choice.chromosomes.empty()) rows.neighbors.reset();
+  store.read(room.sink_into(rows, watch), command.choice);
   if (!store.top()) rows.sort(watch);
   rows.count = std::ssize(rows.records);
   rows.summary = fmt::format("komet {}, from {}\n", store.metric().name, folder.native()) +

@@ -1,7 +1,7 @@
 #pragma once
 
-// What each function of the Python package does, in C++ alone. Those that take a `Request` use Kokkos, so all
-// of a process's calls of them must come from one thread.
+// What each function of the Python package does, in C++ alone. Most use Kokkos, so all of a process's calls
+// must come from one thread.
 
 #include <filesystem>
 #include <memory>
@@ -40,7 +40,7 @@ struct Components {
   std::string summary;
 };
 
-/// Those of a metric's subcommand, or of `pca`.
+/// Those of a metric's subcommand, or of `pca` or `view`.
 std::vector<app::ListedOption> options_of(const std::string& command);
 
 Rows search(const Request& request, Watch& watch);
@@ -50,6 +50,6 @@ std::vector<double> pair_distances(const Request& request, Watch& watch);
 
 Components find_components(const Request& request, Watch& watch);
 
-Rows read_store(const std::filesystem::path& folder, Index free_memory, const Watch& watch);
+Rows read_store(const Request& request, const Watch& watch);
 
 }  // namespace komet::python

@@ -215,10 +215,7 @@ void bind(nb::module_& module) {
   module.def("pair_distances", [](const Request& request, Watch& watch) {
     return array_of(without_gil([&] { return pair_distances(request, watch); }));
   });
-  module.def("read_store", [](const nb::str& folder, Index free_memory, const Watch& watch) {
-    const std::string name = bytes_of(folder);
-    return without_gil([&] { return read_store(name, free_memory, watch); });
-  });
+  module.def("read_store", read_store, WithoutGil());
 }
 
 }  // namespace

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from inspect import cleandoc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, Unpack
@@ -16,7 +17,16 @@ from ._components import Components
 from ._inputs import Data, is_path, paths_in, table_of
 from ._keywords import help_for, in_python_terms, words_for
 from ._memory import free_memory
-from ._options import CccOptions, DuoOptions, EpistasisOptions, LdOptions, PcaOptions, PdistOptions, PsOptions
+from ._options import (
+    CccOptions,
+    DuoOptions,
+    EpistasisOptions,
+    LdOptions,
+    PcaOptions,
+    PdistOptions,
+    PsOptions,
+    StoreOptions,
+)
 from ._result import Result
 from ._worker import worker
 
@@ -33,7 +43,11 @@ SIGNATURES: dict[str, tuple[str, frozenset[str]]] = {
     "epistasis": ("epistasis", EpistasisOptions.__optional_keys__),
     "pca": ("pca", PcaOptions.__optional_keys__),
     "pdist": ("ps", PdistOptions.__optional_keys__),
+    "read_store": ("view", StoreOptions.__optional_keys__),
 }
+
+_DATA = """`data` is a path, a list of paths with the same samples, an array, a SciPy sparse array, a DataFrame
+or an AnnData. A table's rows are the vectors, unless `transpose=True`."""
 
 
 def _request(command: str, data: Data, options: dict[str, Any]) -> _core.Request:
@@ -108,12 +122,13 @@ def _search(metric: str, data: Data, options: Mapping[str, Any]) -> Result:
 
 def _with_options(function: F) -> F:
     """Ends its docstring with the command's help for each keyword."""
-    function.__doc__ = (
-        f"{function.__doc__}\n"
-        "    `data` is a path, a list of paths with the same samples, an array, a SciPy sparse array,\n"
-        "    a DataFrame or an AnnData. A table's rows are the vectors, unless `transpose=True`.\n\n"
-        f"{help_for(*SIGNATURES[function.__name__])}\n"
-    )
+    command, keywords = SIGNATURES[function.__name__]
+    parts = [
+        cleandoc(function.__doc__ or ""),
+        "" if command == "view" else _DATA,
+        help_for(command, keywords),
+    ]
+    function.__doc__ = "\n\n".join(filter(None, parts))
     return function
 
 
@@ -195,8 +210,12 @@ def pca(data: Data, /, **options: Unpack[PcaOptions]) -> Components:
     return _call("pca", data, options, work)
 
 
-def read_store(folder: str | os.PathLike[str], /) -> Result:
+@_with_options
+def read_store(folder: str | os.PathLike[str], /, **options: Unpack[StoreOptions]) -> Result:
     """The rows of a finished search, from the store that `output="NAME.komet"` or the command made."""
-    name = os.fsdecode(folder)
-    Path(name).stat()  # Raises FileNotFoundError and the like.
-    return worker.run(lambda watch: Result(_core.read_store(name, free_memory(), watch), str), quiet=True)
+
+    def work(request: _core.Request, watch: _core.Watch, reword: Reword) -> Result:
+        return Result(_core.read_store(request, watch), reword)
+
+    Path(folder).stat()  # Raises FileNotFoundError and the like.
+    return _call("read_store", folder, options, work)

@@ -9,6 +9,11 @@ import numpy as np
 
 from . import _core
 
+_OWN_HELP = {
+    "max_output": "Refuse more. Default: a third of the free memory, or for a file most of the free disk",
+    "quiet": "No progress line",
+}
+
 
 @cache
 def declared(command: str) -> dict[str, _core.Option]:
@@ -73,7 +78,7 @@ def help_for(command: str, keywords: Iterable[str]) -> str:
     wanted = set(keywords)
     lines = []
     for keyword, option in declared(command).items():
-        text = option.help.replace("Default: standard output", "Default: the rows come back")
+        text = _OWN_HELP.get(keyword, option.help).replace("standard output", "the rows come back")
         if keyword in wanted:
             lines.append(f"    {keyword}={option.placeholder or True}: {text.removesuffix('; required')}")
     return in_python_terms("\n".join(lines), command)

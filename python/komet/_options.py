@@ -16,7 +16,14 @@ Names: TypeAlias = str | Sequence[str] | None
 Column: TypeAlias = str | int | None
 
 
-class _Common(TypedDict, total=False):
+class _Places(TypedDict, total=False):
+    chr: Column | Sequence[str | int]
+    from_bp: Number
+    to_bp: Number
+    region: Text
+
+
+class _Common(_Places, total=False):
     quiet: bool
     threads: Count
 
@@ -45,10 +52,6 @@ class _Common(TypedDict, total=False):
 
     extract: File
     exclude: File
-    chr: Column | Sequence[str | int]
-    from_bp: Number
-    to_bp: Number
-    region: Text
     keep: File
     remove: File
 
@@ -167,6 +170,11 @@ class EpistasisOptions(_SearchOfCalls, _Genotypes, _Groups, total=False):
     max_p: Number
     keep_sparse: bool
     keep_linked: bool
+
+
+class StoreOptions(_Places, total=False):
+    threshold: Number
+    max_output: int | str | None
 
 
 class PcaOptions(_Common, _Genotypes, _Abundances, _Groups, total=False):

@@ -10,10 +10,14 @@ import komet
 from komet._functions import SIGNATURES
 
 
+def options_in_help(name):
+    options = re.findall(r"^  (?:-\w,)?--([a-z-]+)", command(name, "--help"), re.MULTILINE)
+    return {option.replace("-", "_") for option in options} - {"help"}
+
+
 @pytest.mark.parametrize("name", ["ccc", "duo", "ps", "ld", "epistasis", "pca"])
 def test_typed_keywords_are_the_options_in_the_commands_help(name):
-    options = re.findall(r"^  (?:-\w,)?--([a-z-]+)", command(name, "--help"), re.MULTILINE)
-    assert SIGNATURES[name][1] == {option.replace("-", "_") for option in options} - {"help"}
+    assert SIGNATURES[name][1] == options_in_help(name)
     assert all(f"\n    {keyword}=" in getattr(komet, name).__doc__ for keyword in SIGNATURES[name][1])
 
 
@@ -52,7 +56,8 @@ def test_mistakes(keywords, error, words):
         komet.ps(counts(), **keywords)
 
 
-def test_pdist_takes_no_selection():
+def test_pdist_and_read_store_take_a_part_of_their_commands_options():
+    assert SIGNATURES["read_store"][1] < options_in_help("view")
     assert SIGNATURES["pdist"][1] < SIGNATURES["ps"][1]
     with pytest.raises(TypeError, match="threshold"):
         komet.pdist(counts(), threshold=0.5)

@@ -58,6 +58,15 @@ def test_output_is_the_commands_file(folder, tmp_path):
         written["value"]
 
 
+def test_a_part_of_a_store_is_what_view_gives(folder, tmp_path):
+    store = tmp_path / "run.komet"
+    komet.ld(folder / "study.bed", output=store)
+    expected = rows_of_command("view", store, "--threshold", 0.005, "--region", "1:1-30000000")
+    assert_same(komet.read_store(store, threshold=0.005, region="1:1-30000000", max_output="4K"), expected)
+    with pytest.raises(MemoryError, match=r"^780 rows would take .* choose fewer with threshold="):
+        komet.read_store(store, max_output="4K")
+
+
 def test_pandas_arrow_parquet_and_pickle_keep_every_column(folder, tmp_path):
     result = komet.ccc(folder / "study.bed", top=30)
     frame = result.to_pandas()
