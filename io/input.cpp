@@ -16,6 +16,7 @@
 #include <komet/io/detail/read/cell_rule.hpp>
 #include <komet/io/detail/read/comet_input.hpp>
 #include <komet/io/detail/read/hdf5_tables.hpp>
+#include <komet/io/detail/read/held.hpp>
 #include <komet/io/detail/read/label_file.hpp>
 #include <komet/io/detail/read/labelling.hpp>
 #include <komet/io/detail/read/mtx.hpp>
@@ -57,6 +58,8 @@ Format checked_format(const fs::path& path, const InputOptions& options, Meaning
             "give --decimal-comma or --decimal-point, not both");
   refuse_if((options.vectors || options.samples) && format != Format::comet,
             "--vectors and --samples are for CoMet's binary input; this format gives its own sizes");
+  refuse_if((format == Format::held) != (options.held != nullptr),
+            "a table in memory needs both InputOptions::held and Format::held");
   refuse_if(options.proportions && meaning != Meaning::abundance, "--proportions is for PS");
   if (const std::optional<double> threshold = options.hard_call_threshold) {
     refuse_if(format != Format::pgen, "--hard-call-threshold is for the dosages of a .pgen");
@@ -89,6 +92,7 @@ Input<Real> read_values(const fs::path& path, Format format, const InputOptions&
   if (format == Format::h5 || format == Format::biom || format == Format::h5ad)
     return detail::read_hdf5<Real>(path, format, options, rule);
   if (format == Format::tped) return detail::read_tped_values<Real>(path, options, rule);
+  if (format == Format::held) return detail::read_held<Real>(path, options, rule);
   if (format == Format::comet) return detail::read_comet_values<Real>(path, options, rule);
   return detail::read_table<Real>(path, options, rule);
 }
@@ -191,6 +195,7 @@ std::vector<fs::path> detail::files_read(const fs::path& path, const InputOption
     files.insert(files.end(), {pvar_of(path), psam_of(path), path.native() + ".pgi"});
   if (format == Format::vcf || format == Format::bcf)
     files.insert(files.end(), {path.native() + ".csi", path.native() + ".tbi"});
+  if (format == Format::held) files.clear();
   if (format == Format::tped) files.push_back(companion_of(path, ".tfam"));
   if (format == Format::npy) files.insert(files.end(), {row_labels_of(path), column_labels_of(path)});
   for (const fs::path& further : options.further_inputs) {

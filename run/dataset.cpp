@@ -19,7 +19,8 @@ DataRequest with_absolute_paths(DataRequest request) {
   std::ranges::transform(request.reading.further_inputs, std::back_inserter(paths),
                          [](std::filesystem::path& path) { return &path; });
   for (std::filesystem::path* path : paths) {
-    if (!path->empty() && *path != "-") *path = std::filesystem::absolute(*path);
+    const bool is_only_name = path == &request.path && request.reading.held;
+    if (!path->empty() && *path != "-" && !is_only_name) *path = std::filesystem::absolute(*path);
   }
   return request;
 }

@@ -105,6 +105,7 @@ std::string mark_of(const fs::path& input) {
 }
 
 std::string mark_of_inputs(const fs::path& input, const InputOptions& options) {
+  if (options.held) return "";
   if (options.further_inputs.empty()) return mark_of(input);
   std::vector<std::string> marks;
   std::ranges::transform(inputs_of(input, options), std::back_inserter(marks), mark_of);
