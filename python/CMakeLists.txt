@@ -32,13 +32,16 @@ if(NOT SKBUILD)
 endif()
 
 # A wheel has the component `python`. The module and the command both look for shared libraries in the package's
-# folder, so one that the wheel must carry needs only to be installed into `komet` here.
+# folder.
 set_target_properties(komet_module PROPERTIES INSTALL_RPATH $ORIGIN)
 set_target_properties(komet PROPERTIES
   INSTALL_RPATH $ORIGIN/../lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages/komet)
 set_target_properties(komet_module komet PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS komet_module LIBRARY DESTINATION komet COMPONENT python)
 install(TARGETS komet RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+if(KOMET_WITH_PGENLIB)
+  komet_install_pgenlib(python komet komet)
+endif()
 foreach(prefix IN LISTS KOMET_CARRIED_PREFIXES)
   install(DIRECTORY ${prefix}/licenses DESTINATION komet OPTIONAL COMPONENT python)
 endforeach()
