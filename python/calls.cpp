@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <limits>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -14,6 +13,7 @@
 #include <komet/core/stopwatch.hpp>
 #include <komet/io/text.hpp>
 #include <komet/python/calls.hpp>
+#include <komet/run/tools/distances.hpp>
 
 namespace komet::python {
 namespace {
@@ -179,13 +179,7 @@ std::vector<double> pair_distances(const Request& request, Watch& watch) {
         "--neighbors or --threshold",
         counted(vectors, "vector"), size_text(bytes), size_text(static_cast<double>(request.free_memory))));
   }
-  std::vector<double> distances(vectors * (vectors - 1) / 2, std::numeric_limits<double>::quiet_NaN());
-  const auto fill = [&](std::span<const Record> records) {
-    for (const Record& pair : records)
-      distances[pair.i * (2 * vectors - pair.i - 3) / 2 + pair.j - 1] = 1 - pair.value;
-  };
-  run(data, command.search, {.records = fill}, watch.observer());
-  return distances;
+  return komet::pair_distances(data, command.search, watch.observer());
 }
 
 Components find_components(const Request& request, Watch& watch) {

@@ -27,6 +27,7 @@ komet_add_library(run
   detail/watcher.cpp
   tools/carriers.cpp
   tools/convert.cpp
+  tools/distances.cpp
   tools/generate.cpp
   tools/network.cpp
   tools/plan.cpp
