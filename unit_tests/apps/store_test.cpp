@@ -8,6 +8,7 @@
 #include <komet/core/error.hpp>
 #include <komet/io/detail/store/store.hpp>
 
+#include "later_stores.hpp"
 #include "stored_runs.hpp"
 #include "version_1_store.hpp"
 #include "version_2_store.hpp"
@@ -189,6 +190,16 @@ TEST_F(CommandWithStore, OpensFormatVersion2) {
   shell_.output("mkdir run.komet");
   for (const auto& [name, content] : version_2::files) shell_.folder.write(name, content);
   EXPECT_EQ(shell_.output("komet view run.komet"), version_2::rows);
+}
+
+TEST_F(CommandWithStore, OpensFormatVersions3And4) {
+  shell_.output("mkdir run.komet");
+  for (const KeptStore& store : later_versions::stores) {
+    shell_.folder.write("run.komet/manifest.json", store.manifest);
+    shell_.folder.write("run.komet/labels.bin", store.labels);
+    shell_.folder.write("run.komet/1.chunks", store.chunks);
+    EXPECT_EQ(shell_.output("komet view run.komet"), store.rows);
+  }
 }
 
 using CommandForTriples = StoredRuns;

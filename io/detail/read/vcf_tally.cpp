@@ -90,6 +90,8 @@ std::optional<VcfTally> load_tally(const std::filesystem::path& path) try {
 bool save_tally(const VcfTally& tally, const std::filesystem::path& path) {
   std::error_code failure;
   std::filesystem::create_directories(path.parent_path(), failure);
+  // A tally tells of data that may be for this user alone.
+  if (!failure) std::filesystem::permissions(path.parent_path(), std::filesystem::perms::owner_all, failure);
   if (failure || path.empty()) return false;
   // Other ranks and runs may be reading or writing the same one.
   const std::filesystem::path unfinished = fmt::format("{}.{}", path.native(), ::getpid());
