@@ -60,7 +60,7 @@ void in_random_batches(std::span<const Record> records, std::mt19937& random, co
 
 std::string text_of(const RowFormat& format, const std::vector<Record>& records) {
   std::string buffer;
-  return format.header().append(format.format(records, buffer));
+  return std::string(format.header()).append(format.format(records, buffer));
 }
 
 TEST(Sorter, AgreesWithTheStandardSortUnderAnyBudget) {
