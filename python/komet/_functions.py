@@ -46,8 +46,8 @@ SIGNATURES: dict[str, tuple[str, frozenset[str]]] = {
     "read_store": ("view", StoreOptions.__optional_keys__),
 }
 
-_DATA = """`data` is a path, a list of paths with the same samples, an array, a SciPy sparse array, a DataFrame
-or an AnnData. A table's rows are the vectors, unless `transpose=True`."""
+_DATA = """`data` is a path, a list of paths with the same samples, an array, a SciPy sparse array,
+a DataFrame or an AnnData. A table's rows are the vectors, unless `transpose=True`."""
 
 
 def _request(command: str, data: Data, options: dict[str, Any]) -> _core.Request:

@@ -5,10 +5,14 @@ thread that starts one, so those of NumPy and scikit-learn stay as they are. The
 draw the progress and hear Ctrl-C.
 """
 
+import atexit
 import os
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
+from queue import SimpleQueue
+from threading import Lock, Thread
 from typing import Any, TypeVar
 
 from . import _core
@@ -28,22 +32,48 @@ def _ends_within(future: Future[Any], seconds: float) -> bool:
 
 
 class _Worker:
+    """Unlike a ThreadPoolExecutor, it still serves other threads once the main one has ended."""
+
     def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, "komet")
-        self._is_busy = False
-        self._is_broken = False
+        self._running: tuple[_core.Watch, Future[Any]] | None = None
+        self.renew()
 
-    def renew_in_child(self) -> None:
-        """A fork copies no thread but its caller's."""
-        self._thread = ThreadPoolExecutor(1, "komet")
-        self._is_broken = self._is_busy
+    def renew(self) -> None:
+        """Also for the child of a fork, which has no thread but the one that forked."""
+        self._is_broken = self._running is not None
+        self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._thread = Thread(target=self._serve, name="komet", daemon=True)
+        self._starting = Lock()
 
-    def _do(self, work: Callable[[_core.Watch], T], watch: _core.Watch) -> T:
-        self._is_busy = True
-        try:
-            return work(watch)
-        finally:
-            self._is_busy = False
+    def stop(self) -> None:
+        """Python must not end under a call."""
+        if (running := self._running) and not self._is_broken:
+            running[0].cancel()
+            running[1].exception()
+
+    def _serve(self) -> None:
+        while True:
+            self._calls.get()()
+
+    def _submit(self, work: Callable[[_core.Watch], T], watch: _core.Watch) -> Future[T]:
+        future: Future[T] = Future()
+
+        def call() -> None:
+            if not future.set_running_or_notify_cancel():
+                return
+            self._running = watch, future
+            try:
+                finish = partial(future.set_result, work(watch))
+            except BaseException as error:
+                finish = partial(future.set_exception, error)
+            self._running = None
+            finish()
+
+        with self._starting:
+            if self._thread.ident is None:
+                self._thread.start()
+        self._calls.put(call)
+        return future
 
     def run(self, work: Callable[[_core.Watch], T], quiet: bool) -> T:
         if self._is_broken:
@@ -53,7 +83,7 @@ class _Worker:
             )
         watch = _core.Watch()
         line = ProgressLine(not quiet)
-        future = self._thread.submit(self._do, work, watch)
+        future = self._submit(work, watch)
         try:
             while not _ends_within(future, _POLL_SECONDS):
                 line.show(*watch.progress())
@@ -68,4 +98,5 @@ class _Worker:
 
 
 worker = _Worker()
-os.register_at_fork(after_in_child=worker.renew_in_child)
+os.register_at_fork(after_in_child=worker.renew)
+atexit.register(worker.stop)

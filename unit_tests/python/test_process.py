@@ -123,6 +123,28 @@ def test_a_child_that_was_forked_during_a_call_says_so():
     assert "forked during a call" in run(script)
 
 
+def test_the_main_thread_may_end_first():
+    script = """
+        def late():
+            threading.main_thread().join()
+            print(len(komet.ps(table)))
+
+        komet.ps(table)
+        threading.Thread(target=late).start()
+    """
+    assert run(script) == "1770\n"
+
+
+def test_python_may_end_during_a_call():
+    script = """
+        comparing = threading.Event()
+        once_comparing(comparing.set)
+        threading.Thread(target=endless, daemon=True).start()
+        print(comparing.wait())
+    """
+    assert run(script) == "True\n"
+
+
 def test_it_leaves_other_threads_and_signals_alone():
     script = """
         import sklearn.cluster, threadpoolctl
