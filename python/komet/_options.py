@@ -108,7 +108,6 @@ class _Search(_Common, _Speed, total=False):
     output: File
     threshold: Number | Sequence[float]
     top: Count
-    neighbors: Count
     histogram: File
     report: File
     max_output: int | str | None
@@ -132,16 +131,20 @@ class _SearchOfCalls(_Search, total=False):
     min_shared: Count
 
 
+class _Nearest(TypedDict, total=False):
+    neighbors: Count
+
+
 class _Constants(TypedDict, total=False):
     multiplier: Number
     param: Number
 
 
-class CccOptions(_SearchOfCalls, _Genotypes, _Shuffles, _Constants):
+class CccOptions(_SearchOfCalls, _Genotypes, _Shuffles, _Nearest, _Constants):
     pass
 
 
-class DuoOptions(_SearchOfCalls, _MissingCells, _Numbers, _Shuffles, _Constants, total=False):
+class DuoOptions(_SearchOfCalls, _MissingCells, _Numbers, _Shuffles, _Nearest, _Constants, total=False):
     quantile: Number
     middle: Literal["missing", "neutral"] | None
     normalize: Literal["depth", "none"] | None
@@ -155,12 +158,12 @@ class PdistOptions(_Common, _Speed, _Abundances, _Precision):
     pass
 
 
-class PsOptions(_Search, _Abundances, _Precision, _Shuffles, total=False):
+class PsOptions(_Search, _Abundances, _Precision, _Shuffles, _Nearest, total=False):
     matrix: Literal["similarity", "distance"] | None
     normalize: Literal["depth", "none"] | None
 
 
-class LdOptions(_SearchOfCalls, _Genotypes, _Shuffles, total=False):
+class LdOptions(_SearchOfCalls, _Genotypes, _Shuffles, _Nearest, total=False):
     covariates: Sheet
     covariate: Names
     pcs: Count
