@@ -9,6 +9,7 @@
 #endif
 
 #include <komet/core/detail/hardware.hpp>
+#include <komet/core/detail/kokkos_compat.hpp>
 #include <komet/core/detail/resources.hpp>
 #include <komet/core/machine.hpp>
 
@@ -17,7 +18,7 @@ namespace komet {
 Build this_build() {
   return {Kokkos::DefaultExecutionSpace::name(),
           fmt::format("{}.{}.{}", KOKKOS_VERSION / 10000, KOKKOS_VERSION / 100 % 100, KOKKOS_VERSION % 100),
-          detail::is_built_for_cards(), KOKKOS_VERSION < 30700};
+          detail::is_built_for_cards(), detail::kokkos_can_restart};
 }
 
 Card find_card() {

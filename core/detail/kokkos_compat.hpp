@@ -8,6 +8,9 @@
 
 namespace komet::detail {
 
+/// Later versions end the process if they are started a second time.
+inline constexpr bool kokkos_can_restart = KOKKOS_VERSION < 30700;
+
 /// Warnings are off because Kokkos otherwise asks for OMP_PROC_BIND on every start.
 inline void initialize_kokkos(int threads, std::optional<int> card) {
 #if KOKKOS_VERSION >= 30700
