@@ -145,6 +145,15 @@ Outcome search_into(Rows& rows, app::SearchCommand& command, Index free_memory, 
   return outcome;
 }
 
+/// A store of a ranking or of neighbours is given more candidates than it has rows.
+Index rows_written(const app::SearchCommand& command, const Outcome& outcome) {
+  const bool is_whole =
+      outcome.store && outcome.store->done_before + outcome.store->done_now == outcome.store->units;
+  return is_whole && (command.search.top || command.search.neighbors)
+             ? Store(command.output.path).record_count()
+             : outcome.summary.records;
+}
+
 }  // namespace
 
 std::vector<app::ListedOption> options_of(const std::string& command) {
@@ -161,7 +170,7 @@ Rows search(const Request& request, Watch& watch) {
                               : search_into(rows, command, request.free_memory, watch);
   rows.covariates = outcome.covariates;
   rows.columns = outcome.columns;
-  rows.count = request.has_output ? outcome.summary.records : std::ssize(rows.records);
+  rows.count = request.has_output ? rows_written(command, outcome) : std::ssize(rows.records);
   rows.summary = closing_summary(command, outcome);
   rows.notes = outcome.input.notes;
   rows.warning = outcome.warning;
@@ -207,7 +216,7 @@ Rows read_store(const Request& request, const Watch& watch) {
   rows.columns = store.columns(rows.labels);
   // A region leaves a vector other rows than those of its nearest.
   if (!command.choice.chromosomes.empty()) rows.neighbors.reset();
-  store.read(room.sink_into(rows, watch), command.choice);
+  rows.warning = store.read(room.sink_into(rows, watch), command.choice);
   if (!store.top()) rows.sort(watch);
   rows.count = std::ssize(rows.records);
   rows.summary = fmt::format("komet {}, from {}\n", store.metric().name, folder.native()) +

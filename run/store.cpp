@@ -42,8 +42,8 @@ std::vector<Record> Store::records(const RowChoice& choice) const {
   return all;
 }
 
-void Store::read(const ResultSink& sink, const RowChoice& choice) const {
-  detail::ChosenRows(*reader_, choice).read(sink);
+std::string Store::read(const ResultSink& sink, const RowChoice& choice) const {
+  return detail::ChosenRows(*reader_, choice).read(sink).warning;
 }
 
 }  // namespace komet

@@ -58,8 +58,9 @@ class Store {
   /// All of them at once, in the order of the text output.
   [[nodiscard]] std::vector<Record> records(const RowChoice& choice = {}) const;
 
-  /// A batch at a time: in rank order if the search had a `top`, and otherwise in no set order.
-  void read(const ResultSink& sink, const RowChoice& choice = {}) const;
+  /// A batch at a time: in rank order if the search had a `top`, and otherwise in no set order. Returns a
+  /// warning if rows that the search left out may meet the choice too, and otherwise nothing.
+  std::string read(const ResultSink& sink, const RowChoice& choice = {}) const;
 
  private:
   std::shared_ptr<const detail::StoreReader> reader_;

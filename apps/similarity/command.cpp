@@ -48,7 +48,7 @@ class StopRequest {
 void print_estimate(const Search& search, const Estimate& estimate) {
   print_message(fmt::format("estimate: about {} to compare, and {}{}, from a trial on {} random vectors\n",
                             duration_text(estimate.seconds), rows_text(search, estimate),
-                            search.top ? "" : " (" + size_text(estimate.bytes) + ")",
+                            search.top || search.neighbors ? "" : " (" + size_text(estimate.bytes) + ")",
                             count_text(estimate.trial_vectors)));
 }
 

@@ -109,12 +109,17 @@ def _call(
             raise type(error)(reword(str(error))) from None
 
 
-def _search(metric: str, data: Data, options: Mapping[str, Any]) -> Result:
+def _find_rows(
+    function: str,
+    data: Data,
+    options: Mapping[str, Any],
+    find: Callable[[_core.Request, _core.Watch], _core.Rows] = _core.search,
+) -> Result:
     def work(request: _core.Request, watch: _core.Watch, reword: Reword) -> tuple[Result, str]:
-        rows = _core.search(request, watch)
+        rows = find(request, watch)
         return Result(rows, reword), reword(rows.warning)
 
-    result, warning = _call(metric, data, options, work)
+    result, warning = _call(function, data, options, work)
     if warning:
         warnings.warn(warning, stacklevel=3)
     return result
@@ -138,7 +143,7 @@ def ccc(data: Data, /, **options: Unpack[CccOptions]) -> Result:
 
     A table holds 0, 1 or 2 copies of an allele, and NaN for a missing call.
     """
-    return _search("ccc", data, options)
+    return _find_rows("ccc", data, options)
 
 
 @_with_options
@@ -147,7 +152,7 @@ def duo(data: Data, /, **options: Unpack[DuoOptions]) -> Result:
 
     NaN is a missing cell.
     """
-    return _search("duo", data, options)
+    return _find_rows("duo", data, options)
 
 
 @_with_options
@@ -156,7 +161,7 @@ def ps(data: Data, /, **options: Unpack[PsOptions]) -> Result:
 
     `komet.ps(table, neighbors=15).to_neighbors()` is the exact graph of nearest neighbours.
     """
-    return _search("ps", data, options)
+    return _find_rows("ps", data, options)
 
 
 @_with_options
@@ -165,7 +170,7 @@ def ld(data: Data, /, **options: Unpack[LdOptions]) -> Result:
 
     `covariates` may be a DataFrame or a Series with the samples' names, or an array with a row for each.
     """
-    return _search("ld", data, options)
+    return _find_rows("ld", data, options)
 
 
 @_with_options
@@ -175,7 +180,7 @@ def epistasis(data: Data, /, **options: Unpack[EpistasisOptions]) -> Result:
     `groups` may be a DataFrame or a Series with the samples' names, or an array that has 1 for each case and
     0 for each control.
     """
-    return _search("epistasis", data, options)
+    return _find_rows("epistasis", data, options)
 
 
 @_with_options
@@ -213,9 +218,5 @@ def pca(data: Data, /, **options: Unpack[PcaOptions]) -> Components:
 @_with_options
 def read_store(folder: str | os.PathLike[str], /, **options: Unpack[StoreOptions]) -> Result:
     """The rows of a finished search, from the store that `output="NAME.komet"` or the command made."""
-
-    def work(request: _core.Request, watch: _core.Watch, reword: Reword) -> Result:
-        return Result(_core.read_store(request, watch), reword)
-
     Path(folder).stat()  # Raises FileNotFoundError and the like.
-    return _call("read_store", folder, options, work)
+    return _find_rows("read_store", folder, options, _core.read_store)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -69,16 +69,20 @@ def _values_of_frame(frame: Any) -> Any:
     return frame.to_numpy(np.float64, na_value=np.nan)
 
 
-def _values_of_anndata(data: Any, layer: object) -> Any:
+def _values_of_anndata(data: Any, name: object) -> tuple[Any, Iterable[object]]:
+    """A table and its columns' names. Layers go by the same names as in a .h5ad file."""
+    layer = None if name is None or name == "X" else str(name).removeprefix("layers/")
+    if data.isbacked and layer in (None, "raw") and layer not in data.layers:
+        raise ValueError("the AnnData's table is on disk; give its file's name, or data.to_memory()")
+    if layer == "raw" and "raw" not in data.layers and data.raw is not None:
+        return data.raw.X, data.raw.var_names
     if layer is not None and layer not in data.layers:
         raise ValueError(f"the AnnData has no layer {layer!r}; its layers are {list(data.layers)}")
     if layer is not None:
-        return data.layers[layer]
-    if data.isbacked:
-        raise ValueError("the AnnData's X is on disk; give its file's name, or data.to_memory()")
+        return data.layers[layer], data.var_names
     if data.X is None:
         raise ValueError(f"the AnnData has no X; give layer= one of {list(data.layers)}")
-    return data.X
+    return data.X, data.var_names
 
 
 def _table(values: Any, row_names: list[str], column_names: list[str]) -> _core.Table:
@@ -105,11 +109,14 @@ def _table(values: Any, row_names: list[str], column_names: list[str]) -> _core.
 
 def table_of(data: Any, layer: object) -> _core.Table:
     if is_a(data, "anndata", "AnnData"):
-        if layer == "raw" and "raw" not in data.layers and data.raw is not None:
-            return _table(data.raw.X, _names(data.obs_names), _names(data.raw.var_names))
-        return _table(_values_of_anndata(data, layer), _names(data.obs_names), _names(data.var_names))
+        values, columns = _values_of_anndata(data, layer)
+        return _table(values, _names(data.obs_names), _names(columns))
     if layer is not None:
         raise ValueError("layer= is for an AnnData or a .h5ad file; leave it out")
+    if is_a(data, "biom", "Table"):
+        return _table(data.matrix_data, _names(data.ids("observation")), _names(data.ids("sample")))
+    if isinstance(data, Iterator | set):
+        raise TypeError("give several inputs in a list, whose order numbers their vectors: sorted(paths)")
     if is_a(data, "pandas", "DataFrame"):
         return _table(_values_of_frame(data), _names(data.index), _names(data.columns))
     return _table(data, [], [])

@@ -11,16 +11,25 @@ from ._inputs import is_a
 
 
 def _has_names(value: Any) -> bool:
-    return not is_a(value.index, "pandas", "RangeIndex") or value.index.name is not None
+    """Sorting or filtering leaves the old row numbers behind, as an index of integers that has no name."""
+    return value.index.name is not None or value.index.dtype.kind not in "iu"
 
 
 def is_sheet(value: Any) -> bool:
-    return is_a(value, "pandas", "DataFrame") or (is_a(value, "pandas", "Series") and _has_names(value))
+    if not is_a(value, "pandas", "Series"):
+        return is_a(value, "pandas", "DataFrame")
+    if not _has_names(value) and not np.array_equal(value.index, np.arange(len(value))):
+        raise ValueError(
+            "the Series' index may be row numbers or the samples' names; give series.to_numpy() to go by "
+            'position, or series.rename_axis("IID") to go by name'
+        )
+    return _has_names(value)
 
 
 def write_sheet(value: Any, path: Path) -> None:
     """A DataFrame whose index is only row numbers must have the names in a column."""
     frame = value.to_frame("value" if value.name is None else value.name) if value.ndim == 1 else value
+    frame = frame.astype({name: "Int8" for name, dtype in frame.dtypes.items() if dtype.kind == "b"})
     titles = ["FID", "IID"] if frame.index.nlevels == 2 else ["IID"]
     has_names = _has_names(frame)
     frame.to_csv(

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -15,6 +16,16 @@
 #include <komet/run/tools/plan.hpp>
 
 namespace komet {
+namespace {
+
+/// Each rank that meets a vector stores its nearest so far after each block, and a later block changes fewer.
+double candidates_per_row(const PlanRequest& job) {
+  const auto blocks = static_cast<double>(std::min(*job.blocks, job.vectors));
+  const double writers = std::clamp<double>(job.ranks, 1, std::max(blocks, 1.0));
+  return writers * (1 + std::log(std::max(blocks / writers, 1.0)));
+}
+
+}  // namespace
 
 Plan plan_job(const PlanRequest& request) {
   const auto is_rate = [](double rate) { return rate > 0; };
@@ -63,8 +74,8 @@ SearchPlan plan_search(const Dataset& data, const Search& search, const PlanRequ
   const bool lacks_rate = job.comparisons_per_second == 0;
   if (lacks_rate || !search.thresholds.empty() || search.top || search.neighbors) {
     Estimate& trial = result.trial.emplace(estimate(data, search));
-    trial.bytes =
-        trial.rows * detail::usual_record_bytes(job.way, job.double_precision, detail::RateColumns::none);
+    trial.bytes = (search.neighbors ? candidates_per_row(job) : 1) * trial.rows *
+                  detail::usual_record_bytes(job.way, job.double_precision, detail::RateColumns::none);
     const detail::RowKind kind = detail::row_kind_of(input.metric(), job.double_precision);
     if (input.request.ranks.rank() == 0)
       result.text_bytes = trial.rows * detail::RowFormat(input.labels, kind, job.way).usual_row();

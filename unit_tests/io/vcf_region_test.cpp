@@ -179,6 +179,17 @@ TEST_F(VcfRegion, AfterOnePassNothingElseIsRead) {
   expect_refusal([&] { open_genotypes(path); }, {"truncated or damaged"});
 }
 
+TEST_F(VcfRegion, ACutOrChangedIndexIsNotParsed) {
+  write("a.vcf.gz", awkward_vcf(8, {"2"}, 1500, 40'000), ".csi");
+  const std::string whole = folder.read("a.vcf.gz.csi");
+  for (std::size_t eighth = 1; eighth < 8; ++eighth) {
+    std::string changed = whole;
+    changed[whole.size() * eighth / 8] ^= 4;
+    folder.write("a.vcf.gz.csi", eighth % 2 == 0 ? changed : whole.substr(0, whole.size() * eighth / 8));
+    EXPECT_TRUE(expect_as_without_index(late).contains("unfit_index"));
+  }
+}
+
 TEST_F(VcfRegion, AnIndexOfAnotherFileIsFoundOut) {
   write("other.vcf.gz", awkward_vcf(5, {"1", "2"}, 900, 330));
   write("a.vcf.gz", awkward_vcf(6, {"1", "2"}, 800), "");

@@ -3,6 +3,7 @@
 import tracemalloc
 
 import anndata
+import biom
 import numpy as np
 import pandas
 import pytest
@@ -84,6 +85,8 @@ def test_frames_and_anndata_bring_their_labels(tmp_path):
     for held in (frame, frame.astype({"column3": float}), frame.astype(pandas.SparseDtype(int, 0))):
         assert_same(komet.ps(held, remove=tmp_path / "drop.txt"), expected)
     assert_same(komet.ps(cells, layer="counts", remove=tmp_path / "drop.txt"), expected)
+    for held, layer in ((cells, "layers/counts"), (biom.Table(TABLE, ROWS, COLUMNS), None)):
+        assert_same(komet.ps(held, layer=layer, remove=tmp_path / "drop.txt"), expected)
     assert_same(komet.ps(cells[5:], transpose=True), komet.ps(frame[5:].T ** 2))
     with pytest.raises(ValueError, match=r"its layers are \['counts'\]"):
         komet.ps(cells, layer="raw")

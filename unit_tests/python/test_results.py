@@ -67,6 +67,13 @@ def test_a_part_of_a_store_is_what_view_gives(folder, tmp_path):
         komet.read_store(store, max_output="4K")
 
 
+def test_a_part_of_a_ranking_is_said_to_be_one(folder, tmp_path):
+    store = tmp_path / "run.komet"
+    assert len(komet.ld(folder / "study.bed", top=100, output=store, blocks=5)) == 100
+    with pytest.warns(UserWarning, match="top"):
+        komet.read_store(store, region="1:1-30000000")
+
+
 def test_pandas_arrow_parquet_and_pickle_keep_every_column(folder, tmp_path):
     result = komet.ccc(folder / "study.bed", top=30)
     frame = result.to_pandas()
@@ -140,7 +147,8 @@ def test_covariates_may_be_objects(folder, tmp_path):
     sheet.to_csv(tmp_path / "sheet.csv")
     expected = komet.ld(study, covariates=tmp_path / "sheet.csv")
     assert not np.array_equal(expected["value"], komet.ld(study)["value"])
-    for given in (sheet[::-1], sheet[::-1].reset_index(), sheet.to_numpy()):
+    reordered = sheet.reset_index().sort_values("PC1")
+    for given in (sheet[::-1], sheet[::-1].reset_index(), reordered, sheet.to_numpy()):
         assert_same(komet.ld(study, covariates=given), expected)
     assert_same(
         komet.ld(study, covariates=sheet["PC2"][::-1]), komet.ld(study, covariates=sheet, covariate="PC2")
@@ -159,6 +167,9 @@ def test_status_may_be_an_object(folder):
     assert not np.array_equal(
         komet.epistasis(folder / "study.bed", groups=STATUS[::-1], top=20)["i"], expected["i"]
     )
+    for unclear in (pandas.Series(STATUS).sample(frac=1, random_state=1), pandas.Series(STATUS)[::-1]):
+        with pytest.raises(ValueError, match="row numbers or the samples' names"):
+            komet.epistasis(genotypes(), groups=unclear)
     with pytest.raises(ValueError, match="has 3 different values"):
         komet.epistasis(genotypes(), groups=np.arange(300) % 3)
     with pytest.raises(ValueError, match="each of the 300 samples"):

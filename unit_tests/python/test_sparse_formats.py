@@ -196,6 +196,13 @@ def test_feature_types_are_not_mixed(tmp_path, expect_as_tsv, name):
     assert "'Antibody Capture' (5), 'Gene Expression' (19)" in refusal(path, "--feature-type", "Peaks")
 
 
+def test_skipped_features_at_the_end_count_in_the_next_inputs_numbers(tmp_path):
+    types = ["Gene Expression"] * (len(ROWS) - 2) + ["Antibody Capture"] * 2
+    first, second = (write_tenx_folder(tmp_path / name, genotypes(), types=types) for name in "ab")
+    numbers = {int(line.split()[1]) for line in rows_of(first, "ps", second).splitlines()[1:]}
+    assert numbers == {*range(1, len(ROWS) - 2), *range(len(ROWS), 2 * len(ROWS) - 2)}
+
+
 def test_biom_layouts(tmp_path, expect_as_tsv):
     expect_as_tsv(write_biom(tmp_path / "x.biom", amounts(), compress=False), amounts())
     (tmp_path / "old.biom").write_text(biom.Table(amounts(), ROWS, COLUMNS).to_json("test"))

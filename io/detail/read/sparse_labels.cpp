@@ -55,6 +55,7 @@ template <class Real>
 void label_sparse(Input<Real>& input, Labels rows, Labels columns, const std::vector<bool>& kept_rows,
                   const InputOptions& options) {
   if (!kept_rows.empty()) {
+    if (!options.transpose) input.record_count = std::ssize(kept_rows);
     Labels kept;
     for (Index row = 0; row < std::ssize(rows.ids); ++row) {
       if (!kept_rows[row]) continue;

@@ -1,14 +1,28 @@
 #include <system_error>
+#include <vector>
+
+#include <htslib/bgzf.h>
 
 #include <komet/io/detail/read/vcf_index.hpp>
 
 namespace komet::detail {
 namespace {
 
+/// By its checksums and its end marker. htslib 1.16 corrupts the heap if an index ends while it is being
+/// parsed.
+bool is_whole_index(const std::filesystem::path& local) {
+  const std::unique_ptr<BGZF, decltype(&bgzf_close)> file(bgzf_open(local.c_str(), "r"), bgzf_close);
+  if (!file || bgzf_compression(file.get()) != bgzf || bgzf_check_EOF(file.get()) != 1) return false;
+  std::vector<char> bytes(BGZF_MAX_BLOCK_SIZE);
+  Index count = 1;
+  while (count > 0) count = bgzf_read(file.get(), bytes.data(), bytes.size());
+  return count == 0 && file->errcode == 0;
+}
+
 /// htslib would fetch a name that looks like a URL, which an absolute path never does.
 hts_idx_t* load_local_index(const std::filesystem::path& path) {
   const std::filesystem::path local = std::filesystem::absolute(path);
-  return hts_idx_load2(local.c_str(), local.c_str());
+  return is_whole_index(local) ? hts_idx_load2(local.c_str(), local.c_str()) : nullptr;
 }
 
 }  // namespace
