@@ -48,9 +48,9 @@ target_sources(komet_metrics_kokkos PRIVATE
   detail/driver/host_kernels.cpp
   detail/kernels/blas/blas_kernel.cpp
   detail/kernels/simd/cpu.cpp
-  detail/kernels/simd/exact_overlaps.cpp
   detail/kernels/simd/rounding_scale.cpp
   detail/kernels/simd/simd_kernel.cpp
+  detail/kernels/simd/tile_overlaps.cpp
   ${per_instruction_set})
 komet_link_kokkos_sources(metrics Kokkos::kokkoskernels hwy::hwy)
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,18 @@ struct InteractionRules {
 /// Two variants are near if they are at most so many bases apart. Linkage seldom reaches further.
 inline constexpr Index near_bases = 1'000'000;
 
+namespace detail {
+
+/// A number for each pair, in the order (0, 1), (0, 2), ..., (1, 2), ...
+struct DistanceList {
+  std::span<double> values{};
+  Index vectors = 0;
+
+  [[nodiscard]] double& at(Index i, Index j) const { return values[i * (2 * vectors - i - 3) / 2 + j - 1]; }
+};
+
+}  // namespace detail
+
 /// Which values become records.
 struct Selection {
   /// Empty or negative: all values. One number: the values above it. CCC and DUO also take one for each
@@ -83,6 +96,9 @@ struct Selection {
   /// Pairs only: of what the rest keeps, the pairs in which either vector is among the other's so many most
   /// similar, with ties by index. A pair of CCC or DUO goes by its largest cell, which is its one record.
   std::optional<Index> neighbors{};
+
+  /// Internal, for `pair_distances`: a tile of PS may put its distances here, in place of giving records.
+  detail::DistanceList distances{};
 };
 
 /// How a run is carried out. Nothing here changes a record.

@@ -177,7 +177,7 @@ Rows search(const Request& request, Watch& watch) {
   return rows;
 }
 
-std::vector<double> pair_distances(const Request& request, Watch& watch) {
+Distances pair_distances(const Request& request, Watch& watch) {
   const app::SearchCommand command = start_search(request);
   const Dataset data = open_dataset(command.data, watch.observer());
   const Index vectors = data.vector_count();
@@ -188,7 +188,10 @@ std::vector<double> pair_distances(const Request& request, Watch& watch) {
         "--neighbors or --threshold",
         counted(vectors, "vector"), size_text(bytes), size_text(static_cast<double>(request.free_memory))));
   }
-  return komet::pair_distances(data, command.search, watch.observer());
+  const auto count = static_cast<std::size_t>(vectors * (vectors - 1) / 2);
+  Distances distances{std::make_unique_for_overwrite<double[]>(count), count};
+  komet::pair_distances(data, {distances.values.get(), count}, command.search, watch.observer());
+  return distances;
 }
 
 Components find_components(const Request& request, Watch& watch) {

@@ -40,13 +40,18 @@ struct Components {
   std::string summary;
 };
 
+struct Distances {
+  std::unique_ptr<double[]> values;
+  std::size_t count;
+};
+
 /// Those of a metric's subcommand, or of `pca` or `view`.
 std::vector<app::ListedOption> options_of(const std::string& command);
 
 Rows search(const Request& request, Watch& watch);
 
 /// 1 minus PS, for the pairs (0, 1), (0, 2), ..., (1, 2), ...; NaN where that is undefined.
-std::vector<double> pair_distances(const Request& request, Watch& watch);
+Distances pair_distances(const Request& request, Watch& watch);
 
 Components find_components(const Request& request, Watch& watch);
 

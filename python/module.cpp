@@ -67,6 +67,13 @@ nb::object array_of(std::vector<Number> numbers) {
   return nb::cast(nb::ndarray<nb::numpy, Number, nb::ndim<1>>(kept->data(), {kept->size()}, owner));
 }
 
+nb::object array_of(Distances distances) {
+  const nb::capsule owner(distances.values.get(),
+                          [](void* list) noexcept { delete[] static_cast<double*>(list); });
+  return nb::cast(
+      nb::ndarray<nb::numpy, double, nb::ndim<1>>(distances.values.release(), {distances.count}, owner));
+}
+
 template <class Work>
 auto without_gil(const Work& work) {
   const nb::gil_scoped_release released;

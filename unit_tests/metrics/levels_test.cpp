@@ -80,7 +80,7 @@ class LevelSearch : public testing::Test {
     int calls = 0;
     detail::KernelEntry kernel = detail::kernel_list().front();
     kernel.bits_per_minimum = 300;
-    kernel.overlap_patch.reset();  // It would pass the counted kernel by.
+    kernel.overlap_patches.reset();  // They would pass the counted kernel by.
     kernel.minima = [&](const ExecutionSpace& space, Layout layout) {
       return std::make_unique<CountingMinima>(space, layout, calls);
     };

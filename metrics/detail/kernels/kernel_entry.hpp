@@ -28,8 +28,8 @@ struct KernelEntry {
   /// How many products of bits `calls` makes in the time of one term of `minima`. Above 0, pairs of PS are
   /// screened on them: see `LevelSearch`.
   double bits_per_minimum = 0;
-  /// For `ExactOverlaps`, which only the SIMD kernels have.
-  std::optional<OverlapPatch> overlap_patch{};
+  /// For `TileOverlaps`, which only the SIMD kernels have.
+  std::optional<OverlapPatches> overlap_patches{};
 
   template <class Product>
   [[nodiscard]] const KernelFactory<Product>& factory() const {

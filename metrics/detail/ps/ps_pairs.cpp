@@ -1,8 +1,11 @@
+#include <algorithm>
+#include <concepts>
 #include <optional>
 
-#include <komet/metrics/detail/kernels/simd/exact_overlaps.hpp>
+#include <komet/metrics/detail/kernels/simd/tile_overlaps.hpp>
 #include <komet/metrics/detail/ps/level_search.hpp>
 #include <komet/metrics/detail/ps/ps_comparison.hpp>
+#include <komet/metrics/detail/ps/tile_distances.hpp>
 #include <komet/metrics/detail/tiles/early_stop.hpp>
 #include <komet/metrics/detail/tiles/pair_tiles.hpp>
 
@@ -21,11 +24,11 @@ void score_candidates(const ExecutionSpace& space, const PairJudge& judge, const
 }
 
 /// Whether every pair is scored, from whole vectors, and the kernel can do that a tile at a time.
-bool suits_exact_overlaps(const ComparisonParts& parts) {
+bool suits_tile_overlaps(const ComparisonParts& parts) {
   const Selection& selection = parts.job.selection;
-  return parts.kernel.overlap_patch && !selection.top && !selection.neighbors &&
+  return parts.kernel.overlap_patches && !selection.top && !selection.neighbors &&
          (selection.thresholds.empty() || selection.thresholds[0] <= 0) && !parts.job.divides_samples &&
-         parts.job.samples <= ExactOverlaps::most_samples;
+         parts.job.samples <= TileOverlaps::most_samples;
 }
 
 template <class Real>
@@ -37,15 +40,15 @@ class PsPairs final : public PsComparison<Real> {
         tiles_(parts.space, parts.job) {
     if (LevelSearch<Real>::suits(parts.job, parts.kernel))
       levels_.emplace(parts.space, parts.kernel, parts.layout, parts.job.samples);
-    if (suits_exact_overlaps(parts)) exact_.emplace(*parts.kernel.overlap_patch);
+    if (suits_tile_overlaps(parts)) whole_tiles_.emplace(*parts.kernel.overlap_patches);
   }
 
   [[nodiscard]] JobOutline outline() const override {
     JobOutline outline = PsComparison<Real>::outline();
     if (levels_) levels_->add_to(outline.kernel);
-    if (exact_) {
+    if (whole_tiles_) {
       outline.kernel.bytes_per_sum += sizeof(double);
-      outline.kernel.packed_bytes_per_vector += ExactOverlaps::bytes_per_vector(this->job_.samples);
+      outline.kernel.packed_bytes_per_vector += TileOverlaps::bytes_per_vector(this->job_.samples);
     }
     return outline;
   }
@@ -73,7 +76,7 @@ class PsPairs final : public PsComparison<Real> {
   Index compare(const Worker& worker, const PairTile& tile) {
     const Places places{{this->blocks_[0].strip(tile.rows), this->blocks_[1].strip(tile.columns)}};
     if (levels_ && compare_levels(worker, tile, places)) return this->job_.length;
-    if (exact_ && compare_exactly(worker, tile, places)) return this->job_.length;
+    if (whole_tiles_ && compare_all(worker, tile, places)) return this->job_.length;
 
     // The judge takes a sum at its word only for a histogram, or for two vectors of counts.
     const bool bound_suffices =
@@ -125,12 +128,29 @@ class PsPairs final : public PsComparison<Real> {
   }
 
   /// Likewise.
-  bool compare_exactly(const Worker& worker, const PairTile& tile, const Places& places) {
-    if (this->blocks_[0].is_of_counts(tile.rows) && this->blocks_[1].is_of_counts(tile.columns)) return false;
+  bool compare_all(const Worker& worker, const PairTile& tile, const Places& places) {
+    const DistanceList& distances = this->job_.selection.distances;
+    const bool writes_distances = std::same_as<Real, float> && !distances.values.empty();
+    // A kernel's floats are exact for counts, and quicker. A few other vectors are then scored alone, unless
+    // that would make their distances depend on their tile.
+    const Index others = std::max(this->blocks_[0].others_than_counts(tile.rows),
+                                  this->blocks_[1].others_than_counts(tile.columns));
+    if (others <= (writes_distances ? 0 : std::min(tile.rows.size(), tile.columns.size()) / 32)) return false;
+
     const Tile<double> overlaps{this->overlaps_.padded_matrix(tile.shape.rows, tile.shape.columns),
                                 tile.shape.lead, true, tile.shape.reach};
-    if constexpr (runs_on_host)
-      worker.overlap([&] { exact_->multiply(places.strips[0].values, places.strips[1].values, overlaps); });
+    const ValueStrip<Real>& rows = places.strips[0];
+    const ValueStrip<Real>& columns = places.strips[1];
+    if constexpr (runs_on_host && std::same_as<Real, float>) {
+      if (writes_distances) {
+        worker.overlap([&] { whole_tiles_->multiply_in_floats(rows.values, columns.values, overlaps); });
+        write_distances(rows, columns, overlaps, distances);
+        return true;
+      }
+    }
+    worker.overlap([&] {
+      if constexpr (runs_on_host) whole_tiles_->multiply(rows.values, columns.values, overlaps);
+    });
     collect_tile(worker.collector, tile.shape, [&](double floor) {
       return this->judge(places, {}, floor).given(overlaps.sums.as_const());
     });
@@ -138,7 +158,7 @@ class PsPairs final : public PsComparison<Real> {
   }
 
   std::optional<LevelSearch<Real>> levels_;
-  std::optional<ExactOverlaps> exact_;
+  std::optional<TileOverlaps> whole_tiles_;
   Checkpoints checkpoints_;
   PairTiles tiles_;
   EarlyStop early_stop_;

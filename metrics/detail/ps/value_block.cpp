@@ -159,11 +159,11 @@ ValueStrip<Real> ValueBlock<Real>::strip(Range positions) const {
 }
 
 template <class Real>
-bool ValueBlock<Real>::is_of_counts(Range positions) const {
+Index ValueBlock<Real>::others_than_counts(Range positions) const {
   Index others = 0;
   for (Index position = positions.begin; position < positions.end; ++position)
     others += Index{!sums_at(position).small_counts};
-  return 32 * others <= positions.size();
+  return others;
 }
 
 template <class Real>

@@ -54,8 +54,8 @@ class ValueBlock {
   [[nodiscard]] bool has_counts(Range positions) const {
     return counts_before_[positions.end] > counts_before_[positions.begin];
   }
-  /// Whether so nearly all do that a kernel's floats are the quickest way to their exact sums.
-  [[nodiscard]] bool is_of_counts(Range positions) const;
+  /// How many hold anything else, not all zero.
+  [[nodiscard]] Index others_than_counts(Range positions) const;
 
  private:
   static constexpr bool is_single = std::is_same_v<Real, float>;

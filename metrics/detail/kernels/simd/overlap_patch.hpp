@@ -6,17 +6,22 @@
 
 namespace komet::detail {
 
-/// The register tile of `ExactOverlaps`.
-struct OverlapPatch {
-  static constexpr Index rows = 5;
+inline constexpr Index overlap_patch_rows = 5;
 
+/// Floats are added in runs of so many, and so many runs in turn, before their sum goes on in double.
+inline constexpr Index float_run = 8;
+
+/// A register tile of `TileOverlaps`, for minima of this type.
+template <class Term>
+struct OverlapPatch {
   struct Work {
-    const double* rows;  ///< A term of each row side by side, and then their next term.
-    const double* columns;
-    Index terms;
+    const Term* rows;  ///< A term of each row side by side, and then their next term.
+    const Term* columns;
+    Index terms;   ///< Of floats, whole runs.
     double* sums;  ///< Row after row.
     bool fresh;    ///< They hold nothing yet.
-    /// So many times, the result is then added to the sums that lie `branch_stride` earlier, and goes there.
+    /// For doubles: so many times, the result is then added to the sums that lie `branch_stride` earlier, and
+    /// goes there.
     int joins;
     Index branch_stride;
   };
@@ -25,6 +30,11 @@ struct OverlapPatch {
   void (*add)(const Work& work);
 };
 
-OverlapPatch overlap_patch(std::int64_t target);
+struct OverlapPatches {
+  OverlapPatch<double> doubles;
+  OverlapPatch<float> floats;
+};
+
+OverlapPatches overlap_patches(std::int64_t target);
 
 }  // namespace komet::detail

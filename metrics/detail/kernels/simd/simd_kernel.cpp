@@ -150,7 +150,7 @@ KernelEntry entry_for(const InstructionSet& set, const std::string& name, const 
           .minima = factory_of<MinimumProduct>(
               caches, {sparse_counts_micro_kernel(set.target, caches),
                        rounded_micro_kernel(set.target, caches), float_micro_kernel(set.target, caches)}),
-          .overlap_patch = overlap_patch(set.target)};
+          .overlap_patches = overlap_patches(set.target)};
 }
 
 }  // namespace
