@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <komet/metrics/detail/kernels/simd/overlap_patch.hpp>
 #include <komet/metrics/detail/kernels/simd/targets.hpp>
 
@@ -53,37 +55,40 @@ void add_doubles(const OverlapPatch<double>::Work& work) {
   for (Index own = 0; own < registers; ++own) hn::StoreU(sums[own], doubles, place + own * double_lanes);
 }
 
-/// Apart, so that `runs` stays in memory and leaves the registers to the sums.
-HWY_NOINLINE void add_runs(const OverlapPatch<float>::Work work, Range terms, float* runs) {
-  for (Index first = terms.begin; first < terms.end; first += float_run) {
-    hn::Vec<decltype(floats)> sums[registers];
-    take_term<true>(floats, work, first, sums);
-#pragma GCC unroll 8
-    for (Index term = 1; term < float_run; ++term) take_term<false>(floats, work, first + term, sums);
-#pragma GCC unroll 16
-    for (Index own = 0; own < registers; ++own) {
-      float* const place = runs + own * float_lanes;
-      hn::Store(hn::MulAdd(sums[own], hn::Set(floats, 1), hn::Load(floats, place)), floats, place);
-    }
-  }
-}
-
+/// Each run has a place of its own, since adding to one in memory takes a third longer.
 void add_floats(const OverlapPatch<float>::Work& work) {
-  constexpr Index size = registers * float_lanes;
-  constexpr hn::Rebind<float, decltype(doubles)> narrow;
-  HWY_ALIGN float runs[size];
-  for (Index place = 0; place < size; place += float_lanes) hn::Store(hn::Zero(floats), floats, runs + place);
-  for (Index piece = 0; piece < divide_up(work.terms, float_run * float_run); ++piece) {
-    add_runs(work, piece_of({0, work.terms}, float_run * float_run, piece), runs);
-    const bool is_first = work.fresh && piece == 0;
-#pragma GCC unroll 32
-    for (Index place = 0; place < size; place += double_lanes) {
-      const auto before = is_first ? hn::Zero(doubles) : hn::LoadU(doubles, work.sums + place);
-      hn::StoreU(hn::Add(before, hn::PromoteTo(doubles, hn::Load(narrow, runs + place))), doubles,
-                 work.sums + place);
+  HWY_ALIGN float runs[float_runs][registers * float_lanes];
+  for (Index first = 0; first < work.terms; first += float_runs * float_run) {
+#pragma GCC unroll 1
+    for (Index run = 0; run < float_runs; ++run) {
+      const Index start = first + run * float_run;
+      if (start >= work.terms) {
+        std::ranges::fill(runs[run], 0.0F);
+        continue;
+      }
+      hn::Vec<decltype(floats)> sums[registers];
+      take_term<true>(floats, work, start, sums);
+#pragma GCC unroll 16
+      for (Index term = 1; term < float_run; ++term) take_term<false>(floats, work, start + term, sums);
+#pragma GCC unroll 16
+      for (Index own = 0; own < registers; ++own) hn::Store(sums[own], floats, runs[run] + own * float_lanes);
     }
-    for (Index place = 0; place < size; place += float_lanes)
-      hn::Store(hn::Zero(floats), floats, runs + place);
+
+    for (Index place = 0; place < registers * float_lanes; place += float_lanes) {
+      const auto two = [&](Index run) HWY_ATTR {
+        return hn::MulAdd(hn::Load(floats, runs[run] + place), hn::Set(floats, 1),
+                          hn::Load(floats, runs[run + 1] + place));
+      };
+      static_assert(float_runs == 8);
+      const auto all = hn::Add(hn::Add(two(0), two(2)), hn::Add(two(4), two(6)));
+      const auto add_to = [&](double* sums, hn::Vec<decltype(doubles)> more) HWY_ATTR {
+        hn::StoreU(work.fresh && first == 0 ? more : hn::Add(hn::LoadU(doubles, sums), more), doubles, sums);
+      };
+      add_to(work.sums + place, hn::PromoteLowerTo(doubles, all));
+#if HWY_TARGET != HWY_SCALAR
+      add_to(work.sums + place + double_lanes, hn::PromoteUpperTo(doubles, all));
+#endif
+    }
   }
 }
 

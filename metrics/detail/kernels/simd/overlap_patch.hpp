@@ -8,8 +8,9 @@ namespace komet::detail {
 
 inline constexpr Index overlap_patch_rows = 5;
 
-/// Floats are added in runs of so many, and so many runs in turn, before their sum goes on in double.
-inline constexpr Index float_run = 8;
+/// Floats are added up in runs of so many, and so many runs in a tree, before their sum goes on in double.
+inline constexpr Index float_run = 12;
+inline constexpr Index float_runs = 8;
 
 /// A register tile of `TileOverlaps`, for minima of this type.
 template <class Term>

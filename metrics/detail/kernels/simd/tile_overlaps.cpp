@@ -16,11 +16,10 @@ namespace {
 
 constexpr std::array<Index, 8> strands_in_tree_order{0, 4, 2, 6, 1, 5, 3, 7};
 
-/// A stretch of a task's columns stays in the L2 cache, and one of a patch's rows in the L1 cache.
-constexpr Index overlap_task_rows = 16 * overlap_patch_rows;
+/// A stretch of a task's rows stays in the L2 cache, and one of a patch's columns in the L1 cache.
+constexpr Index overlap_task_rows = 24 * overlap_patch_rows;
 constexpr Index overlap_task_columns = 64;
-constexpr Index stretch_terms = 256;
-static_assert(stretch_terms % (float_run * float_run) == 0);
+constexpr Index stretch_terms = 3 * float_runs * float_run;
 
 /// Groups of `width` vectors side by side: strand after strand, and in each term after term. The zeros that
 /// pad them change no sum.
@@ -40,9 +39,8 @@ struct Strands {
 
 template <class Term, class Real>
 Strands<Term> pack_strands(MatrixRef<const Real> vectors, Index width, Workspace<std::byte>& memory) {
-  static_assert(float_run == std::ssize(strands_in_tree_order), "one padding serves both");
   constexpr Index count = Strands<Term>::count;
-  const Index samples = round_up(vectors.columns, float_run);
+  const Index samples = round_up(vectors.columns, count == 1 ? float_run : count);
   const Index groups = divide_up(vectors.rows, width);
   std::byte* const bytes = memory.reserve(groups * width * samples * Index{sizeof(Term)});
   const Strands<Term> packed{reinterpret_cast<Term*>(bytes), width, samples / count};
@@ -72,8 +70,8 @@ void multiply_task(const OverlapPatch<Term>& patch, const Strands<Term>& rows, c
   const auto branches = std::make_unique_for_overwrite<double[]>(4 * branch_size);
   const auto for_each_patch = [&](const auto& visit) {
     Index place = 0;
-    for (Index row = own_rows.begin; row < own_rows.end; row += overlap_patch_rows) {
-      for (Index column = own_columns.begin; column < own_columns.end; column += patch.columns) {
+    for (Index column = own_columns.begin; column < own_columns.end; column += patch.columns) {
+      for (Index row = own_rows.begin; row < own_rows.end; row += overlap_patch_rows) {
         visit(row, column, place);
         place += overlap_patch_rows * patch.columns;
       }

@@ -17,7 +17,7 @@ class TileOverlaps {
 
   /// The most that it holds for each vector of a tile.
   static constexpr Index bytes_per_vector(Index samples) {
-    return round_up(samples, 8) * Index{sizeof(double)};
+    return (samples + float_run) * Index{sizeof(double)};
   }
 
   /// With the bits of `sum_overlap`.
