@@ -4,7 +4,7 @@ target_include_directories(komet_program PUBLIC "${PROJECT_BINARY_DIR}/include/a
 target_link_libraries(komet_program PUBLIC Komet::comm Komet::io fmt::fmt PRIVATE CLI11::CLI11)
 target_compile_definitions(komet_program PRIVATE KOMET_VERSION="${PROJECT_VERSION}")
 set_target_properties(komet_program PROPERTIES POSITION_INDEPENDENT_CODE ON)
-komet_set_options(komet_program)
+komet_set_host_options(komet_program)
 
 komet_add_library(apps
   convert.cpp

@@ -28,6 +28,13 @@ function(komet_set_options target)
   endif()
 endfunction()
 
+# komet_set_host_options(TARGET): the same for a library that has no kernel. Under the sanitizers, -O1 would double the
+# time that it takes to compile.
+function(komet_set_host_options target)
+  komet_set_options(${target})
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Sanitize>:-Og>)
+endfunction()
+
 # komet_use_kokkos(TARGET): lets the target's sources include Kokkos. With CUDA, all of them then go through nvcc.
 function(komet_use_kokkos target)
   target_link_libraries(${target} PRIVATE Kokkos::kokkos)
@@ -58,7 +65,7 @@ function(komet_add_library name)
   target_include_directories(komet_${name} PUBLIC "$<BUILD_INTERFACE:${include_root}>")
   target_compile_features(komet_${name} PUBLIC cxx_std_20)
   set_target_properties(komet_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  komet_set_options(komet_${name})
+  komet_set_host_options(komet_${name})
 endfunction()
 
 # komet_add_kokkos_sources(NAME SOURCE...): the sources of Komet::NAME that include Kokkos, as the object library

@@ -104,5 +104,24 @@ TEST(AllPairsOfPs, HaveTheBitsOfPairsScoredAlone) {
   }
 }
 
+TEST(AllPairsOfPs, HaveTheSameDistancesOnEveryInstructionSet) {
+  Random random(65);
+  for (const auto& [vectors, samples] : {std::pair{2, 1}, {131, 13}, {70, 700}}) {
+    const Vectors<float> input = random_values<float>(random, vectors, samples, false);
+    const std::vector<Record> exact = run(input, Ps(), {}).records;
+    std::vector<double> first;
+    for (const Tuning& tuning : all_tunings(true)) {
+      if (!tuning.kernel.starts_with("simd")) continue;
+      std::vector<double> values(vectors * (vectors - 1) / 2, -1);
+      const detail::DistanceList list{values, vectors};
+      for (const Record& pair : run(input, Ps(), {.distances = list}, tuning).records)
+        list.at(pair.i, pair.j) = 1 - pair.value;
+      for (const Record& pair : exact) ASSERT_NEAR(list.at(pair.i, pair.j), 1 - pair.value, 1e-6);
+      if (first.empty()) first = values;
+      EXPECT_EQ(values, first) << tuning.kernel;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace komet::test

@@ -124,6 +124,21 @@ def test_pdist_is_scipys(rows, kind):
     assert np.isnan(found).sum() == (rows >= 3)
 
 
+def test_pdist_keeps_its_bound_and_its_bits_however_it_is_run():
+    random = np.random.default_rng(5)
+    # After each large value, floats lose all of the small ones that follow it.
+    lossy = np.where(np.arange(1100) % 12 == 0, 1, 2.0**-24) * random.uniform(0.99, 1, (40, 1))
+    table = np.vstack([lossy, random.lognormal(0, 2, (150, 1100)), random.poisson(1, (150, 1100))])
+    table[-2:] = 3e38
+    table[41] = table[40]
+    expected = distance.pdist(table, "braycurtis")
+    found = komet.pdist(table)
+    assert 3e-7 < np.abs(found - expected).max() < 1e-6
+    assert distance.squareform(found)[40, 41] == found[-1] == 0
+    np.testing.assert_array_equal(komet.pdist(table, memory="2M", threads=1), found)
+    np.testing.assert_allclose(komet.pdist(table, precision="double"), expected, rtol=0, atol=1e-13)
+
+
 def test_pca_is_the_commands_and_writes_only_if_asked(folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     found = komet.pca(folder / "study.bed", components=3)
