@@ -62,7 +62,9 @@ def neighbors(name: str, table: NDArray[Any], runs: int) -> None:
 def sparse() -> None:
     random = np.random.default_rng(1)
     parts = [
-        scipy.sparse.csr_matrix((random.random((1000, 20_000)) < 0.05) * random.geometric(0.4, (1000, 20_000)))
+        scipy.sparse.csr_matrix(
+            (random.random((1000, 20_000)) < 0.05) * random.geometric(0.4, (1000, 20_000))
+        )
         for _ in range(50)
     ]
     anndata.AnnData(scipy.sparse.vstack(parts, dtype=np.float32)).write_h5ad("cells.h5ad")

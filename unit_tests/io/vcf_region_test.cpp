@@ -180,7 +180,7 @@ TEST_F(VcfRegion, AfterOnePassNothingElseIsRead) {
 }
 
 TEST_F(VcfRegion, ACutOrChangedIndexIsNotParsed) {
-  write("a.vcf.gz", awkward_vcf(8, {"2"}, 1500, 40'000), ".csi");
+  write("a.vcf.gz", awkward_vcf(8, {"2"}, 3000, 2000), ".csi");
   const std::string whole = folder.read("a.vcf.gz.csi");
   for (std::size_t eighth = 1; eighth < 8; ++eighth) {
     std::string changed = whole;

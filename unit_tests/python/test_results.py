@@ -127,7 +127,7 @@ def test_pdist_is_scipys(rows, kind):
 def test_pdist_keeps_its_bound_and_its_bits_however_it_is_run():
     random = np.random.default_rng(5)
     # After each large value, floats lose all of the small ones that follow it.
-    lossy = np.where(np.arange(1100) % 12 == 0, 1, 2.0**-24) * random.uniform(0.99, 1, (40, 1))
+    lossy = np.where(np.arange(1100) % 12 == 0, 1, 0.98 * 2.0**-24) * random.uniform(1, 1.01, (40, 1))
     table = np.vstack([lossy, random.lognormal(0, 2, (150, 1100)), random.poisson(1, (150, 1100))])
     table[-2:] = 3e38
     table[41] = table[40]
