@@ -40,6 +40,7 @@ std::vector<std::string> bytes_of_each(const nb::list& texts) {
 }
 
 nb::object str_of(std::string_view bytes) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size follows.
   PyObject* const text = PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "surrogateescape");
   if (text == nullptr) throw nb::python_error();
   return nb::steal(text);

@@ -54,7 +54,7 @@ class SeveralInputs : public testing::Test {
       bim += fmt::format("{} {} 0 {} G A\n", 1 + number / 50, line.id, line.is_skipped ? -1 : number + 1);
       std::string packed((order.size() + 3) / 4, '\0');
       for (std::size_t place = 0; place < order.size(); ++place) {
-        const int code = "\3\2\0\1"[line.cells[order[place]]];
+        const int code = std::array{3, 2, 0, 1}[line.cells[order[place]]];
         packed[place / 4] = static_cast<char>(packed[place / 4] | code << 2 * (place % 4));
       }
       bed += packed;

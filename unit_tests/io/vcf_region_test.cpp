@@ -1,6 +1,7 @@
 #include <array>
 #include <cstdlib>
 #include <random>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -24,8 +25,8 @@ std::string awkward_vcf(unsigned seed, const Strings& contigs, int records, int 
       "Description=\"\">\n";
   // The header has one contig more, and another order.
   text += "##contig=<ID=absent>\n";
-  for (auto name = contigs.rbegin(); name != contigs.rend(); ++name)
-    text += fmt::format("##contig=<ID={}>\n", *name);
+  for (const std::string& name : std::views::reverse(contigs))
+    text += fmt::format("##contig=<ID={}>\n", name);
   text += "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT";
   constexpr int samples = 35;
   for (int sample = 0; sample < samples; ++sample) text += fmt::format("\ts{}", sample);
@@ -34,7 +35,7 @@ std::string awkward_vcf(unsigned seed, const Strings& contigs, int records, int 
     Index position = 1;
     for (int record = 0; record < records; ++record) {
       position += step * static_cast<Index>(random() % 3);
-      const std::array ids{std::string("."), fmt::format("rs{}", random() % (records * 4)),
+      const std::array ids{std::string("."), fmt::format("rs{}", random() % (Index{records} * 4)),
                            fmt::format("{}:{}:A:G", contig, 1 + step * (random() % records))};
       const std::string_view alternate = alternates[random() % alternates.size()];
       const bool has_calls = random() % 20 != 0;
@@ -54,7 +55,7 @@ std::string awkward_vcf(unsigned seed, const Strings& contigs, int records, int 
 class VcfRegion : public testing::Test {
  protected:
   VcfRegion() { use_cache(folder / "cache"); }
-  ~VcfRegion() override { ::unsetenv("XDG_CACHE_HOME"); }  // NOLINT(concurrency-mt-unsafe)
+  void TearDown() override { ::unsetenv("XDG_CACHE_HOME"); }  // NOLINT(concurrency-mt-unsafe)
 
   static void use_cache(const std::filesystem::path& path) {
     ::setenv("XDG_CACHE_HOME", path.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)

@@ -226,7 +226,7 @@ class PgenFile::Cursor {
     plink2::PgrClearSampleSubsetIndex(reader, &all_samples_);
   }
 
-  void check(Index record, plink2::PglErr status) const {
+  void check(Index record, const plink2::PglErr& status) const {
     if (status != plink2::kPglRetSuccess) header_.refuse_record(record);
   }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include <komet/io/detail/read/hdf5_heap.hpp>
@@ -21,8 +22,8 @@ herr_t keep_heap_reference(hid_t from, hid_t to, H5T_cdata_t* step, std::size_t,
 /// Lowest byte first. One that is beyond any file's size stays so, and leaves room for sums.
 Index heap_number(std::string_view bytes) {
   Index number = 0;
-  for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte)
-    number = std::min(number, Index{1} << 52) * 256 + static_cast<unsigned char>(*byte);
+  for (const char byte : std::views::reverse(bytes))
+    number = std::min(number, Index{1} << 52) * 256 + static_cast<unsigned char>(byte);
   return number;
 }
 

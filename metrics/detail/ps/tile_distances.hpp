@@ -16,8 +16,8 @@ namespace komet::detail {
 inline void write_distances(const ValueStrip<float>& rows, const ValueStrip<float>& columns,
                             const Tile<double>& overlaps, const DistanceList& list) {
   for_each_on_host("komet::ps::distances", overlaps.sums.rows, [&](Index row) {
-    for (Index column = greater<Index>(row + overlaps.lead + 1, 0); column < overlaps.sums.columns;
-         ++column) {
+    for (Index column = clamp_to(row + overlaps.lead + 1, overlaps.sums.columns);
+         column < overlaps.sums.columns; ++column) {
       const double total = rows.sums[row].sum + columns.sums[column].sum;
       if (total == 0) continue;
       double value = ps_value<2>(overlaps.sums(row, column), total);

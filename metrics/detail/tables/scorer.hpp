@@ -137,6 +137,24 @@ struct TableScorer {
     return places.includes(row, column) && findings.admits(numbers(row, column));
   }
 
+  /// A bit for each.
+  [[nodiscard]] constexpr int kept_cells(const Table<way, Index>& counts, const Table<way, float>& rounded,
+                                         bool only_largest) const {
+    int kept = 0;
+    float largest = 0;
+    KOMET_UNROLL
+    for (int cell = 0; cell < most_records; ++cell) {
+      if (counts[cell] == no_value || !thresholds.keeps(rounded, cell)) continue;
+      if (!only_largest) {
+        kept |= 1 << cell;
+      } else if (kept == 0 || rounded[cell] > largest) {
+        kept = 1 << cell;
+        largest = rounded[cell];
+      }
+    }
+    return kept;
+  }
+
   /// `scores` are for the records, in the order of the vectors' numbers.
   template <class Findings>
   KOKKOS_FUNCTION void score(Index row, Index column, const TableSums<way, Index>& sums, Findings& findings,
@@ -175,18 +193,7 @@ struct TableScorer {
       }
       findings.count_value(values[0] + values[most_records - 1], sum_class<way>);
     }
-    int kept = 0;  // A bit for each cell.
-    float largest = 0;
-    KOMET_UNROLL
-    for (int cell = 0; cell < most_records; ++cell) {
-      if (table.counts[cell] == no_value || !thresholds.keeps(rounded, cell)) continue;
-      if (!findings.takes_one_cell()) {
-        kept |= 1 << cell;
-      } else if (kept == 0 || rounded[cell] > largest) {
-        kept = 1 << cell;
-        largest = rounded[cell];
-      }
-    }
+    const int kept = kept_cells(table.counts, rounded, findings.takes_one_cell());
     KOMET_UNROLL
     for (int cell = 0; cell < most_records; ++cell) {
       if ((kept >> cell & 1) == 0) continue;
