@@ -71,7 +71,9 @@ TEST_F(CommandOnSeveralInputs, TakesHundredsOfFilesAndGuardsThemAll) {
   const std::string expected = shell_.output(search);
   EXPECT_EQ(shell_.output("ulimit -S -n 100 && " + search), expected);
   EXPECT_EQ(shell_.output("ulimit -n 300 && " + search), expected);
+#ifndef __SANITIZE_ADDRESS__  // The sanitizers need a descriptor to check an exception's type.
   shell_.expect_failure("ulimit -n 100 && " + search, 1, "ulimit -n");
+#endif
   shell_.expect_failure(search + " --report many/299.bim", 2, "would overwrite the input many/299.bim");
 
   // The pipe is opened after all the files, and written only once one of them has changed.

@@ -35,6 +35,7 @@ void expect_parts_agree(const BlockSource<Element>& source) {
   const Range vectors{1, source.vector_count()};
   for (Index share = 0; share < 3; ++share) {
     const Range elements = detail::share_of({0, length}, 3, share);
+    if (elements.size() == 0) continue;  // A rank that has no samples reads nothing.
     std::vector<Element> expected;
     for (Index vector = vectors.begin; vector < vectors.end; ++vector) {
       const auto first = whole.begin() + vector * length;
