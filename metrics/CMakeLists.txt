@@ -41,7 +41,7 @@ if(KOMET_PLATFORM STREQUAL "cuda")
 endif()
 
 # Highway compiles each of these once for every instruction set, by having it include itself.
-set(per_instruction_set minimum.cpp overlap_patch.cpp panel_product.cpp sparse_counts.cpp table_lookup.cpp)
+set(per_instruction_set byte_levels.cpp minimum.cpp overlap_patch.cpp panel_product.cpp sparse_counts.cpp table_lookup.cpp)
 list(TRANSFORM per_instruction_set PREPEND detail/kernels/simd/)
 set_source_files_properties(${per_instruction_set} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_sources(komet_metrics_kokkos PRIVATE
@@ -50,6 +50,8 @@ target_sources(komet_metrics_kokkos PRIVATE
   detail/kernels/simd/cpu.cpp
   detail/kernels/simd/rounding_scale.cpp
   detail/kernels/simd/simd_kernel.cpp
+  detail/kernels/simd/strip_sifter.cpp
+  detail/kernels/simd/strip_tasks.cpp
   detail/kernels/simd/tile_overlaps.cpp
   ${per_instruction_set})
 komet_link_kokkos_sources(metrics Kokkos::kokkoskernels hwy::hwy)
@@ -57,5 +59,6 @@ komet_link_kokkos_sources(metrics Kokkos::kokkoskernels hwy::hwy)
 # GCC would reorder or duplicate these loops' running sums, and then spill them.
 set_source_files_properties(detail/kernels/simd/sparse_counts.cpp detail/kernels/simd/table_lookup.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter;-fno-tree-reassoc>")
-set_source_files_properties(detail/kernels/simd/minimum.cpp detail/kernels/simd/overlap_patch.cpp PROPERTIES
+set_source_files_properties(detail/kernels/simd/byte_levels.cpp detail/kernels/simd/minimum.cpp
+  detail/kernels/simd/overlap_patch.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter;-fno-tree-pre>")

@@ -9,8 +9,8 @@
 #include <span>
 
 #include <komet/core/calls.hpp>
-#include <komet/metrics/detail/blocks/checkpoints.hpp>
 #include <komet/metrics/detail/blocks/job_facts.hpp>
+#include <komet/metrics/detail/kernels/checkpoints.hpp>
 
 namespace komet::detail {
 

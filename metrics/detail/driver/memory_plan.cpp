@@ -15,8 +15,9 @@ constexpr Index mebibyte = Index{1} << 20;
 constexpr Index record_bytes = sizeof(Record);
 constexpr Index largest_buffer = Index{1} << 18;
 
+constexpr Index usual_triple_block = 1024;
+
 /// Triples keep a sum and a flag for each pair among three blocks, and a tile and a list of those of two.
-constexpr Index largest_triple_block = 1024;
 constexpr Index pair_table_bytes(Index block) { return 9 * block * block * 5 + block * block * (4 + 8); }
 
 /// Ranks on CPUs share their node's memory, so each keeps blocks that it is not using only up to this size.
@@ -55,12 +56,14 @@ Index largest_block(const JobSize& size, const JobOutline& job, const Selection&
     const Index efficient =
         std::clamp<Index>(std::max(modest_bytes / size.travelling_bytes, size.vectors / 256), 512,
                           2 * job.kernel.tile_rows + 512);
-    block = std::min(block, std::max(size.vectors / size.grid.vectors / 16, efficient));
+    block =
+        std::min(block, std::max({size.vectors / size.grid.vectors / 16, efficient, job.kernel.least_side}));
   }
   // Every tile of a step is at least looked at, however few of them the window leaves.
   if (selection.window) block = std::min(block, 16 * job.kernel.tile_rows);
   if (size.way == 3) {
-    block = std::min(block, largest_triple_block);
+    // Each step multiplies its blocks' pairs, and needs enough of them for all the threads.
+    block = std::min(block, std::max(usual_triple_block, 4 * job.kernel.least_side));
     // A ranking's floor prunes triples only from the next step on.
     if (selection.top) block = std::min(block, std::max<Index>(divide_up(size.vectors, 4), 128));
     while (pair_table_bytes(block) > budget / 4 && block > smallest_block) block = divide_up(block, 2);
@@ -91,8 +94,11 @@ MemoryPlan plan_memory(const JobSize& size, const JobOutline& job, const Selecti
   budget = std::min(budget - (keeps ? share * size.travelling_bytes : 0), space_budget);
   if (size.way == 3) budget -= pair_table_bytes(largest);
 
-  Index rows = std::min(job.kernel.tile_rows, size.way == 2 ? largest : largest * largest);
   Index columns = std::min(job.kernel.tile_columns, largest);
+  // Triples have rows to spare, which make up for few columns.
+  const Index tall =
+      std::max(job.kernel.tile_rows, 4 * job.kernel.least_side * job.kernel.least_side / columns);
+  Index rows = size.way == 2 ? std::min(job.kernel.tile_rows, largest) : std::min(tall, largest * largest);
   const Index folded_bytes = size.way == 3 ? size.travelling_bytes : 0;
   const auto tile_bytes = [&] {
     return rows * (columns * job.kernel.bytes_per_sum + folded_bytes) +

@@ -29,6 +29,9 @@ struct MinimumProduct {
     /// If both operands say so, a kernel may overstate any sum, even to infinity, unless a vector is all
     /// zeros.
     bool bound_suffices = false;
+    /// If both have the same one too, it may do so by rounding the values to levels this far apart. 0 for
+    /// none.
+    float level_step = 0;
   };
 };
 
@@ -56,9 +59,8 @@ struct Tile {
   /// Likewise, only pairs within reach are wanted.
   Reach reach{};
 
-  [[nodiscard]] constexpr Range wanted_rows(Range columns) const {
-    return reach.narrow({0, clamp_to(columns.end - lead - 1, sums.rows)}, columns);
-  }
+  [[nodiscard]] constexpr TileShape shape() const { return {sums.rows, sums.columns, lead, reach}; }
+  [[nodiscard]] constexpr Range wanted_rows(Range columns) const { return shape().wanted_rows(columns); }
 
   [[nodiscard]] constexpr Tile part(Range rows, Range columns) const {
     return {sums.row_slice(rows).column_slice(columns), lead + rows.begin - columns.begin, fresh,
@@ -75,7 +77,8 @@ struct KernelShape {
   Index rows;  ///< The tile at which it is fastest. It takes any other too.
   Index columns;
   Index depth;  ///< The most elements of a vector that it takes at once; its narrow sums allow no more.
-  Index packed_bytes;  ///< Its workspace for each element of each vector that it is given.
+  Index packed_bytes;    ///< Its workspace for each element of each vector that it is given.
+  Index least_side = 0;  ///< A square tile of fewer vectors would leave some of the host's threads idle.
 };
 
 /// One way to compute a product. It packs what it is given into its own form, and owns its workspace.

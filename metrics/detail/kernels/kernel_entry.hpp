@@ -30,6 +30,9 @@ struct KernelEntry {
   double bits_per_minimum = 0;
   /// For `TileOverlaps`, which only the SIMD kernels have.
   std::optional<OverlapPatches> overlap_patches{};
+  /// Chooses `MinimumProduct::Operand::level_step` for some rows and columns. Null unless `minima` gains by
+  /// it.
+  float (*level_step)(MatrixRef<const float> rows, MatrixRef<const float> columns) = nullptr;
 
   template <class Product>
   [[nodiscard]] const KernelFactory<Product>& factory() const {

@@ -22,13 +22,29 @@ struct Trits {
   CallWord negative;
 };
 
-constexpr Trits read_plane(CallWord calls, Plane plane) {
-  const CallWord upper = calls >> 1;
-  const CallWord lows = plane == Plane::high ? 0 : ~(calls | upper);
-  const CallWord highs = plane == Plane::low ? 0 : calls & upper;
-  const CallWord nonzero = (lows | highs | (plane == Plane::present ? calls : 0)) & call_bits;
-  return {nonzero, plane == Plane::sign ? nonzero & ~calls : 0};
-}
+/// Reads words without a branch, so that a loop over them vectorizes whatever the plane.
+class PlaneReader {
+ public:
+  constexpr explicit PlaneReader(Plane plane)
+      : lows_(plane == Plane::high ? 0 : call_bits),
+        middles_(plane == Plane::present ? call_bits : 0),
+        highs_(plane == Plane::low ? 0 : call_bits),
+        negatives_(plane == Plane::sign ? call_bits : 0) {}
+
+  constexpr Trits operator()(CallWord calls) const {
+    const CallWord upper = calls >> 1;
+    const CallWord lows = ~(calls | upper) & lows_;
+    return {lows | (calls & ((upper & highs_) | middles_)), lows & negatives_};
+  }
+
+ private:
+  CallWord lows_;
+  CallWord middles_;  ///< A plane that has these has the highs too.
+  CallWord highs_;
+  CallWord negatives_;
+};
+
+constexpr Trits read_plane(CallWord calls, Plane plane) { return PlaneReader(plane)(calls); }
 
 /// Each call's value plus one, in the call's own two bits.
 constexpr CallWord plane_digits(CallWord calls, Plane plane) {

@@ -45,6 +45,11 @@ struct TileShape {
   /// For a `lead` that rules out nothing.
   static constexpr TileShape whole(Index rows, Index columns) { return {rows, columns, -rows}; }
 
+  /// The rows that any of these columns need.
+  [[nodiscard]] constexpr Range wanted_rows(Range some_columns) const {
+    return reach.narrow({0, clamp_to(some_columns.end - lead - 1, rows)}, some_columns);
+  }
+
   [[nodiscard]] constexpr bool wants(Index row, Index column) const {
     return row + lead < column && reach.narrow({row, row + 1}, {column, column + 1}).size() > 0;
   }

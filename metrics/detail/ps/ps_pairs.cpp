@@ -36,6 +36,7 @@ class PsPairs final : public PsComparison<Real> {
  public:
   explicit PsPairs(const ComparisonParts& parts)
       : PsComparison<Real>(parts),
+        level_step_(parts.kernel.level_step),
         checkpoints_(ValueBlock<Real>::checkpoints(parts.job)),
         tiles_(parts.space, parts.job) {
     if (LevelSearch<Real>::suits(parts.job, parts.kernel))
@@ -82,8 +83,31 @@ class PsPairs final : public PsComparison<Real> {
     const bool bound_suffices =
         !worker.collector.counts_values() &&
         !(this->blocks_[0].has_counts(tile.rows) && this->blocks_[1].has_counts(tile.columns));
-    const Operand rows{places.strips[0].rounded, bound_suffices};
-    const Operand columns{places.strips[1].rounded, bound_suffices};
+    if (const float step = bound_suffices ? choose_level_step(worker, tile, places) : 0; step > 0) {
+      if (const std::optional<Index> samples = compare_minima(worker, tile, places, true, step)) {
+        pause_.note_success();
+        return *samples;
+      }
+      pause_.note_failure();
+    }
+    return compare_minima(worker, tile, places, bound_suffices, 0).value_or(0);
+  }
+
+  /// 0 unless a coarse bound is likely to do. The bars of neighbours lie too close to what most pairs reach.
+  float choose_level_step(const Worker& worker, const PairTile& tile, const Places& places) {
+    if (level_step_ == nullptr || this->job_.divides_samples || worker.collector.floors().exist() ||
+        this->judge(places, {}, tile.floor).passes_all() || !pause_.may_try()) {
+      return 0;
+    }
+    return level_step_(places.strips[0].rounded, places.strips[1].rounded);
+  }
+
+  /// Returns how many samples it multiplied, unless the levels let so much pass that the tile is still to be
+  /// done.
+  std::optional<Index> compare_minima(const Worker& worker, const PairTile& tile, const Places& places,
+                                      bool bound_suffices, float level_step) {
+    const Operand rows{places.strips[0].rounded, bound_suffices, level_step};
+    const Operand columns{places.strips[1].rounded, bound_suffices, level_step};
     MatrixRef<const float> minima;
     const auto stopped_judge = [&](int stop, double floor) {
       return this->judge(places, minima, floor).stopped_at(stop);
@@ -108,6 +132,10 @@ class PsPairs final : public PsComparison<Real> {
 
     if (stop < checkpoints_.count) {
       collect_tile(worker.collector, tile.shape, [&](double floor) { return stopped_judge(stop, floor); });
+    } else if (level_step > 0 &&
+               !is_rare(this->space_, tile.shape, lone_product_cost,
+                        Passes<PsJudge<Real, Places>>{this->judge(places, minima, tile.floor)})) {
+      return std::nullopt;
     } else {
       this->collect(worker, tile.shape, places, minima, tile.floor);
     }
@@ -159,6 +187,8 @@ class PsPairs final : public PsComparison<Real> {
 
   std::optional<LevelSearch<Real>> levels_;
   std::optional<TileOverlaps> whole_tiles_;
+  decltype(KernelEntry::level_step) level_step_;
+  Pause pause_;  ///< After the levels have let too much pass.
   Checkpoints checkpoints_;
   PairTiles tiles_;
   EarlyStop early_stop_;

@@ -7,8 +7,8 @@
 #include <komet/comm/detail/exchange.hpp>
 #include <komet/metrics/detail/blocks/block_envelopes.hpp>
 #include <komet/metrics/detail/blocks/block_order.hpp>
-#include <komet/metrics/detail/blocks/checkpoints.hpp>
 #include <komet/metrics/detail/blocks/job_facts.hpp>
+#include <komet/metrics/detail/kernels/checkpoints.hpp>
 #include <komet/metrics/detail/ps/bounds.hpp>
 
 namespace komet::detail {

@@ -43,7 +43,7 @@ class ScoredPairs final : public TablePairComparison {
   }
 
  private:
-  Index compare(const Worker& worker, const PairTile& tile, const PairScorer& pairs) override {
+  double compare(const Worker& worker, const PairTile& tile, const PairScorer& pairs) override {
     const TileShape& shape = tile.shape;
     const CallStrip& rows = pairs.places.strips[0];
     const CallStrip& columns = pairs.places.strips[1];
@@ -54,7 +54,7 @@ class ScoredPairs final : public TablePairComparison {
     if (metric_.weight_plane == Plane::extreme) {
       const FullCounts<true> cells{full_judge<true>(shape, pairs, cell_products(multiply), multiply)};
       collect(worker, shape, cells);
-      return job_.length;
+      return static_cast<double>(job_.length);
     }
 
     TileSums signs;
@@ -82,7 +82,7 @@ class ScoredPairs final : public TablePairComparison {
       collect(worker, shape,
               FullCounts<false>{full_judge<false>(shape, pairs, plane_products(signs, multiply), multiply)});
     }
-    return checkpoints_.edge(stop);
+    return static_cast<double>(checkpoints_.edge(stop));
   }
 
   template <bool part_way>

@@ -11,17 +11,18 @@ namespace komet::detail {
 /// The memory behind one `CandidateList` after another.
 class Candidates {
  public:
-  /// A list has room for one sum in this many. Scoring from a list keeps a device's threads all busy, so that
-  /// many cost about as much as the route through a stored tile.
+  /// A list usually has room for one sum in this many. Scoring from a list keeps a device's threads all busy,
+  /// so that many cost about as much as the route through a stored tile.
   static constexpr Index sums_per_candidate = 64;
 
   explicit Candidates(const ExecutionSpace& space) : found_(space, "komet::candidates::found") {}
 
-  /// Queues an empty list for a tile.
+  /// Queues an empty list for a tile, with room for one sum in `rarity`.
   template <class Screen>
-  CandidateList<Screen> restart(const TileShape& shape, const Screen& screen) {
+  CandidateList<Screen> restart(const TileShape& shape, const Screen& screen,
+                                Index rarity = sums_per_candidate) {
     // A row of triples also meets its own two vectors, which are likely to pass.
-    capacity_ = shape.rows * shape.columns / sums_per_candidate + 2 * shape.rows + shape.columns;
+    capacity_ = shape.rows * shape.columns / rarity + 2 * shape.rows + shape.columns;
     return {screen, shape.lead, memory_.reserve(capacity_), capacity_, found_.restart(), shape.reach};
   }
 

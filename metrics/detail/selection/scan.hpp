@@ -21,6 +21,24 @@ concept Judge = requires(const T judge, Index row, Index column, Findings<T::mos
   judge.score(row, column, findings);
 };
 
+/// A bit for each of so many offsets that passes.
+template <Index most, class Passes>
+[[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint64_t passing_bits(Index count, const Passes& passes) {
+  static_assert(most <= 64);
+  // Only a local array is known not to overlap the screen, which the loop needs in order to vectorize.
+  std::array<int, most> verdicts;
+  int any = 0;
+  for (Index offset = 0; offset < count; ++offset) {
+    verdicts[offset] = passes(offset);
+    any |= verdicts[offset];
+  }
+  std::uint64_t passed = 0;
+  if (any == 0) return passed;
+  for (Index offset = 0; offset < count; ++offset)
+    passed |= static_cast<std::uint64_t>(verdicts[offset]) << offset;
+  return passed;
+}
+
 /// Screens the wanted pairs of some rows of a tile, a team to a row, and scores those that pass.
 template <Judge TileJudge>
 struct Scan {
@@ -33,24 +51,6 @@ struct Scan {
   Range own_columns;
   TileShape shape;
 
-  /// A bit for each of so many offsets that passes.
-  template <class Passes>
-  [[nodiscard]] static KOKKOS_FORCEINLINE_FUNCTION std::uint64_t screen(Index count, const Passes& passes) {
-    static_assert(stretch <= 64);
-    // Only a local array is known not to overlap the judge, which the loop needs in order to vectorize.
-    std::array<int, stretch> verdicts;
-    int any = 0;
-    for (Index offset = 0; offset < count; ++offset) {
-      verdicts[offset] = passes(offset);
-      any |= verdicts[offset];
-    }
-    std::uint64_t passed = 0;
-    if (any == 0) return passed;
-    for (Index offset = 0; offset < count; ++offset)
-      passed |= static_cast<std::uint64_t>(verdicts[offset]) << offset;
-    return passed;
-  }
-
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint64_t screen(Index row, Range columns) const {
     if constexpr (FlooredJudge<TileJudge>) {
       if (outlet.floors.exist()) {
@@ -58,12 +58,13 @@ struct Scan {
         std::array<PairFloor, stretch> floors;
         for (Index offset = 0; offset < columns.size(); ++offset)
           floors[offset] = outlet.floors.of(judge.numbers(row, columns.begin + offset));
-        return screen(columns.size(), [&](Index offset) {
+        return passing_bits<stretch>(columns.size(), [&](Index offset) {
           return judge.passes(row, columns.begin + offset, floors[offset]);
         });
       }
     }
-    return screen(columns.size(), [&](Index offset) { return judge.passes(row, columns.begin + offset); });
+    return passing_bits<stretch>(columns.size(),
+                                 [&](Index offset) { return judge.passes(row, columns.begin + offset); });
   }
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {

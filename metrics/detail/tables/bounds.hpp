@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 
+#include <komet/metrics/detail/tables/screen.hpp>
 #include <komet/metrics/detail/tables/thresholds.hpp>
 
 namespace komet::detail {
@@ -90,51 +92,54 @@ class StrongPair {
  public:
   /// No vector of the step lacks more than `most_missing` samples.
   StrongPair(const ByClass<3, double>& least, double multiplier, Index samples, Index least_shared,
-             Index most_missing, const VectorSums* rows, const VectorSums* columns)
-      : multiplier_(multiplier),
-        samples_(samples),
-        least_shared_(least_shared),
+             Index most_missing, ScreenTerms rows, ScreenTerms columns)
+      : samples_(static_cast<float>(samples)),
+        least_shared_(static_cast<float>(least_shared)),
         // A few poor vectors would loosen every bound, so all their pairs count as strong instead.
-        most_missing_(std::min(most_missing, samples / 16)),
+        most_missing_(static_cast<float>(std::min(most_missing, samples / 16))),
         rows_(rows),
         columns_(columns) {
     for (int kind = 0; kind < 3; ++kind) {
       const double by_sum = kind == 1 ? least[kind] : least[sum_class<3>] / 2;
-      least_[kind] = std::min({least[kind], least[kind + 1], by_sum}) - std::numeric_limits<float>::min();
+      const double value = std::min({least[kind], least[kind + 1], by_sum});
+      const double limit = 4 * value / multiplier;
+      // Where floats would lose a sample or underflow, every pair is strong.
+      const bool is_sound = samples <= 1 << 24 && value >= 1e-20 && limit >= 1e-20;
+      limits_[kind] = is_sound ? static_cast<float>(std::min(limit, 1e20)) : 0;
     }
   }
 
-  constexpr bool operator()(Index row, Index column, Index sign_sign) const {
-    const VectorSums& x = rows_[row];
-    const VectorSums& y = columns_[column];
-    const Index shared = x.present + y.present - samples_ - most_missing_;
-    if (shared < least_shared_ || x.present < samples_ - most_missing_ ||
-        y.present < samples_ - most_missing_)
-      return true;
+  /// It is free of branches, so that the loop around it vectorizes.
+  constexpr bool operator()(Index row, Index column, std::int32_t sign_sign) const {
+    const float x_present = rows_.get(ScreenTerms::present, row);
+    const float y_present = columns_.get(ScreenTerms::present, column);
+    const float shared = x_present - samples_ + y_present - most_missing_;
+    int is_strong =
+        int{shared < least_shared_} | int{lesser(x_present, y_present) < samples_ - most_missing_};
 
-    const Table<2, Index> counts = table_counts<2>(Table<2, Index>{samples_, y.sign, x.sign, sign_sign});
-    const double scale = multiplier_ / static_cast<double>(4 * shared);
-    bool is_strong = false;
+    // The first is raised for the roundings on the way to a count.
+    const Table<2, float> counts =
+        table_counts<2>(Table<2, float>{samples_ * (1 + 0x1p-19F), columns_.get(ScreenTerms::sign, column),
+                                        rows_.get(ScreenTerms::sign, row), static_cast<float>(sign_sign)});
     KOMET_UNROLL_FULLY
     for (int cell = 0; cell < 4; ++cell) {
-      const double a = magnitude(x.factor[cell / 2]);
-      const double b = magnitude(y.factor[cell % 2]);
-      is_strong = is_strong || scale * static_cast<double>(counts[cell]) * a * b * (a < b ? a : b) >=
-                                   least_[class_of(cell)];
+      const float a = magnitude(rows_.factors(row)[cell / 2]);
+      const float b = magnitude(columns_.factors(column)[cell % 2]);
+      is_strong |= int{!(counts[cell] * a * b * lesser(a, b) < limits_[class_of(cell)] * shared)};
     }
-    return is_strong;
+    return is_strong != 0;
   }
 
  private:
-  static constexpr double magnitude(double factor) { return factor < 0 ? -factor : factor; }
+  static constexpr float magnitude(float factor) { return greater(factor, -factor); }
 
-  std::array<double, 3> least_{};  ///< By the class of the pair's cell.
-  double multiplier_;
-  Index samples_;
-  Index least_shared_;
-  Index most_missing_;
-  const VectorSums* rows_;
-  const VectorSums* columns_;
+  std::array<float, 3>
+      limits_{};  ///< On count x factors, for each shared sample, by the class of the pair's cell.
+  float samples_;
+  float least_shared_;
+  float most_missing_;
+  ScreenTerms rows_;
+  ScreenTerms columns_;
 };
 
 }  // namespace komet::detail

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include <komet/core/detail/host_tasks.hpp>
 #include <komet/metrics/detail/kernels/fused_kernel.hpp>
 #include <komet/metrics/detail/selection/collector.hpp>
 #include <komet/metrics/detail/tables/scorer.hpp>
@@ -61,6 +62,30 @@ void collect_candidates(Collector& collector, const Scorer& scorer, std::span<co
                           TeamPolicy(collector.space(), static_cast<int>(divide_up(batch.size(), team_size)),
                                      team_size, lanes),
                           ScoreCandidates<Scorer>{scorer, candidates.data(), counted, batch, outlet});
+                    });
+}
+
+/// The same for a `Sifter`'s list of a tile with so many columns. A thread takes a stretch of it, since the
+/// host's atomics are slow.
+template <class Scorer>
+void collect_sifted(Collector& collector, const Scorer& scorer, std::span<const Candidate> candidates,
+                    Index columns) {
+  constexpr Index longest = 16;
+  const Index stretch = lesser(Index{longest}, columns);
+  const Range all{0, std::ssize(candidates)};
+  const Index words = scorer.places.strips[0].calls.columns;
+  const auto score_stretch = [&](Index number, const Outlet& outlet) {
+    const Range some = piece_of(all, stretch, number);
+    Findings<longest * Scorer::most_records> findings(outlet, number);
+    for (const Candidate& candidate : candidates.subspan(some.begin, some.size()))
+      scorer.score_signs(candidate.row, candidate.column, candidate.sum, words, findings);
+    findings.hand_in();
+  };
+  collector.collect({0, divide_up(all.size(), stretch)}, stretch * Scorer::most_records,
+                    [&](Range batch, const Outlet& outlet) {
+                      run_host_tasks(
+                          "komet::tables::score_sifted", batch.size(),
+                          [&](Index task, int /*worker*/) { score_stretch(batch.begin + task, outlet); });
                     });
 }
 

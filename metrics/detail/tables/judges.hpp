@@ -86,12 +86,18 @@ struct FullJudge {
   [[nodiscard]] constexpr auto numbers(Index row, Index column) const { return scorer.numbers(row, column); }
   template <class Floor = NoFloor>
   [[nodiscard]] constexpr bool passes(Index row, Index column, Floor floor = {}) const {
+    return passes_with(row, column, sums<float>(row, column), floor);
+  }
+
+  template <class Floor = NoFloor>
+  [[nodiscard]] constexpr bool passes_with(Index row, Index column, const TableSums<way, float>& own,
+                                           Floor floor = {}) const {
     float has_low = 1;
     if constexpr (by_cells) {
       has_low -= scorer.places.strips[0].terms.get(ScreenTerms::often_absent, row) *
                  scorer.places.strips[1].terms.get(ScreenTerms::often_absent, column);
     }
-    return screen.passes(sums<float>(row, column), scorer.screen_factors(row, column), has_low, floor);
+    return screen.passes(own, scorer.screen_factors(row, column), has_low, floor);
   }
 
   template <class Findings>
@@ -104,6 +110,13 @@ struct FullJudge {
     Table<way, std::int32_t> products{};
     KOMET_UNROLL_FULLY
     for (int cell = 0; cell < most_records; ++cell) products[cell] = tiles.products[cell](row, column);
+    return sums_of<T>(products, tiles.shared(row, column));
+  }
+
+  /// From a pair's or triple's entries of `tiles`.
+  template <class T>
+  [[nodiscard]] constexpr TableSums<way, T> sums_of(Table<way, std::int32_t> products,
+                                                    std::int32_t shared) const {
     if constexpr (by_cells) {
       const std::int32_t alike = products[0] + products[3];
       const std::int32_t unlike = products[1] + products[2];
@@ -115,8 +128,7 @@ struct FullJudge {
     TableSums<way, T> sums;
     KOMET_UNROLL_FULLY
     for (int cell = 0; cell < most_records; ++cell) sums.products[cell] = static_cast<T>(products[cell]);
-    const std::int32_t shared = tiles.shared(row, column) + (products[0] & weight_mask);
-    sums.shared = static_cast<T>(shared);
+    sums.shared = static_cast<T>(shared + (products[0] & weight_mask));
     return sums;
   }
 };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include <komet/core/detail/widest_vectors.hpp>
 #include <komet/metrics/detail/selection/findings.hpp>
 #include <komet/metrics/detail/tables/call_block.hpp>
 #include <komet/metrics/detail/tiles/triple_places.hpp>
@@ -43,9 +44,16 @@ struct NumberedTable {
 struct CountAlone {
   template <class Sum, class AddWord>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sum add_up(Range words, const AddWord& add_word) const {
-    Sum sum{};
-    for (Index word = words.begin; word < words.end; ++word) add_word(word, sum);
-    return sum;
+    const auto add_all = [&] {
+      Sum sum{};
+      for (Index word = words.begin; word < words.end; ++word) add_word(word, sum);
+      return sum;
+    };
+    if constexpr (runs_on_host) {
+      return with_widest_vectors(add_all);
+    } else {
+      return add_all();
+    }
   }
 };
 

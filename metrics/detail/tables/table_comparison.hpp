@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <optional>
 
 #include <komet/metrics/detail/selection/candidates.hpp>
 #include <komet/metrics/detail/selection/probe.hpp>
 #include <komet/metrics/detail/selection/scan.hpp>
+#include <komet/metrics/detail/selection/sifting.hpp>
 #include <komet/metrics/detail/tables/candidate_scoring.hpp>
 #include <komet/metrics/detail/tables/comparisons.hpp>
 #include <komet/metrics/detail/tables/judges.hpp>
@@ -39,6 +41,7 @@ class TableComparison : public Comparison {
         blocks_(space_, way, parts.exchange, fields_.ranks(), CallBlock::summary_rule(job_),
                 [this](Range vectors) { return CallBlock(space_, job_, vectors, metric_); }),
         is_fused_(screening_of<SignScreen>(multiplier_.kernel()) != nullptr),
+        sifter_(dynamic_cast<Sifter*>(&multiplier_.kernel())),
         candidates_(space_) {}
 
   [[nodiscard]] JobOutline outline() const override {
@@ -91,16 +94,16 @@ class TableComparison : public Comparison {
                                                                     worker.collector.floors()});
   }
 
-  /// Whether the kernel can screen a tile's signs as it multiplies them, and that is likely to pay. It is
-  /// asked once for each tile.
+  /// Whether a card's kernel can screen a tile's signs as it multiplies them, and that is likely to pay.
   bool may_fuse(const Worker& worker, double floor) {
-    if (tiles_to_store_ > 0) {
-      --tiles_to_store_;
-      return false;
-    }
-    return is_fused_ && job_.length <= multiplier_.kernel().shape().depth && !job_.divides_samples &&
-           all_blocks(&CallBlock::is_mostly_weighted) && !worker.collector.counts_values() &&
-           !screen(floor).passes_all();
+    return is_fused_ && job_.length <= multiplier_.kernel().shape().depth &&
+           all_blocks(&CallBlock::is_mostly_weighted) && expects_few(worker, floor);
+  }
+
+  /// The same for a `Sifter`. In a search for neighbours, a stored tile's bars rise while it is scanned.
+  bool may_sift(const Worker& worker, double floor) {
+    return sifter_ != nullptr && job_.length <= sifter_->longest() && !worker.collector.floors().exist() &&
+           expects_few(worker, floor);
   }
 
   /// Collects a tile through the kernel's screen of the operands, which may stop short of the vectors' end.
@@ -115,14 +118,39 @@ class TableComparison : public Comparison {
     if (found) {
       collect_candidates(worker.collector, scorer, *found, counted,
                          counted < job_.length || !all_blocks(&CallBlock::is_all_weighted));
-      next_pause_ = first_pause;
+      pause_.note_success();
     } else if (counted == job_.length && shape.lead + shape.rows <= 0) {
       // Neighbours are alike, so a tile on the diagonal says little of the others.
-      tiles_to_store_ = next_pause_;
-      next_pause_ *= 2;
+      pause_.note_failure();
     }
     return found.has_value();
   }
+
+  /// Likewise through the `Sifter`, with the tests of `ScreenOfRows`. Returns the words that it multiplied,
+  /// unless the tile is still to be done.
+  template <class Scorer, class AtEnd, class PartWay = NoPartWay>
+  std::optional<double> sift(const Worker& worker, const TileShape& shape, const Scorer& scorer,
+                             const SiftedProducts& products, const AtEnd& at_end,
+                             const PartWay& part_way = {}) {
+    if constexpr (runs_on_host) {
+      const ScreenOfRows screen(products.checkpoints.count, at_end, part_way);
+      // What passes is scored from the list as quickly as from a tile, unless it must be recounted.
+      const Index rarity = all_blocks(&CallBlock::is_all_weighted) ? 8 : lone_product_cost;
+      const auto list = candidates_.restart<const RowScreen*>(shape, &screen, rarity);
+      double words = 0;
+      worker.overlap([&] { words = sifter_->sift(products, list); });
+      if (const auto found = candidates_.finish()) {
+        collect_sifted(worker.collector, scorer, *found, shape.columns);
+        pause_.note_success();
+        return words;
+      }
+      pause_.note_failure();
+    }
+    return std::nullopt;
+  }
+
+  /// For a product that goes to the end.
+  [[nodiscard]] Checkpoints only_the_end() const { return {job_.length, 1, 0, false}; }
 
   /// The planes for a cell, whose bits choose between two.
   static Planes planes_of(int cell, Plane zero, Plane one) {
@@ -148,18 +176,24 @@ class TableComparison : public Comparison {
     return cells;
   }
 
+  [[nodiscard]] bool weights_are_shared() const { return all_blocks(std::not_fn(&CallBlock::has_neutral)); }
+
+  /// What every entry of `FullJudge::tiles.shared` is, unless it takes a product of its own.
+  [[nodiscard]] std::optional<std::int32_t> constant_shared() const {
+    if (weights_are_shared()) return 0;
+    if (!all_blocks([](const CallBlock& block) { return block.most_missing() == 0; })) return std::nullopt;
+    return static_cast<std::int32_t>(job_.samples);
+  }
+
   /// Adds the product that counts the shared samples, where the others do not give them.
   template <bool by_cells, class Scorer>
   FullJudge<Scorer, by_cells> full_judge(const TileShape& shape, const Scorer& scorer,
                                          const Table<way, TileSums>& products, const Multiply& multiply) {
-    const bool weights_are_shared = all_blocks(std::not_fn(&CallBlock::has_neutral));
-    const bool all_are_shared = all_blocks([](const CallBlock& block) { return block.most_missing() == 0; });
+    const std::optional<std::int32_t> constant = constant_shared();
     const TileSums shared =
-        weights_are_shared || all_are_shared
-            ? constant_matrix(space_, constants_.matrix(1, shape.columns), shape.rows,
-                              static_cast<std::int32_t>(weights_are_shared ? 0 : job_.samples))
-            : multiply(shared_slot, planes_of(0, Plane::present, Plane::present));
-    return {scorer, screen(0), {products, shared}, weights_are_shared ? -1 : 0};
+        constant ? constant_matrix(space_, constants_.matrix(1, shape.columns), shape.rows, *constant)
+                 : multiply(shared_slot, planes_of(0, Plane::present, Plane::present));
+    return {scorer, screen(0), {products, shared}, weights_are_shared() ? -1 : 0};
   }
 
   template <bool by_cells, class Scorer>
@@ -183,12 +217,16 @@ class TableComparison : public Comparison {
   HeldBlocks<CallBlock> blocks_;
 
  private:
-  bool is_fused_;  ///< The kernel can apply the screens of screen.hpp.
+  /// It is asked once for each tile.
+  bool expects_few(const Worker& worker, double floor) {
+    return !job_.divides_samples && !worker.collector.counts_values() && !screen(floor).passes_all() &&
+           pause_.may_try();
+  }
+
+  bool is_fused_;   ///< The kernel can apply the screens of screen.hpp.
+  Sifter* sifter_;  ///< The same kernel, or null.
   Candidates candidates_;
-  /// After an overflow, the next tiles are likely to have one too. The pause doubles while they do.
-  static constexpr Index first_pause = 4;
-  Index next_pause_ = first_pause;
-  Index tiles_to_store_ = 0;
+  Pause pause_;  ///< After a list has overflowed.
   Workspace<std::int32_t> constants_{"komet::tables::constants"};
 };
 
@@ -210,13 +248,13 @@ class TablePairComparison : public TableComparison<2> {
     const PairTile tile = tiles_.cut(blocks_, bound, floor);
     if (tile.pairs == 0) return {0, 0, tiles_.share_done()};
     const PairPlaces<CallStrip> places{{blocks_[0].strip(tile.rows), blocks_[1].strip(tile.columns)}};
-    const Index words = compare(worker, tile, scorer(places));
-    return {tile.pairs, static_cast<double>(words) / static_cast<double>(job_.length), tiles_.share_done()};
+    const double words = compare(worker, tile, scorer(places));
+    return {tile.pairs, words / static_cast<double>(job_.length), tiles_.share_done()};
   }
 
  protected:
-  /// Returns how many words it multiplied.
-  virtual Index compare(const Worker& worker, const PairTile& tile, const PairScorer& pairs) = 0;
+  /// Returns how many words it multiplied, on average.
+  virtual double compare(const Worker& worker, const PairTile& tile, const PairScorer& pairs) = 0;
 
   Checkpoints checkpoints_;
   EarlyStop early_stop_;

@@ -12,15 +12,52 @@ class TablePairs final : public TablePairComparison {
   using TablePairComparison::TablePairComparison;
 
  private:
-  Index compare(const Worker& worker, const PairTile& tile, const PairScorer& pairs) override {
+  double compare(const Worker& worker, const PairTile& tile, const PairScorer& pairs) override {
+    const std::optional<double> words = compare_sifted(worker, tile, pairs);
+    return words ? *words : static_cast<double>(compare_whole_tile(worker, tile, pairs));
+  }
+
+  /// With much missing or neutral, as in DUO, the signs alone rule out next to nothing.
+  [[nodiscard]] bool goes_by_cells() const {
+    return !all_blocks(&CallBlock::is_mostly_weighted) && metric_.weight_plane == Plane::extreme;
+  }
+
+  /// Unset if the tile is still to be done.
+  std::optional<double> compare_sifted(const Worker& worker, const PairTile& tile, const PairScorer& pairs) {
+    const MatrixRef<const CallWord> rows = pairs.places.strips[0].calls;
+    const MatrixRef<const CallWord> columns = pairs.places.strips[1].calls;
+    if (goes_by_cells()) {
+      const std::optional<std::int32_t> shared = constant_shared();
+      if (!shared || !may_sift(worker, tile.floor)) return std::nullopt;
+      const FullJudge<PairScorer, true> cells{pairs, screen(tile.floor), {}, weights_are_shared() ? -1 : 0};
+      return sift(worker, tile.shape, pairs, {rows, columns, true, only_the_end()},
+                  [cells, shared = *shared](Index row, Index column, const auto& sums, int /*stop*/) {
+                    const Table<2, std::int32_t> products{sums(0), sums(1), sums(2), sums(3)};
+                    return cells.passes_with(row, column, cells.sums_of<float>(products, shared));
+                  });
+    }
+
+    if (!all_blocks(&CallBlock::is_mostly_weighted) || !may_sift(worker, tile.floor)) return std::nullopt;
+    const SignScreen signs = sign_screen(pairs, tile.floor);
+    return sift(
+        worker, tile.shape, pairs, {rows, columns, false, checkpoints_},
+        [signs](Index row, Index column, const auto& sums, int /*stop*/) {
+          return signs.passes(row, column, sums(0));
+        },
+        [signs](Index row, Index column, const auto& sums, int stop) {
+          return signs.may_pass(row, column, sums(0), stop);
+        });
+  }
+
+  /// Returns how many words it multiplied.
+  Index compare_whole_tile(const Worker& worker, const PairTile& tile, const PairScorer& pairs) {
     const CallStrip& rows = pairs.places.strips[0];
     const CallStrip& columns = pairs.places.strips[1];
     const Multiply multiply = [&](int slot, const Planes& planes) {
       return multiplier_.multiply(worker.overlap, tile.shape, slot, rows.operand(planes[0]),
                                   columns.operand(planes[1]));
     };
-    // With much missing or neutral, as in DUO, the signs alone rule out next to nothing.
-    if (!all_blocks(&CallBlock::is_mostly_weighted) && metric_.weight_plane == Plane::extreme) {
+    if (goes_by_cells()) {
       collect_in_full<true>(worker, tile.shape, pairs, cell_products(multiply), multiply);
       return job_.length;
     }

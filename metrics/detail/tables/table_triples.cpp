@@ -8,11 +8,11 @@ namespace {
 
 /// Gives calls whose sign plane is the product of a plane of x and a plane of y.
 struct FoldCalls {
-  Plane x_plane;
-  Plane y_plane;
+  PlaneReader x_plane;
+  PlaneReader y_plane;
 
   constexpr CallWord operator()(CallWord x, CallWord y) const {
-    const Trits product = times(read_plane(x, x_plane), read_plane(y, y_plane));
+    const Trits product = times(x_plane(x), y_plane(y));
     return (product.nonzero ^ product.negative) | (call_bits ^ product.negative) << 1;
   }
 };
@@ -33,8 +33,8 @@ class TableTriples final : public TableComparison<3> {
                                       columns.operand(Plane::sign));
         },
         [&](const CallStrip& rows, const CallStrip& columns) {
-          return StrongPair(least, metric_.multiplier, job_.samples, least_shared_, most_missing, rows.sums,
-                            columns.sums);
+          return StrongPair(least, metric_.multiplier, job_.samples, least_shared_, most_missing, rows.terms,
+                            columns.terms);
         });
   }
 
@@ -51,12 +51,21 @@ class TableTriples final : public TableComparison<3> {
     const auto fold = [&](Plane x_plane, Plane y_plane) {
       return CallProduct::Operand{fold_rows(space_, tile.places.pairs, strips[0].calls, strips[1].calls,
                                             folded_.matrix(tile.shape.rows, job_.length),
-                                            FoldCalls{x_plane, y_plane})};
+                                            FoldCalls{PlaneReader(x_plane), PlaneReader(y_plane)})};
     };
     const TripleScorer triples = scorer(tile.places);
     if (may_fuse(worker, floor) &&
         collect_fused(worker, tile.shape, triples, sign_screen(tile.places, floor),
                       fold(Plane::sign, Plane::sign), strips[2].operand(Plane::sign))) {
+      return;
+    }
+
+    if (all_blocks(&CallBlock::is_mostly_weighted) && may_sift(worker, floor) &&
+        sift(worker, tile.shape, triples,
+             {fold(Plane::sign, Plane::sign).vectors, strips[2].calls, false, only_the_end()},
+             [signs = sign_screen(tile.places, floor)](Index row, Index z, const auto& sums, int /*stop*/) {
+               return signs.passes(row, z, sums(0));
+             })) {
       return;
     }
 

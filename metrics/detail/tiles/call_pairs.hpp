@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <utility>
 
+#include <komet/core/detail/host_tasks.hpp>
 #include <komet/metrics/detail/tiles/pair_tiles.hpp>
 #include <komet/metrics/detail/tiles/tile_multiplier.hpp>
 
@@ -31,9 +33,9 @@ class CallPairs : public Comparison {
         blocks_(space_, 2, parts.exchange, fields_.ranks(), summary_rule, std::move(allocate)),
         tiles_(space_, job_) {}
 
-  /// On a host, a tile of many products is made narrower to keep its memory modest.
+  /// On a host, a tile of many products is made narrower to keep its memory for each thread modest.
   [[nodiscard]] KernelOutline kernel_outline() const {
-    constexpr Index most_bytes = Index{100} << 20;
+    const Index most_bytes = std::max<Index>(100, 8 * Index{host_worker_count()}) << 20;
     KernelOutline kernel = multiplier_.outline();
     while (runs_on_host && kernel.tile_rows * kernel.tile_columns * kernel.bytes_per_sum > most_bytes)
       (kernel.tile_columns > 1024 ? kernel.tile_columns : kernel.tile_rows) /= 2;

@@ -15,6 +15,7 @@ struct KernelOutline {
   Index tile_columns;
   Index bytes_per_sum;  ///< Of a tile, with all the products that the metric may need.
   Index packed_bytes_per_vector;
+  Index least_side = 0;  ///< As in `KernelShape`.
 };
 
 /// What the driver must know of a comparison, whatever its metric.

@@ -4,10 +4,49 @@
 #include <cstdint>
 
 #include <komet/comm/detail/schedule.hpp>
+#include <komet/core/detail/widest_vectors.hpp>
 #include <komet/metrics/detail/kernels/packing.hpp>
 #include <komet/metrics/detail/kernels/tile_shape.hpp>
 
 namespace komet::detail {
+
+/// Copies and judges the products of two blocks, a team to a row.
+template <class Sum, class IsStrong>
+struct StorePairs {
+  /// A host thread takes a stretch of columns with vector instructions; a device has a thread for each.
+  static constexpr Index stretch = runs_on_host ? 256 : 1;
+
+  MatrixRef<const Sum> products;
+  bool is_one_block;
+  IsStrong is_strong;
+  MatrixRef<Sum> sums;
+  MatrixRef<std::uint8_t> flags;
+
+  KOKKOS_FUNCTION void store(Index row, Range columns) const {
+    const Sum* const from = products.row(row) + columns.begin;
+    Sum* const own_sums = sums.row(row) + columns.begin;
+    std::uint8_t* const own_flags = flags.row(row) + columns.begin;
+    // Only a local array is known not to overlap the test, which the loop needs in order to vectorize.
+    std::array<int, stretch> verdicts;
+    for (Index offset = 0; offset < columns.size(); ++offset)
+      verdicts[offset] = is_strong(row, columns.begin + offset, from[offset]);
+    for (Index offset = 0; offset < columns.size(); ++offset) own_sums[offset] = from[offset];
+    for (Index offset = 0; offset < columns.size(); ++offset)
+      own_flags[offset] = static_cast<std::uint8_t>(verdicts[offset]);
+  }
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Index row = team.league_rank();
+    const Range later{is_one_block ? row + 1 : 0, products.columns};
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, divide_up(later.size(), stretch)), [&](Index piece) {
+      if constexpr (runs_on_host) {
+        with_widest_vectors([&] { store(row, piece_of(later, stretch, piece)); });
+      } else {
+        store(row, piece_of(later, stretch, piece));
+      }
+    });
+  }
+};
 
 /// The product of each pair of vectors in a step of three blocks, and whether the pair is **strong**: a
 /// triple without a strong pair has no record and is defined. Blocks go by their place in the step, in either
@@ -22,8 +61,8 @@ class PairTables {
       spans_[place] = repeats ? spans_[place - 1] : Range{size, size + step.blocks[place].size()};
       size = spans_[place].end;
     }
-    sums_ = sum_space_.matrix(size, size);
-    flags_ = flag_space_.matrix(size, size);
+    sums_ = sum_space_.padded_matrix(size, size);
+    flags_ = flag_space_.padded_matrix(size, size);
   }
 
   [[nodiscard]] Index size(int place) const { return spans_[place].size(); }
@@ -39,31 +78,36 @@ class PairTables {
   template <class IsStrong>
   void store(const ExecutionSpace& space, int first, int second, MatrixRef<const Sum> products,
              const IsStrong& is_strong) {
-    const MatrixRef<Sum> sums = sums_;
-    const MatrixRef<std::uint8_t> flags = flags_;
-    const Index first_row = spans_[first].begin;
-    const Index first_column = spans_[second].begin;
+    const bool is_one_block = same(first, second);
+    const MatrixRef<Sum> sums = part(sums_, first, second);
+    const MatrixRef<std::uint8_t> flags = part(flags_, first, second);
+    Kokkos::parallel_for("komet::triples::store_pairs",
+                         TeamPolicy(space, static_cast<int>(products.rows), Kokkos::AUTO).set_chunk_size(4),
+                         StorePairs<Sum, IsStrong>{products, is_one_block, is_strong, sums, flags});
+
+    const MatrixRef<Sum> mirrored_sums = part(sums_, second, first);
+    const MatrixRef<std::uint8_t> mirrored_flags = part(flags_, second, first);
     for_each_element<Layout::aos>(
-        "komet::triples::store_pairs", space, products.rows, products.columns,
-        KOKKOS_LAMBDA(Index row, Index column) {
-          const Index one = first_row + row;
-          const Index other = first_column + column;
-          if (one > other) return;
-          const Sum product = one < other ? products(row, column) : 0;
-          sums(one, other) = sums(other, one) = product;
-          flags(one, other) = flags(other, one) = one < other && is_strong(row, column, product) ? 1 : 0;
+        "komet::triples::mirror_pairs", space, products.columns, products.rows,
+        KOKKOS_LAMBDA(Index column, Index row) {
+          if (is_one_block && row > column) return;
+          const bool is_pair = !is_one_block || row < column;
+          mirrored_sums(column, row) = is_pair ? sums(row, column) : 0;
+          mirrored_flags(column, row) = is_pair ? flags(row, column) : 0;
         });
   }
 
-  [[nodiscard]] MatrixRef<const Sum> sums(int rows, int columns) const { return part(sums_, rows, columns); }
+  [[nodiscard]] MatrixRef<const Sum> sums(int rows, int columns) const {
+    return part(sums_, rows, columns).as_const();
+  }
   [[nodiscard]] MatrixRef<const std::uint8_t> strong(int rows, int columns) const {
-    return part(flags_, rows, columns);
+    return part(flags_, rows, columns).as_const();
   }
 
  private:
   template <class T>
-  [[nodiscard]] MatrixRef<const T> part(MatrixRef<T> matrix, int rows, int columns) const {
-    return matrix.row_slice(spans_[rows]).column_slice(spans_[columns]).as_const();
+  [[nodiscard]] MatrixRef<T> part(MatrixRef<T> matrix, int rows, int columns) const {
+    return matrix.row_slice(spans_[rows]).column_slice(spans_[columns]);
   }
 
   std::array<Range, 3> spans_{};

@@ -33,7 +33,8 @@ class TileMultiplier {
             .tile_rows = shape.rows,
             .tile_columns = shape.columns,
             .bytes_per_sum = static_cast<Index>(slots_.size() * sizeof(Sum)),
-            .packed_bytes_per_vector = std::min(length_, shape.depth) * shape.packed_bytes};
+            .packed_bytes_per_vector = std::min(length_, shape.depth) * shape.packed_bytes,
+            .least_side = shape.least_side};
   }
 
   /// The most additions that any one term of a sum goes through, if a tile is multiplied in so many parts. It

@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include <komet/core/detail/widest_vectors.hpp>
 #include <komet/metrics/detail/blocks/held_blocks.hpp>
 #include <komet/metrics/detail/tiles/comparison.hpp>
 #include <komet/metrics/detail/tiles/pair_list.hpp>
@@ -21,22 +22,39 @@ struct TripleTile {
   Index triples;
 };
 
+template <class Element, class Fold>
+struct FoldRows {
+  const FoldedPair* pairs;
+  MatrixRef<const Element> xs;
+  MatrixRef<const Element> ys;
+  MatrixRef<Element> folded;
+  Fold fold;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Element* const x = xs.row(pairs[team.league_rank()].x);
+    const Element* const y = ys.row(pairs[team.league_rank()].y);
+    Element* const row = folded.row(team.league_rank());
+    const Fold own_fold = fold;
+    const Index length = folded.columns;
+    if constexpr (runs_on_host) {
+      with_widest_vectors([=] {
+        for (Index element = 0; element < length; ++element) row[element] = own_fold(x[element], y[element]);
+      });
+    } else {
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, length),
+                           [&](Index element) { row[element] = own_fold(x[element], y[element]); });
+    }
+  }
+};
+
 /// Writes a row for each pair. `fold(x, y)` combines an element of each of its vectors.
 template <class Element, class Fold>
 MatrixRef<const Element> fold_rows(const ExecutionSpace& space, const FoldedPair* pairs,
                                    MatrixRef<const Element> xs, MatrixRef<const Element> ys,
                                    MatrixRef<Element> folded, const Fold& fold) {
-  Kokkos::parallel_for(
-      "komet::triples::fold",
-      TeamPolicy(space, static_cast<int>(folded.rows), Kokkos::AUTO).set_chunk_size(64),
-      KOKKOS_LAMBDA(const Team& team) {
-        const Element* const x = xs.row(pairs[team.league_rank()].x);
-        const Element* const y = ys.row(pairs[team.league_rank()].y);
-        Element* const row = folded.row(team.league_rank());
-        const Fold own_fold = fold;
-        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, folded.columns),
-                             [&](Index element) { row[element] = own_fold(x[element], y[element]); });
-      });
+  Kokkos::parallel_for("komet::triples::fold",
+                       TeamPolicy(space, static_cast<int>(folded.rows), Kokkos::AUTO).set_chunk_size(8),
+                       FoldRows<Element, Fold>{pairs, xs, ys, folded, fold});
   return folded.as_const();
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,7 +31,7 @@ struct PackedRows {
   }
 };
 
-/// One thread's work: a narrow strip of columns, to be swept down some rows.
+/// The operands and the sums of a `StripTask`.
 template <class Product>
 struct Strip {
   PackedRows packed;
@@ -56,6 +58,25 @@ struct MicroKernel {
   std::optional<float> (*accepts)(const Operand& rows, const Operand& columns, Index unit_elements);
   void (*pack_rows)(const Operand& rows, PackedRows packed);
   void (*multiply_strip)(const Strip<Product>& strip);
+};
+
+/// Some consecutive rows of a strip, and their running sums.
+struct RowRun {
+  PackedRows packed;
+  Index rows;
+  std::uint16_t* totals;  ///< `MicroKernel::strip_columns` for each row, in the micro-kernel's own code.
+};
+
+/// A product by table lookup, also in steps. A **round** takes one unit of each row.
+struct LookupKernel {
+  static constexpr Index widest_strip = 128;
+
+  MicroKernel<CallProduct> micro;
+  /// Adds to totals that start as zeros. The tables take `micro.scratch_bytes`.
+  void (*add_rounds)(std::span<const RowRun> runs, const CallProduct::Operand& columns, Range rounds,
+                     std::byte* tables);
+  /// Writes the sums of a whole strip's columns.
+  void (*read_row)(const std::uint16_t* totals, Index rounds, std::int32_t* sums);
 };
 
 /// `multiply_strip` may read this many rows past the last one, so they must exist and hold zeros.
@@ -86,6 +107,24 @@ template <class Sum, std::size_t width>
   }
 }
 
+/// Calls `multiply(row, column, patch)` for each patch of a strip. A band of rows stays in the L2 cache while
+/// each patch's columns, in the L1 cache, sweep down it.
+template <Index patch_rows, Index patch_columns, class Multiply>
+[[gnu::always_inline]] inline void for_each_patch(const Tile<float>& tile, const Multiply& multiply) {
+  constexpr Index band_rows = 16 * patch_rows;
+  const MatrixRef<float> sums = tile.sums;
+  for (Index band = 0; band < sums.rows; band += band_rows) {
+    for (Index column = 0; column < sums.columns; column += patch_columns) {
+      for (Index row = band; row < std::min(band + band_rows, sums.rows); row += patch_rows) {
+        const Tile<float> patch = tile.part({row, std::min(row + patch_rows, sums.rows)},
+                                            {column, std::min(column + patch_columns, sums.columns)});
+        for (Index own = 0; own < patch.sums.rows; ++own) __builtin_prefetch(patch.sums.row(own), 1);
+        multiply(row, column, patch);
+      }
+    }
+  }
+}
+
 /// The bytes of one core's data caches.
 struct Caches {
   Index level_1;
@@ -103,8 +142,16 @@ struct InstructionSet {
 /// The instruction sets that were compiled in and that this CPU has, the best first.
 std::vector<InstructionSet> instruction_sets();
 
-MicroKernel<CallProduct> bit_lookup_micro_kernel(std::int64_t target);
-MicroKernel<CallProduct> trit_lookup_micro_kernel(std::int64_t target);
+/// Other processors take several instructions for the step of `byte_levels_micro_kernel`.
+#ifdef __x86_64__
+inline constexpr bool has_quick_byte_differences = true;
+#else
+inline constexpr bool has_quick_byte_differences = false;
+#endif
+
+LookupKernel bit_lookups(std::int64_t target);
+LookupKernel sign_lookups(std::int64_t target);
+MicroKernel<MinimumProduct> byte_levels_micro_kernel(std::int64_t target);
 MicroKernel<MinimumProduct> sparse_counts_micro_kernel(std::int64_t target, Caches caches);
 MicroKernel<MinimumProduct> rounded_micro_kernel(std::int64_t target, Caches caches);
 MicroKernel<MinimumProduct> float_micro_kernel(std::int64_t target, Caches caches);

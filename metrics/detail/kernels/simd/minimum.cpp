@@ -148,24 +148,14 @@ void multiply_strip(const Strip<MinimumProduct>& strip) {
   auto* const panels = reinterpret_cast<Word*>(strip.scratch);
   pack_columns<Form>(strip.columns.vectors, strip.packed.scale, panels);
   const Index length = divide_up(strip.columns.vectors.columns, Form::word_samples);
-  const MatrixRef<float> sums = strip.tile.sums;
   const float step = 1 / strip.packed.scale;
-
-  // A band of rows stays in the L2 cache while each panel, in the L1 cache, sweeps down it.
-  constexpr Index band_rows = 16 * Form::patch_rows;
-  for (Index band = 0; band < sums.rows; band += band_rows) {
-    for (Index column = 0; column < sums.columns; column += patch_columns) {
-      for (Index row = band; row < std::min(band + band_rows, sums.rows); row += Form::patch_rows) {
-        Tile<float> patch = strip.tile.part({row, std::min(row + Form::patch_rows, sums.rows)},
-                                            {column, std::min(column + patch_columns, sums.columns)});
-        for (Index own = 0; own < patch.sums.rows; ++own) __builtin_prefetch(patch.sums.row(own), 1);
+  for_each_patch<Form::patch_rows, patch_columns>(
+      strip.tile, [&](Index row, Index column, Tile<float> patch) HWY_ATTR {
         for (Index run = 0; run < divide_up(length, Form::run_words); ++run, patch.fresh = false) {
           multiply_patch<Form>(strip.packed.from(row), panels + column * length,
                                piece_of({0, length}, Form::run_words, run), step, patch);
         }
-      }
-    }
-  }
+      });
 }
 
 template <class Form>

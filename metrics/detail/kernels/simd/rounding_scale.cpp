@@ -2,6 +2,7 @@
 #include <array>
 #include <limits>
 
+#include <komet/core/detail/host_tasks.hpp>
 #include <komet/metrics/detail/kernels/simd/rounding_scale.hpp>
 
 namespace komet::detail {
@@ -40,11 +41,11 @@ std::optional<float> rounding_scale(const MinimumProduct::Operand& rows,
 
   constexpr Index probes = 16;
   std::array<Magnitudes, 2 * probes> seen;
-  for (Index probe = 0; probe < std::ssize(seen); ++probe) {
+  run_host_tasks("komet::simd::measure", std::ssize(seen), [&](Index probe, int /*worker*/) {
     const MatrixRef<const float>& vectors = probe < probes ? rows.vectors : columns.vectors;
     // Both ends count, since the vectors may be sorted.
     seen[probe] = measure(vectors.row(probe % probes * (vectors.rows - 1) / (probes - 1)), vectors.columns);
-  }
+  });
 
   const float largest = std::ranges::max(seen, {}, &Magnitudes::largest_run).largest_run;
   if (largest < 1e-20F || largest > 1e20F) return std::nullopt;
@@ -54,6 +55,28 @@ std::optional<float> rounding_scale(const MinimumProduct::Operand& rows,
   constexpr float fewest_steps = 25;
   const auto is_coarse = [&](const Magnitudes& vector) { return vector.mean * scale < fewest_steps; };
   return std::ranges::count_if(seen, is_coarse) <= probes / 4 ? std::optional(scale) : std::nullopt;
+}
+
+float level_step(MatrixRef<const float> rows, MatrixRef<const float> columns) {
+  constexpr Index probes = 32;
+  constexpr Index run = 16;
+  float largest = 0;
+  float sum = 0;
+  Index positive = 0;
+  for (const MatrixRef<const float>& vectors : {rows, columns}) {
+    for (Index probe = 0; probe < probes; ++probe) {
+      const float* const values = vectors.row(probe * 13 % probes * vectors.rows / probes);
+      const Index first = probe * vectors.columns / probes;
+      for (Index sample = first; sample < std::min(first + run, vectors.columns); ++sample) {
+        largest = std::max(largest, values[sample]);
+        sum += values[sample];
+        positive += values[sample] > 0 ? 1 : 0;
+      }
+    }
+  }
+  // Each of a pair's values adds an eighth of a step, on average.
+  const float step = largest / 0xFF;
+  return step > 1e-20F && step < 1e20F && 4 * step * static_cast<float>(positive) <= sum ? step : 0;
 }
 
 }  // namespace komet::detail

@@ -15,4 +15,8 @@ inline constexpr Index rounded_run_samples = 128;
 std::optional<float> rounding_scale(const MinimumProduct::Operand& rows,
                                     const MinimumProduct::Operand& columns, Index unit_elements);
 
+/// A step at which a byte holds nearly all the values, and rounding adds under about 6% to a vector. 0 if
+/// there is none. It judges by a few values: any step gives a valid bound.
+float level_step(MatrixRef<const float> rows, MatrixRef<const float> columns);
+
 }  // namespace komet::detail

@@ -1,52 +1,54 @@
 // The blocking loops and the threads around every host micro-kernel.
 
 #include <algorithm>
+#include <atomic>
 #include <memory>
 
+#include <komet/core/detail/host_tasks.hpp>
 #include <komet/metrics/detail/kernels/kernel_entry.hpp>
 #include <komet/metrics/detail/kernels/simd/micro_kernel.hpp>
 #include <komet/metrics/detail/kernels/simd/rounding_scale.hpp>
+#include <komet/metrics/detail/kernels/simd/strip_sifter.hpp>
 
 namespace komet::detail {
 namespace {
 
 /// Enough rows to repay a strip's set-up. The lookups' running sums then take half the L2 cache on AVX2, and
 /// all of it on AVX-512, where fewer rows are no faster.
-Index tile_rows_for(Caches caches) { return caches.level_2 / 256; }
-
-constexpr Index tile_columns = 2048;
+Index band_rows_for(Caches caches) { return caches.level_2 / 256; }
 
 template <class Product>
-class SimdKernel final : public Kernel<Product> {
+class SimdKernel : public Kernel<Product> {
  public:
   using Operand = Product::Operand;
   using Sum = Product::Sum;
 
   /// Operands go to the first of `micros` that accepts them. The first is the deepest, and the last takes
   /// all.
-  SimdKernel(const ExecutionSpace& space, Layout layout, Index tile_rows,
-             std::vector<MicroKernel<Product>> micros)
-      : space_(space), layout_(layout), tile_rows_(tile_rows), micros_(std::move(micros)) {}
+  SimdKernel(Layout layout, Index band_rows, std::vector<MicroKernel<Product>> micros)
+      : layout_(layout), band_rows_(band_rows), micros_(std::move(micros)) {}
 
-  [[nodiscard]] KernelShape shape() const override {
-    KernelShape shape{
-        .rows = tile_rows_, .columns = tile_columns, .depth = micros_.front().depth, .packed_bytes = 0};
-    for (const MicroKernel<Product>& micro : micros_) {
-      shape.columns = std::max(shape.columns, micro.strip_columns * wanted_tasks());
+  [[nodiscard]] KernelShape shape() const final {
+    const StripDealer widest = dealer(std::ranges::max(micros_, {}, &MicroKernel<Product>::strip_columns), 1);
+    KernelShape shape{.rows = widest.best_tile().rows,
+                      .columns = widest.best_tile().columns,
+                      .depth = micros_.front().depth,
+                      .packed_bytes = 0,
+                      .least_side = widest.least_side()};
+    for (const MicroKernel<Product>& micro : micros_)
       shape.packed_bytes = std::max(shape.packed_bytes, divide_up(micro.unit_bytes, micro.unit_elements));
-    }
     return shape;
   }
 
   /// The last micro-kernel makes the most within a pass. None adds to the tile more often than the 16-bit
   /// one.
-  [[nodiscard]] Index additions(Index length) const override {
+  [[nodiscard]] Index additions(Index length) const final {
     const Index depth = micros_.back().depth;
     return std::min(length, depth) + divide_up(length, std::min(depth, 2 * rounded_run_samples)) +
            divide_up(length, micros_.front().depth);
   }
 
-  void accumulate(const Operand& all_rows, const Operand& columns, const Tile<Sum>& whole) override {
+  void accumulate(const Operand& all_rows, const Operand& columns, const Tile<Sum>& whole) final {
     const Range wanted = whole.wanted_rows({0, whole.sums.columns});
     if (wanted.size() <= 0 || whole.sums.columns == 0) return;
     const Operand rows = some_vectors(all_rows, wanted);
@@ -65,92 +67,129 @@ class SimdKernel final : public Kernel<Product> {
     }
   }
 
- private:
-  [[nodiscard]] Index wanted_tasks() const { return Index{4} * space_.concurrency(); }
-
-  void sweep(const MicroKernel<Product>& micro, float scale, const Operand& rows, const Operand& columns,
-             const Tile<Sum>& tile) {
-    const PackedRows packed = pack(micro, scale, rows);
-
-    // Rows are divided only when there are too few strips to keep every thread busy.
-    const Index strips = divide_up(tile.sums.columns, micro.strip_columns);
-    const Index band_rows =
-        std::clamp(divide_up(tile.sums.rows, divide_up(wanted_tasks(), strips)), tile_rows_ / 8, tile_rows_);
-    const Index bands = divide_up(tile.sums.rows, band_rows);
-    const auto scratch_bytes = static_cast<int>(micro.scratch_bytes + micro.scratch_per_row * band_rows);
-
-    const auto multiply_strip = [&](const Team& team) {
-      // On the diagonal the last strips are the longest, so they go first.
-      const Index task = strips * bands - 1 - team.league_rank();
-      const Range strip = piece_of({0, tile.sums.columns}, micro.strip_columns, task / bands);
-      const Range band = piece_of(tile.wanted_rows(strip), band_rows, task % bands);
-      if (band.size() <= 0) return;
-
-      std::size_t room = scratch_bytes + cache_line;
-      void* scratch = team.team_scratch(1).get_shmem(room);
-      std::align(cache_line, scratch_bytes, scratch, room);
-      micro.multiply_strip({packed.from(band.begin), some_vectors(rows, band), some_vectors(columns, strip),
-                            tile.part(band, strip), static_cast<std::byte*>(scratch)});
-    };
-    Kokkos::parallel_for("komet::simd::multiply",
-                         TeamPolicy(space_, static_cast<int>(strips * bands), 1)
-                             .set_chunk_size(1)
-                             .set_scratch_size(1, Kokkos::PerTeam(scratch_bytes + 2 * int{cache_line})),
-                         multiply_strip);
-    space_.fence();
+ protected:
+  /// Calls `work(task, scratch)` for each task of a tile. A task keeps the sums of `planes` squared products.
+  template <class Work>
+  void run_tasks(const MicroKernel<Product>& micro, const TileShape& shape, Index planes, const Work& work) {
+    const StripDealer own = dealer(micro, planes);
+    const std::vector<StripTask> tasks = own.deal(shape);
+    if (tasks.empty()) return;
+    // Each thread is the first to touch its own pages, and so has them near.
+    constexpr Index page = 4096;
+    const Index each = round_up(
+        micro.scratch_bytes + micro.scratch_per_row * planes * planes * tasks.front().rows.size(), page);
+    std::size_t room = each * own.workers + page;
+    void* scratch = scratch_.reserve(static_cast<Index>(room));
+    std::align(page, each * own.workers, scratch, room);
+    run_host_tasks("komet::simd::multiply", std::ssize(tasks), [&](Index number, int worker) {
+      work(tasks[number], static_cast<std::byte*>(scratch) + worker * each);
+    });
   }
 
-  PackedRows pack(const MicroKernel<Product>& micro, float scale, const Operand& rows) {
+  /// What was in the slot is lost.
+  PackedRows pack(const MicroKernel<Product>& micro, float scale, const Operand& rows, Index slot = 0) {
     const Index count = rows.vectors.rows;
     const Index units = divide_up(rows.vectors.columns, micro.unit_elements);
     const Index bytes = micro.unit_bytes;
+    Workspace<std::byte>& memory = packed_[slot];
     // An odd number of units along the longer stride keeps it off a single cache set.
     const Index stride = ((layout_ == Layout::soa ? count + spare_rows : units) | 1) * bytes;
     const PackedRows packed =
         layout_ == Layout::soa
-            ? PackedRows{workspace_.reserve(units * stride), bytes, stride, micro.unit_elements, scale}
-            : PackedRows{workspace_.reserve((count + spare_rows) * stride), stride, bytes,
-                         micro.unit_elements, scale};
+            ? PackedRows{memory.reserve(units * stride), bytes, stride, micro.unit_elements, scale}
+            : PackedRows{memory.reserve((count + spare_rows) * stride), stride, bytes, micro.unit_elements,
+                         scale};
 
-    constexpr Index task_rows = 16;
-    Kokkos::parallel_for("komet::simd::pack", RangePolicy(space_, 0, divide_up(count, task_rows)),
-                         [&](Index task) {
-                           const Range part = piece_of({0, count}, task_rows, task);
-                           micro.pack_rows(some_vectors(rows, part), packed.from(part.begin));
-                         });
-    space_.fence();
-    for (Index unit = 0; unit < units; ++unit) {
-      for (Index row = count; row < count + spare_rows; ++row)
-        std::fill_n(packed.at(row, unit), bytes, std::byte{});
-    }
+    constexpr Index task_rows = 8;
+    const Index tasks = divide_up(count, task_rows);
+    Kokkos::parallel_for("komet::simd::pack", RangePolicy(ExecutionSpace(), 0, tasks + 1), [&](Index task) {
+      if (task < tasks) {
+        const Range part = piece_of({0, count}, task_rows, task);
+        return micro.pack_rows(some_vectors(rows, part), packed.from(part.begin));
+      }
+      for (Index unit = 0; unit < units; ++unit) {
+        for (Index row = count; row < count + spare_rows; ++row)
+          std::fill_n(packed.at(row, unit), bytes, std::byte{});
+      }
+    });
+    ExecutionSpace().fence();
     return packed;
   }
 
-  ExecutionSpace space_;
+ private:
+  [[nodiscard]] StripDealer dealer(const MicroKernel<Product>& micro, Index planes) const {
+    return {host_worker_count(), micro.strip_columns, band_rows_ / planes};
+  }
+
+  void sweep(const MicroKernel<Product>& micro, float scale, const Operand& rows, const Operand& columns,
+             const Tile<Sum>& tile) {
+    const PackedRows packed = pack(micro, scale, rows);
+    run_tasks(micro, tile.shape(), 1, [&](const StripTask& task, std::byte* scratch) {
+      micro.multiply_strip({packed.from(task.rows.begin), some_vectors(rows, task.rows),
+                            some_vectors(columns, task.columns), tile.part(task.rows, task.columns),
+                            scratch});
+    });
+  }
+
   Layout layout_;
-  Index tile_rows_;
+  Index band_rows_;
   std::vector<MicroKernel<Product>> micros_;
-  Workspace<std::byte> workspace_{"komet::simd::rows"};
+  std::array<Workspace<std::byte>, 2> packed_{Workspace<std::byte>("komet::simd::rows"),
+                                              Workspace<std::byte>("komet::simd::rows")};
+  Workspace<std::byte> scratch_{"komet::simd::scratch"};
 };
 
-template <class Product>
-KernelFactory<Product> factory_of(Caches caches, const std::vector<MicroKernel<Product>>& micros) {
-  return [=](const ExecutionSpace& space, Layout layout) {
-    return std::make_unique<SimdKernel<Product>>(space, layout, tile_rows_for(caches), micros);
-  };
-}
+class SimdCallKernel final : public SimdKernel<CallProduct>, public Sifter {
+ public:
+  SimdCallKernel(Layout layout, Index band_rows, const LookupKernel& bits, const LookupKernel& signs)
+      : SimdKernel(layout, band_rows, {bits.micro, signs.micro}), bits_(bits), signs_(signs) {}
+
+  [[nodiscard]] Index longest() const override { return std::min(bits_.micro.depth, signs_.micro.depth); }
+
+  double sift(const SiftedProducts& products, const CandidateList<const RowScreen*>& list) override {
+    const LookupKernel& lookups = products.by_cells ? bits_ : signs_;
+    const Index planes = StripSifter::plane_count(products);
+    std::array<PackedRows, 2> packed{};
+    for (Index plane = 0; plane < planes; ++plane)
+      packed[plane] = pack(lookups.micro, 1, {products.rows, StripSifter::plane(products, plane)}, plane);
+
+    std::atomic<Index> pairs = 0;
+    std::atomic<Index> words = 0;
+    const TileShape shape{products.rows.rows, products.columns.rows, list.lead, list.reach};
+    run_tasks(lookups.micro, shape, planes, [&](const StripTask& task, std::byte* scratch) {
+      if (claim_places(list.found, 0) > list.capacity) return;
+      const std::array own{packed[0].from(task.rows.begin), packed[planes - 1].from(task.rows.begin)};
+      words += StripSifter(lookups, products, list, task, own, scratch).run();
+      pairs += task.rows.size() * task.columns.size();
+    });
+    return static_cast<double>(words) / static_cast<double>(std::max<Index>(pairs, 1));
+  }
+
+ private:
+  LookupKernel bits_;
+  LookupKernel signs_;
+};
 
 KernelEntry entry_for(const InstructionSet& set, const std::string& name, const std::string& description) {
   const Caches caches = cache_sizes();
+  const std::int64_t target = set.target;
   return {.name = name,
           .description = description,
           .best_layout = Layout::soa,
-          .calls = factory_of<CallProduct>(
-              caches, {bit_lookup_micro_kernel(set.target), trit_lookup_micro_kernel(set.target)}),
-          .minima = factory_of<MinimumProduct>(
-              caches, {sparse_counts_micro_kernel(set.target, caches),
-                       rounded_micro_kernel(set.target, caches), float_micro_kernel(set.target, caches)}),
-          .overlap_patches = overlap_patches(set.target)};
+          .calls =
+              [=](const ExecutionSpace& /*space*/, Layout layout) {
+                return std::make_unique<SimdCallKernel>(layout, band_rows_for(caches), bit_lookups(target),
+                                                        sign_lookups(target));
+              },
+          .minima =
+              [=](const ExecutionSpace& /*space*/, Layout layout) {
+                return std::make_unique<SimdKernel<MinimumProduct>>(
+                    layout, band_rows_for(caches),
+                    std::vector{sparse_counts_micro_kernel(target, caches), byte_levels_micro_kernel(target),
+                                rounded_micro_kernel(target, caches), float_micro_kernel(target, caches)});
+              },
+          .overlap_patches = overlap_patches(target),
+          .level_step = has_quick_byte_differences ? level_step : nullptr};
 }
 
 }  // namespace

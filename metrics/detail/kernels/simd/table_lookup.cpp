@@ -37,6 +37,7 @@ constexpr Index vector_bytes = hn::MaxLanes(bytes);
 constexpr Index vector_words = hn::MaxLanes(words);
 constexpr Index quarter = vector_bytes / 2;  // Columns for each of the four nibbles of a 16-bit lane.
 constexpr Index strip_columns = 4 * quarter;
+static_assert(strip_columns <= LookupKernel::widest_strip);
 
 constexpr Index tables = calls_per_word;
 constexpr Index most_rounds = 256;
@@ -119,7 +120,7 @@ void pack_rows(const Operand& operand, PackedRows packed) {
 using TransposedWord = std::array<Bytes, sizeof(CallWord)>;
 
 HWY_INLINE TransposedWord transpose_word(const Operand& columns, Index first_column, Index word) {
-  // This order of the columns is the one that leaves `store_row` with runs of consecutive ones.
+  // This order of the columns is the one that leaves `read_row` with runs of consecutive ones.
   std::array<CallWord, vector_bytes> gathered;
   gathered.fill(missing_word);
   if (word < columns.vectors.columns) {
@@ -189,6 +190,14 @@ HWY_INLINE void widen(Bytes sums, std::uint16_t* HWY_RESTRICT totals) {
   hn::Store(hn::Add(hn::Load(shorts, totals + quarter), hn::ShiftRight<8>(both)), shorts, totals + quarter);
 }
 
+/// Keeps the compiler from taking each byte of a word by a shift of its own. x86 reads the lowest two
+/// straight from certain registers.
+HWY_INLINE void hold_in_register([[maybe_unused]] std::uint64_t& word) {
+#ifdef __x86_64__
+  asm("" : "+Q"(word));
+#endif
+}
+
 /// One round of one row.
 template <class D>
 HWY_INLINE void look_up(const std::byte* offsets, const std::uint8_t* HWY_RESTRICT first_table,
@@ -200,9 +209,14 @@ HWY_INLINE void look_up(const std::byte* offsets, const std::uint8_t* HWY_RESTRI
   Bytes plain = hn::Zero(bytes);
   Bytes shifted = hn::Zero(bytes);
   Bytes sum = hn::Zero(bytes);
+  // Loads are what limits this loop, so one of them brings eight offsets.
+  std::uint64_t eight = 0;
 #pragma GCC unroll 32
   for (Index table = 0; table < tables; ++table) {
-    const auto offset = static_cast<std::size_t>(offsets[table]);
+    if (table % 8 == 0) std::memcpy(&eight, offsets + table, sizeof(eight));
+    if (table % 8 != 0 && table % 2 == 0) eight >>= 16;
+    if (table % 2 == 0) hold_in_register(eight);
+    const std::size_t offset = eight >> (table % 2 * 8) & 0xFF;
     const Bytes entry = hn::Load(bytes, first_table + table * D::table_bytes + offset * offset_step);
     sum = table % group == 0 ? entry : hn::Add(sum, entry);
     if ((table + 1) % group != 0 && table + 1 != tables) continue;
@@ -217,11 +231,10 @@ HWY_INLINE void look_up(const std::byte* offsets, const std::uint8_t* HWY_RESTRI
 static_assert(std::endian::native == std::endian::little,
               "look_up takes a lane's first byte as its lower one");
 
-HWY_INLINE void store_row(const std::uint16_t* totals, Index bias, const Tile<std::int32_t>& tile,
-                          Index row) {
+template <class D>
+HWY_INLINE void read_row(const std::uint16_t* totals, Index rounds, std::int32_t* sums) {
   constexpr hn::RepartitionToWide<hn::RebindToSigned<decltype(shorts)>> integers;
-  const auto excess = hn::Set(integers, static_cast<std::int32_t>(bias));
-  std::array<std::int32_t, strip_columns> sums;
+  const auto excess = hn::Set(integers, static_cast<std::int32_t>(rounds * tables * D::bias));
   const auto store = [&](Shorts biased, Index column) HWY_ATTR {
     hn::StoreU(hn::Sub(hn::PromoteLowerTo(integers, biased), excess), integers, &sums[column]);
     hn::StoreU(hn::Sub(hn::PromoteUpperTo(integers, biased), excess), integers, &sums[column + quarter / 2]);
@@ -231,7 +244,29 @@ HWY_INLINE void store_row(const std::uint16_t* totals, Index bias, const Tile<st
     store(hn::Sub(hn::Load(shorts, totals + column), hn::ShiftLeft<8>(upper)), column);
     store(upper, column + quarter);
   }
-  update_row(tile, row, sums);
+}
+
+/// A vector's words lie too far from the next one's for the hardware to see them coming.
+HWY_INLINE void prefetch_word(const Operand& columns, Index word) {
+  if (word >= columns.vectors.columns) return;
+  for (Index column = 0; column < columns.vectors.rows; ++column)
+    __builtin_prefetch(&columns.vectors(column, word), 0, 2);
+}
+
+template <class D>
+void add_rounds(std::span<const RowRun> runs, const Operand& columns, Range rounds, std::byte* scratch) {
+  auto* const entries = reinterpret_cast<std::uint8_t*>(scratch);
+  for (Index round = rounds.begin; round < rounds.end; ++round) {
+    build_tables<D>(columns, round, entries);
+    prefetch_word(columns, (round + 2) * D::round_words - 1);
+    for (const RowRun run : runs) {
+      const std::byte* offsets = run.packed.at(0, round);
+      for (std::uint16_t* totals = run.totals; totals < run.totals + run.rows * strip_columns;
+           totals += strip_columns, offsets += run.packed.row_stride) {
+        look_up<D>(offsets, entries, totals);
+      }
+    }
+  }
 }
 
 template <class D>
@@ -243,13 +278,16 @@ void multiply_strip(const Strip<CallProduct>& strip) {
   const Index rounds = divide_up(strip.columns.vectors.columns, D::round_words);
 
   std::fill_n(totals, tile.sums.rows * strip_columns, 0);
-  for (Index round = 0; round < rounds; ++round) {
-    build_tables<D>(strip.columns, round, entries);
-    for (Index row = 0; row < tile.sums.rows; ++row) {
-      look_up<D>(rows.at(row, round), entries, totals + row * strip_columns);
-      // Here, the wait for the tile's memory hides behind the lookups.
-      if (round + 1 == rounds) store_row(totals + row * strip_columns, rounds * tables * D::bias, tile, row);
-    }
+  const RowRun all{rows, tile.sums.rows, totals};
+  add_rounds<D>({&all, 1}, strip.columns, {0, rounds - 1}, strip.scratch);
+
+  // In the last round, the wait for the tile's memory hides behind the lookups.
+  build_tables<D>(strip.columns, rounds - 1, entries);
+  for (Index row = 0; row < tile.sums.rows; ++row) {
+    look_up<D>(rows.at(row, rounds - 1), entries, totals + row * strip_columns);
+    std::array<std::int32_t, strip_columns> sums;
+    read_row<D>(totals + row * strip_columns, rounds, sums.data());
+    update_row(tile, row, sums);
   }
 }
 
@@ -258,22 +296,24 @@ std::optional<float> accept_bits(const Operand& rows, const Operand& columns, In
 }
 
 template <class D>
-MicroKernel<CallProduct> table_lookup() {
-  return {.depth = most_rounds * D::round_words,
-          .unit_elements = D::round_words,
-          .unit_bytes = tables,
-          .strip_columns = strip_columns,
-          .scratch_bytes = tables * D::table_bytes,
-          .scratch_per_row = strip_columns * sizeof(std::uint16_t),
-          .accepts = D::least == 0 ? accept_bits : nullptr,
-          .pack_rows = pack_rows<D>,
-          .multiply_strip = multiply_strip<D>};
+LookupKernel table_lookup() {
+  return {.micro = {.depth = most_rounds * D::round_words,
+                    .unit_elements = D::round_words,
+                    .unit_bytes = tables,
+                    .strip_columns = strip_columns,
+                    .scratch_bytes = tables * D::table_bytes,
+                    .scratch_per_row = strip_columns * sizeof(std::uint16_t),
+                    .accepts = D::least == 0 ? accept_bits : nullptr,
+                    .pack_rows = pack_rows<D>,
+                    .multiply_strip = multiply_strip<D>},
+          .add_rounds = add_rounds<D>,
+          .read_row = read_row<D>};
 }
 
 }  // namespace
 
-MicroKernel<CallProduct> bit_lookup() { return table_lookup<BinaryDigits>(); }
-MicroKernel<CallProduct> trit_lookup() { return table_lookup<SignedDigits>(); }
+LookupKernel bit_lookup() { return table_lookup<BinaryDigits>(); }
+LookupKernel trit_lookup() { return table_lookup<SignedDigits>(); }
 
 }  // namespace komet::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -284,11 +324,11 @@ namespace komet::detail {
 HWY_EXPORT(bit_lookup);
 HWY_EXPORT(trit_lookup);
 
-MicroKernel<CallProduct> bit_lookup_micro_kernel(std::int64_t target) {
+LookupKernel bit_lookups(std::int64_t target) {
   return HWY_DISPATCH_TABLE(bit_lookup)[dispatch_index(target)]();
 }
 
-MicroKernel<CallProduct> trit_lookup_micro_kernel(std::int64_t target) {
+LookupKernel sign_lookups(std::int64_t target) {
   return HWY_DISPATCH_TABLE(trit_lookup)[dispatch_index(target)]();
 }
 
