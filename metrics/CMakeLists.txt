@@ -56,9 +56,10 @@ target_sources(komet_metrics_kokkos PRIVATE
   ${per_instruction_set})
 komet_link_kokkos_sources(metrics Kokkos::kokkoskernels hwy::hwy)
 
-# GCC would reorder or duplicate these loops' running sums, and then spill them.
+# GCC would reorder or duplicate these loops' running sums, and then spill them. It would also copy a row of
+# a tile by a string instruction, which is slow to start.
 set_source_files_properties(detail/kernels/simd/sparse_counts.cpp detail/kernels/simd/table_lookup.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter;-fno-tree-reassoc>")
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter;-fno-tree-reassoc;-fno-tree-loop-distribute-patterns>")
 set_source_files_properties(detail/kernels/simd/byte_levels.cpp detail/kernels/simd/minimum.cpp
   detail/kernels/simd/overlap_patch.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter;-fno-tree-pre>")

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <numeric>
@@ -45,25 +46,76 @@ void sort_on_threads(std::span<Sortable> items, const Make& make) {
   }
 }
 
-/// Splits a permutation into two rounds of swaps that do not touch each other, and so can run in parallel and
-/// in place. Each cycle turns by one if all of it but its first row is reversed, and then all of it.
-void find_partners(const std::vector<Index>& loaded_at, std::span<Index> partners) {
-  const Index size = std::ssize(loaded_at);
-  std::vector<bool> seen(size);
+/// Rotations that do not touch each other, and so can run in parallel. In each, every row takes what the next
+/// held, and the last what the first held.
+struct Rotations {
+  std::vector<Index> rows;
+  std::vector<Index> ends;
+};
+
+/// A long cycle rotates in parts. What their last rows then hold is a shorter cycle, for the next round.
+void add_cycle(std::vector<Index>& cycle, std::vector<Rotations>& rounds) {
+  constexpr Index longest = 32;
+  for (std::size_t round = 0; cycle.size() > 1; ++round) {
+    if (round == rounds.size()) rounds.emplace_back();
+    Rotations& own = rounds[round];
+    const Range all{0, std::ssize(cycle)};
+    const Index parts = divide_up(all.size(), longest);
+    const Index before = std::ssize(own.rows);
+    own.rows.insert(own.rows.end(), cycle.begin(), cycle.end());
+    for (Index part = 0; part < parts; ++part) {
+      const Index end = share_of(all, parts, part).end;
+      own.ends.push_back(before + end);
+      cycle[part] = cycle[end - 1];
+    }
+    cycle.resize(parts);
+  }
+}
+
+/// The rounds that carry out a permutation in place, and move nearly every row only once.
+std::vector<Rotations> find_rotations(const std::vector<Index>& loaded_at) {
+  std::vector<Rotations> rounds;
+  std::vector<bool> seen(loaded_at.size());
   std::vector<Index> cycle;
-  for (Index first = 0; first < size; ++first) {
+  for (Index first = 0; first < std::ssize(loaded_at); ++first) {
     cycle.clear();
     for (Index row = first; !seen[row]; row = loaded_at[row]) {
       seen[row] = true;
       cycle.push_back(row);
     }
-    const Index length = std::ssize(cycle);
-    for (Index place = 0; place < length; ++place) {
-      partners[cycle[place]] = cycle[(length - place) % length];
-      partners[size + cycle[place]] = cycle[length - 1 - place];
-    }
+    add_cycle(cycle, rounds);
   }
+  return rounds;
 }
+
+/// A team to a rotation.
+template <class T>
+struct RotateRows {
+  /// A host thread moves a stretch of columns at once; a device has a thread for each.
+  static constexpr Index stretch = runs_on_host ? 8192 / sizeof(T) : 1;
+
+  MatrixRef<T> vectors;
+  const Index* rows;
+  const Index* ends;
+  Index first_rotation;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Index rotation = first_rotation + team.league_rank();
+    const Range own{rotation == 0 ? 0 : ends[rotation - 1], ends[rotation]};
+    Kokkos::parallel_for(
+        Kokkos::TeamThreadRange(team, divide_up(vectors.columns, stretch)), [&](Index piece) {
+          const MatrixRef<T> part = vectors.column_slice(piece_of({0, vectors.columns}, stretch, piece));
+          const auto copy = [length = runs_on_host ? part.columns : 1](const T* from, T* to) {
+            for (Index column = 0; column < length; ++column) to[column] = from[column];
+          };
+          std::array<T, stretch> first;
+          copy(part.row(rows[own.begin]), first.data());
+          for (Index place = own.begin + 1; place < own.end; ++place)
+            copy(part.row(rows[place]), part.row(rows[place - 1]));
+          copy(first.data(), part.row(rows[own.end - 1]));
+        });
+  }
+};
 
 }  // namespace
 
@@ -73,7 +125,7 @@ BlockOrder::BlockOrder(const ExecutionSpace& space, Range vectors, const JobFact
       sorts_(job.sorts_blocks()),
       selection_(job.selection),
       numbers_(allocate<Index>("komet::block::numbers", vectors.size())),
-      partners_(allocate<Index>("komet::block::partners", sorts_ ? 2 * vectors.size() : 0)) {}
+      moves_(allocate<Index>("komet::block::moves", sorts_ ? 2 * vectors.size() : 0)) {}
 
 void BlockOrder::settle(const std::function<double(Index)>& key, Uploader& uploader) {
   loaded_at_.resize(size());
@@ -86,7 +138,12 @@ void BlockOrder::settle(const std::function<double(Index)>& key, Uploader& uploa
                       static_cast<std::uint32_t>(loaded), is_second(loaded)};
     });
     std::ranges::transform(items, loaded_at_.begin(), &Sortable::loaded);
-    find_partners(loaded_at_, uploader.stage(partners_.data(), 2 * size()));
+    const std::span<Index> moves = uploader.stage(moves_.data(), 2 * size());
+    auto next = moves.begin();
+    for (const Rotations& round : find_rotations(loaded_at_)) {
+      rounds_.push_back({next - moves.begin(), std::ssize(round.rows), std::ssize(round.ends)});
+      next = std::ranges::copy(round.ends, std::ranges::copy(round.rows, next).out).out;
+    }
   }
   std::ranges::transform(loaded_at_, uploader.stage(numbers_.data(), size()).begin(),
                          [&](Index loaded) { return vectors_.begin + loaded; });
@@ -94,25 +151,13 @@ void BlockOrder::settle(const std::function<double(Index)>& key, Uploader& uploa
 
 template <class T>
 void BlockOrder::arrange(MatrixRef<T> vectors) const {
-  if (!sorts_) return;
-  for (Index round = 0; round < 2; ++round) {
-    for (Index piece = 0; piece < divide_up(vectors.rows, largest_league); ++piece) {
-      const Range rows = piece_of({0, vectors.rows}, largest_league, piece);
-      const Index* const partners = partners_.data() + round * vectors.rows;
-      Kokkos::parallel_for(
-          "komet::block::arrange",
-          TeamPolicy(space_, static_cast<int>(rows.size()), Kokkos::AUTO).set_chunk_size(256),
-          KOKKOS_LAMBDA(const Team& team) {
-            const Index row = rows.begin + team.league_rank();
-            if (partners[row] <= row) return;
-            T* const here = vectors.row(row);
-            T* const there = vectors.row(partners[row]);
-            Kokkos::parallel_for(Kokkos::TeamThreadRange(team, vectors.columns), [&](Index column) {
-              const T element = here[column];
-              here[column] = there[column];
-              there[column] = element;
-            });
-          });
+  for (const Round& round : rounds_) {
+    const Index* const rows = moves_.data() + round.first;
+    for (Index piece = 0; piece < divide_up(round.rotations, largest_league); ++piece) {
+      const Range some = piece_of({0, round.rotations}, largest_league, piece);
+      Kokkos::parallel_for("komet::block::arrange",
+                           TeamPolicy(space_, static_cast<int>(some.size()), Kokkos::AUTO).set_chunk_size(1),
+                           RotateRows<T>{vectors, rows, rows + round.rows, some.begin});
     }
   }
 }

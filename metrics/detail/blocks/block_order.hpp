@@ -41,6 +41,13 @@ class BlockOrder {
   void arrange(MatrixRef<T> vectors) const;
 
  private:
+  /// A round of rotations. From `first` on, `moves_` has their rows, and then where each one's end.
+  struct Round {
+    Index first;
+    Index rows;
+    Index rotations;
+  };
+
   [[nodiscard]] bool is_second(Index loaded) const {
     return !selection_.in_second_set.empty() && selection_.in_second_set[vectors_.begin + loaded];
   }
@@ -54,8 +61,8 @@ class BlockOrder {
   const Selection& selection_;
   std::vector<Index> loaded_at_;
   DeviceArray<Index> numbers_;
-  /// Two rounds, in each of which every row has a partner to change places with.
-  DeviceArray<Index> partners_;
+  std::vector<Round> rounds_;
+  DeviceArray<Index> moves_;  ///< All the rounds take under two for each vector.
 };
 
 }  // namespace komet::detail

@@ -16,10 +16,10 @@ class RowScreen {
 
   virtual ~RowScreen() = default;
 
-  /// A bit for each of these columns of a tile that may yet pass with this row. `sums` has a row for each
-  /// product, which goes as far as checkpoint `stop`.
-  [[nodiscard]] virtual std::uint64_t passing(Index row, Range columns, MatrixRef<const std::int32_t> sums,
-                                              int stop) const = 0;
+  /// For each of some rows of a tile, writes a bit for each of these columns that may yet pass with it.
+  /// `sums` has each row's products in turn, which go as far as checkpoint `stop`.
+  virtual void find_passers(Range rows, Range columns, MatrixRef<const std::int32_t> sums, int stop,
+                            std::uint64_t* passers) const = 0;
 };
 
 /// The products that a screen is shown.

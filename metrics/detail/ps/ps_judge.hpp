@@ -66,13 +66,18 @@ class PsJudge {
 
   template <class Floor = NoFloor>
   [[nodiscard]] constexpr bool passes(Index row, Index column, Floor floor = {}) const {
+    return passes_with(row, column, minima_(row, column), floor);
+  }
+
+  template <class Floor = NoFloor>
+  [[nodiscard]] constexpr bool passes_with(Index row, Index column, float minima, Floor floor = {}) const {
     const std::array<Index, way> at = places_.at(row, column);
     const auto term = [&](int member, int stop) { return places_.strips[member].terms(stop, at[member]); };
     if constexpr (way == 2) {
-      return minima_(row, column) + rest_weight_ * lesser(term(0, stop_), term(1, stop_)) >=
+      return minima + rest_weight_ * lesser(term(0, stop_), term(1, stop_)) >=
              floor.raise(limit_, limit_per_value_) * (term(0, 0) + term(1, 0));
     } else {
-      return pair_minima<float>(at) >= limit_ * (term(0, 0) + term(1, 0) + term(2, 0)) + minima_(row, column);
+      return pair_minima<float>(at) >= limit_ * (term(0, 0) + term(1, 0) + term(2, 0)) + minima;
     }
   }
 

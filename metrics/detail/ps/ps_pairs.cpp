@@ -23,6 +23,18 @@ void score_candidates(const ExecutionSpace& space, const PairJudge& judge, const
       });
 }
 
+/// A judge's screen, for sums that are not its own.
+template <class PairJudge>
+struct SampleScreen {
+  PairJudge judge;
+  Floors floors;
+
+  [[nodiscard]] constexpr bool passes(Index row, Index column, float minima) const {
+    return floors.exist() ? judge.passes_with(row, column, minima, floors.of(judge.numbers(row, column)))
+                          : judge.passes_with(row, column, minima);
+  }
+};
+
 /// Whether every pair is scored, from whole vectors, and the kernel can do that a tile at a time.
 bool suits_tile_overlaps(const ComparisonParts& parts) {
   const Selection& selection = parts.job.selection;
@@ -71,6 +83,7 @@ class PsPairs final : public PsComparison<Real> {
 
  private:
   using Places = PairPlaces<ValueStrip<Real>>;
+  using PairJudge = PsJudge<Real, Places>;
   using Operand = MinimumProduct::Operand;
 
   /// Returns how many samples it multiplied.
@@ -83,68 +96,57 @@ class PsPairs final : public PsComparison<Real> {
     const bool bound_suffices =
         !worker.collector.counts_values() &&
         !(this->blocks_[0].has_counts(tile.rows) && this->blocks_[1].has_counts(tile.columns));
-    if (const float step = bound_suffices ? choose_level_step(worker, tile, places) : 0; step > 0) {
-      if (const std::optional<Index> samples = compare_minima(worker, tile, places, true, step)) {
-        pause_.note_success();
-        return *samples;
-      }
-      pause_.note_failure();
-    }
-    return compare_minima(worker, tile, places, bound_suffices, 0).value_or(0);
-  }
-
-  /// 0 unless a coarse bound is likely to do. The bars of neighbours lie too close to what most pairs reach.
-  float choose_level_step(const Worker& worker, const PairTile& tile, const Places& places) {
-    if (level_step_ == nullptr || this->job_.divides_samples || worker.collector.floors().exist() ||
-        this->judge(places, {}, tile.floor).passes_all() || !pause_.may_try()) {
-      return 0;
-    }
-    return level_step_(places.strips[0].rounded, places.strips[1].rounded);
-  }
-
-  /// Returns how many samples it multiplied, unless the levels let so much pass that the tile is still to be
-  /// done.
-  std::optional<Index> compare_minima(const Worker& worker, const PairTile& tile, const Places& places,
-                                      bool bound_suffices, float level_step) {
-    const Operand rows{places.strips[0].rounded, bound_suffices, level_step};
-    const Operand columns{places.strips[1].rounded, bound_suffices, level_step};
-    MatrixRef<const float> minima;
-    const auto stopped_judge = [&](int stop, double floor) {
-      return this->judge(places, minima, floor).stopped_at(stop);
-    };
+    Operand rows{places.strips[0].rounded, bound_suffices};
+    Operand columns{places.strips[1].rounded, bound_suffices};
 
     int stop = checkpoints_.count;
-    const Floors& floors = worker.collector.floors();
-    if (checkpoints_.count > 1 && (floors.exist() || !this->judge(places, minima, tile.floor).passes_all())) {
-      stop = early_stop_.run(
-          checkpoints_,
-          [&](Range samples) {
-            minima = this->multiplier_.multiply_part(worker.overlap, tile.shape, 0, rows, columns, samples)
-                         .as_const();
-          },
-          [&](int reached) {
-            return is_rare(this->space_, tile.shape, EarlyStop::rarity,
-                           Passes<PsJudge<Real, Places>>{stopped_judge(reached, tile.floor), floors});
-          });
-    } else {
-      minima = this->multiplier_.multiply(worker.overlap, tile.shape, 0, rows, columns);
+    const SampleScreen<PairJudge> screen{this->judge(places, {}, tile.floor), worker.collector.floors()};
+    if (!this->job_.divides_samples && (screen.floors.exist() || !screen.judge.passes_all())) {
+      if (bound_suffices && level_step_ != nullptr)
+        rows.level_step = columns.level_step = level_step_(rows.vectors, columns.vectors);
+      const std::optional<int> found = stop_of_sample(tile.shape, rows, columns, screen);
+      if (!found) rows.level_step = columns.level_step = 0;
+      stop = found.value_or(checkpoints_.count);
     }
 
-    if (stop < checkpoints_.count) {
-      collect_tile(worker.collector, tile.shape, [&](double floor) { return stopped_judge(stop, floor); });
-    } else if (level_step > 0 &&
-               !is_rare(this->space_, tile.shape, lone_product_cost,
-                        Passes<PsJudge<Real, Places>>{this->judge(places, minima, tile.floor)})) {
-      return std::nullopt;
+    if (stop == checkpoints_.count) {
+      this->collect(worker, tile.shape, places,
+                    this->multiplier_.multiply(worker.overlap, tile.shape, 0, rows, columns), tile.floor);
     } else {
-      this->collect(worker, tile.shape, places, minima, tile.floor);
+      const MatrixRef<float> minima = this->multiplier_.multiply_part(worker.overlap, tile.shape, 0, rows,
+                                                                      columns, {0, checkpoints_.edge(stop)});
+      collect_tile(worker.collector, tile.shape, [&](double floor) {
+        return this->judge(places, minima.as_const(), floor).stopped_at(stop);
+      });
     }
     return checkpoints_.edge(stop);
   }
 
+  /// The first checkpoint at which so few of a sample of the tile pass that they are best scored one by one.
+  /// The end is tried only with levels, which are worth their looser bound only if there is such a one.
+  std::optional<int> stop_of_sample(const TileShape& shape, Operand rows, Operand columns,
+                                    const SampleScreen<PairJudge>& screen) {
+    const TileSample sample = runs_on_host ? TileSample::small(shape) : TileSample{shape};
+    rows.vectors = sample.rows_of(rows.vectors);
+    columns.vectors = sample.columns_of(columns.vectors);
+    Tile<float> sums = sample.sums_in(sample_sums_);
+    for (int stop = 1; stop < checkpoints_.count + int{rows.level_step > 0}; ++stop, sums.fresh = false) {
+      const Range samples = checkpoints_.before(stop);
+      this->multiplier_.kernel().multiply(some_elements(rows, samples), some_elements(columns, samples),
+                                          sums);
+      const bool is_end = stop == checkpoints_.count;
+      const SampledScreen<SampleScreen<PairJudge>> sampled{
+          {is_end ? screen.judge : screen.judge.stopped_at(stop), screen.floors}, sample};
+      const Index rarity = is_end ? 2 * lone_product_cost : EarlyStop::rarity;
+      if (passing_share(this->space_, sample, sums.sums, sampled) * static_cast<double>(rarity) <= 1)
+        return stop;
+    }
+    return std::nullopt;
+  }
+
   /// False if the tile is still to be done.
   bool compare_levels(const Worker& worker, const PairTile& tile, const Places& places) {
-    const PsJudge<Real, Places> judge = this->judge(places, {}, tile.floor);
+    const PairJudge judge = this->judge(places, {}, tile.floor);
     if (judge.passes_all()) return false;
     const auto found = levels_->find(worker.overlap, tile.shape, places.strips[0].values,
                                      places.strips[1].values, least_bound(this->threshold_, tile.floor));
@@ -188,10 +190,9 @@ class PsPairs final : public PsComparison<Real> {
   std::optional<LevelSearch<Real>> levels_;
   std::optional<TileOverlaps> whole_tiles_;
   decltype(KernelEntry::level_step) level_step_;
-  Pause pause_;  ///< After the levels have let too much pass.
   Checkpoints checkpoints_;
   PairTiles tiles_;
-  EarlyStop early_stop_;
+  Workspace<float> sample_sums_{"komet::ps::sample"};
 };
 
 }  // namespace

@@ -12,13 +12,20 @@
 namespace komet::detail {
 namespace {
 
+/// Unlike `all_of`, it vectorizes.
+template <class Real, class Test>
+bool holds_for_all(std::span<const Real> values, const Test& test) {
+  int fails = 0;
+  for (const Real value : values) fails |= int{!test(value)};
+  return fails == 0;
+}
+
 template <class Real>
 void check_values(std::span<const Real> values, Index vector, Index first_sample) {
   const auto is_valid = [](Real value) {
     return (int{value >= 0} & int{value <= std::numeric_limits<Real>::max()}) != 0;
   };
-  // Counting vectorizes, and searching does not.
-  if (std::ranges::count_if(values, is_valid) == std::ssize(values)) return;
+  if (with_widest_vectors([&] { return holds_for_all(values, is_valid); })) return;
   const auto bad = std::ranges::find_if_not(values, is_valid);
   throw Error(
       fmt::format("vector {}, sample {} (counting from 0): PS needs finite values of 0 or more, not {}",
@@ -44,7 +51,7 @@ bool are_whole(std::span<const Real> values) {
   const auto is_whole = [](Real value) {
     return static_cast<Real>(static_cast<std::int32_t>(value)) == value;
   };
-  return is_whole(values[0]) && std::ranges::count_if(values, is_whole) == std::ssize(values);
+  return is_whole(values[0]) && holds_for_all(values, is_whole);
 }
 
 template <class Real>

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 
 #include <komet/metrics/detail/kernels/fused_kernel.hpp>
 #include <komet/metrics/detail/kernels/tile_shape.hpp>
@@ -37,6 +38,27 @@ class Candidates {
   Workspace<Candidate> memory_{"komet::candidates"};
   Counter found_;
   Index capacity_ = 0;
+};
+
+/// After one tile's list has overflowed, the next one's is likely to. So some tiles go without, and twice as
+/// many each time that it happens again.
+class Pause {
+ public:
+  /// To be asked once for each tile.
+  bool may_try() {
+    if (tiles_left_ == 0) return true;
+    --tiles_left_;
+    return false;
+  }
+
+  void note_success() { next_ = first; }
+  void note_failure() { tiles_left_ = std::exchange(next_, 2 * next_); }
+
+ private:
+  static constexpr Index first = 4;
+
+  Index next_ = first;
+  Index tiles_left_ = 0;
 };
 
 }  // namespace komet::detail

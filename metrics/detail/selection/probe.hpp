@@ -43,14 +43,20 @@ struct Passes {
   constexpr bool operator()(Index row, Index column) const { return floors.pass(judge, row, column); }
 };
 
-/// Evenly spaced rows and columns of a tile. Their product tells what a screen would let through, where the
-/// tile's own is never stored to be probed.
+/// Evenly spaced rows and columns of a tile. Their product tells what a screen would let through, before
+/// the tile's own is made.
 struct TileSample {
   static constexpr Index longest_side = 512;
 
   TileShape tile;
   Index row_step = divide_up(tile.rows, longest_side);
   Index column_step = divide_up(tile.columns, longest_side);
+
+  /// As many sums as `is_rare` looks at on a host, and never more than a small share of the tile.
+  static constexpr TileSample small(const TileShape& tile) {
+    const auto step = [](Index side) { return greater<Index>(divide_up(side, 64), 8); };
+    return {tile, step(tile.rows), step(tile.columns)};
+  }
 
   [[nodiscard]] constexpr Index rows() const { return divide_up(tile.rows, row_step); }
   [[nodiscard]] constexpr Index columns() const { return divide_up(tile.columns, column_step); }
@@ -65,15 +71,16 @@ struct TileSample {
   }
 
   /// For all the sample's sums.
-  [[nodiscard]] Tile<std::int32_t> sums_in(Workspace<std::int32_t>& workspace) const {
+  template <class Sum>
+  [[nodiscard]] Tile<Sum> sums_in(Workspace<Sum>& workspace) const {
     return {workspace.matrix(rows(), columns()), -rows()};
   }
 };
 
 /// The share of a sample's wanted sums that pass, or 0 if it has none. `Screen::passes` is given positions in
 /// the sample.
-template <class Screen>
-double passing_share(const ExecutionSpace& space, const TileSample& sample, MatrixRef<std::int32_t> sums,
+template <class Sum, class Screen>
+double passing_share(const ExecutionSpace& space, const TileSample& sample, MatrixRef<Sum> sums,
                      const Screen& screen) {
   // Two counts in one number, since each reduction waits for the device.
   constexpr Index one_wanted = Index{1} << 32;
@@ -97,7 +104,8 @@ struct SampledScreen {
   Screen screen;
   TileSample sample;
 
-  [[nodiscard]] constexpr bool passes(Index row, Index column, std::int32_t sum) const {
+  template <class Sum>
+  [[nodiscard]] constexpr bool passes(Index row, Index column, Sum sum) const {
     return screen.passes(row * sample.row_step, column * sample.column_step, sum);
   }
 };

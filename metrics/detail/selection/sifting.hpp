@@ -16,17 +16,20 @@ class ScreenOfRows final : public RowScreen {
   ScreenOfRows(int last_stop, const AtEnd& at_end, const PartWay& part_way)
       : last_stop_(last_stop), at_end_(at_end), part_way_(part_way) {}
 
-  [[nodiscard]] std::uint64_t passing(Index row, Range columns, MatrixRef<const std::int32_t> sums,
-                                      int stop) const override {
+  void find_passers(Range rows, Range columns, MatrixRef<const std::int32_t> sums, int stop,
+                    std::uint64_t* passers) const override {
     const auto apply = [&](const auto& passes) {
-      return with_widest_vectors([=, &passes] {
-        return passing_bits<most_columns>(columns.size(), [&](Index offset) {
-          return passes(
-              row, columns.begin + offset, [&](Index product) { return sums(product, offset); }, stop);
-        });
+      with_widest_vectors([&] {
+        const Index products = sums.rows / rows.size();
+        for (Index own = 0; own < rows.size(); ++own) {
+          passers[own] = passing_bits<most_columns>(columns.size(), [&](Index offset) {
+            const auto sum = [&](Index product) { return sums(own * products + product, offset); };
+            return passes(rows.begin + own, columns.begin + offset, sum, stop);
+          });
+        }
       });
     };
-    return stop == last_stop_ ? apply(at_end_) : apply(part_way_);
+    stop == last_stop_ ? apply(at_end_) : apply(part_way_);
   }
 
  private:

@@ -226,7 +226,7 @@ class TableComparison : public Comparison {
   bool is_fused_;   ///< The kernel can apply the screens of screen.hpp.
   Sifter* sifter_;  ///< The same kernel, or null.
   Candidates candidates_;
-  Pause pause_;  ///< After a list has overflowed.
+  Pause pause_;
   Workspace<std::int32_t> constants_{"komet::tables::constants"};
 };
 

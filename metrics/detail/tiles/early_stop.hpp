@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <utility>
 
 #include <komet/metrics/detail/kernels/checkpoints.hpp>
 #include <komet/metrics/detail/selection/probe.hpp>
@@ -38,27 +37,6 @@ class EarlyStop {
  private:
   int last_stop_ = Checkpoints::most / 2;
   int tiles_to_wait_ = 0;
-};
-
-/// A short cut that has failed on one tile is likely to fail on the next. So it is left out for some tiles,
-/// and for twice as many each time that it fails again.
-class Pause {
- public:
-  /// To be asked once for each tile.
-  bool may_try() {
-    if (tiles_left_ == 0) return true;
-    --tiles_left_;
-    return false;
-  }
-
-  void note_success() { next_ = first; }
-  void note_failure() { tiles_left_ = std::exchange(next_, 2 * next_); }
-
- private:
-  static constexpr Index first = 4;
-
-  Index next_ = first;
-  Index tiles_left_ = 0;
 };
 
 }  // namespace komet::detail

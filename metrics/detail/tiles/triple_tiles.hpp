@@ -34,15 +34,16 @@ struct FoldRows {
     const Element* const x = xs.row(pairs[team.league_rank()].x);
     const Element* const y = ys.row(pairs[team.league_rank()].y);
     Element* const row = folded.row(team.league_rank());
-    const Fold own_fold = fold;
-    const Index length = folded.columns;
     if constexpr (runs_on_host) {
-      with_widest_vectors([=] {
+      with_widest_vectors([&] {
+        // Only copies are known not to overlap the row, which the loop needs in order to vectorize.
+        const Fold own_fold = fold;
+        const Index length = folded.columns;
         for (Index element = 0; element < length; ++element) row[element] = own_fold(x[element], y[element]);
       });
     } else {
-      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, length),
-                           [&](Index element) { row[element] = own_fold(x[element], y[element]); });
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, folded.columns),
+                           [&](Index element) { row[element] = fold(x[element], y[element]); });
     }
   }
 };

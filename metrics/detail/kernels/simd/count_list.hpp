@@ -41,9 +41,12 @@ struct CountList {
     Index end = round_up(listed, group);
     for (Index first = 0; first < listed; first += group) {
       std::int32_t sum = 0;
+      for (Index member = first; member < first + group; ++member) sum += all[member] & cap;
+      if (sum <= cap) continue;
+      sum = 0;
       for (Index member = first; member < first + group; ++member) {
         const std::int32_t count = all[member] & cap;
-        if (sum + count <= cap) [[likely]] {
+        if (sum + count <= cap) {
           sum += count;
           continue;
         }

@@ -75,12 +75,22 @@ struct LookupKernel {
   /// Adds to totals that start as zeros. The tables take `micro.scratch_bytes`.
   void (*add_rounds)(std::span<const RowRun> runs, const CallProduct::Operand& columns, Range rounds,
                      std::byte* tables);
-  /// Writes the sums of a whole strip's columns.
-  void (*read_row)(const std::uint16_t* totals, Index rounds, std::int32_t* sums);
+  /// Writes some rows' sums, for a whole strip's columns.
+  void (*read_rows)(const std::uint16_t* totals, Index rounds, MatrixRef<std::int32_t> sums);
 };
 
 /// `multiply_strip` may read this many rows past the last one, so they must exist and hold zeros.
 inline constexpr Index spare_rows = 8;
+
+/// Fetches a cache line for writing. Other cores still hold the last tile's packed rows, and a plain
+/// prefetch, which is all that baseline x86-64 has a name for, would leave them there.
+[[gnu::always_inline]] inline void claim_line(const std::byte* line) {
+#ifdef __x86_64__
+  asm volatile("prefetchw %0" : : "m"(*line));
+#else
+  __builtin_prefetch(line, 1);
+#endif
+}
 
 /// Hands a row of sums to a tile that is at most as wide.
 template <class Sum, std::size_t width>

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <memory>
 
-#include <komet/core/detail/host_tasks.hpp>
 #include <komet/metrics/detail/kernels/kernel_entry.hpp>
 #include <komet/metrics/detail/kernels/simd/micro_kernel.hpp>
 #include <komet/metrics/detail/kernels/simd/rounding_scale.hpp>
@@ -25,8 +24,9 @@ class SimdKernel : public Kernel<Product> {
 
   /// Operands go to the first of `micros` that accepts them. The first is the deepest, and the last takes
   /// all.
-  SimdKernel(Layout layout, Index band_rows, std::vector<MicroKernel<Product>> micros)
-      : layout_(layout), band_rows_(band_rows), micros_(std::move(micros)) {}
+  SimdKernel(const ExecutionSpace& space, Layout layout, Index band_rows,
+             std::vector<MicroKernel<Product>> micros)
+      : space_(space), layout_(layout), band_rows_(band_rows), micros_(std::move(micros)) {}
 
   [[nodiscard]] KernelShape shape() const final {
     const StripDealer widest = dealer(std::ranges::max(micros_, {}, &MicroKernel<Product>::strip_columns), 1);
@@ -71,19 +71,22 @@ class SimdKernel : public Kernel<Product> {
   /// Calls `work(task, scratch)` for each task of a tile. A task keeps the sums of `planes` squared products.
   template <class Work>
   void run_tasks(const MicroKernel<Product>& micro, const TileShape& shape, Index planes, const Work& work) {
-    const StripDealer own = dealer(micro, planes);
-    const std::vector<StripTask> tasks = own.deal(shape);
-    if (tasks.empty()) return;
-    // Each thread is the first to touch its own pages, and so has them near.
-    constexpr Index page = 4096;
-    const Index each = round_up(
-        micro.scratch_bytes + micro.scratch_per_row * planes * planes * tasks.front().rows.size(), page);
-    std::size_t room = each * own.workers + page;
-    void* scratch = scratch_.reserve(static_cast<Index>(room));
-    std::align(page, each * own.workers, scratch, room);
-    run_host_tasks("komet::simd::multiply", std::ssize(tasks), [&](Index number, int worker) {
-      work(tasks[number], static_cast<std::byte*>(scratch) + worker * each);
-    });
+    const std::vector<StripTask> tasks = dealer(micro, planes).deal(shape);
+    Index rows = 0;
+    for (const StripTask& task : tasks) rows = std::max(rows, task.rows.size());
+    const auto bytes = static_cast<int>(micro.scratch_bytes + micro.scratch_per_row * planes * planes * rows);
+    // Each thread starts on its own stretch of the tasks, and so on the same part of the tile in every pass.
+    Kokkos::parallel_for("komet::simd::multiply",
+                         TeamPolicy(space_, static_cast<int>(tasks.size()), 1)
+                             .set_chunk_size(1)
+                             .set_scratch_size(1, Kokkos::PerTeam(bytes + 2 * int{cache_line})),
+                         [&](const Team& team) {
+                           std::size_t room = bytes + cache_line;
+                           void* scratch = team.team_scratch(1).get_shmem(room);
+                           std::align(cache_line, bytes, scratch, room);
+                           work(tasks[team.league_rank()], static_cast<std::byte*>(scratch));
+                         });
+    space_.fence();
   }
 
   /// What was in the slot is lost.
@@ -102,7 +105,7 @@ class SimdKernel : public Kernel<Product> {
 
     constexpr Index task_rows = 8;
     const Index tasks = divide_up(count, task_rows);
-    Kokkos::parallel_for("komet::simd::pack", RangePolicy(ExecutionSpace(), 0, tasks + 1), [&](Index task) {
+    Kokkos::parallel_for("komet::simd::pack", RangePolicy(space_, 0, tasks + 1), [&](Index task) {
       if (task < tasks) {
         const Range part = piece_of({0, count}, task_rows, task);
         return micro.pack_rows(some_vectors(rows, part), packed.from(part.begin));
@@ -112,13 +115,13 @@ class SimdKernel : public Kernel<Product> {
           std::fill_n(packed.at(row, unit), bytes, std::byte{});
       }
     });
-    ExecutionSpace().fence();
+    space_.fence();
     return packed;
   }
 
  private:
   [[nodiscard]] StripDealer dealer(const MicroKernel<Product>& micro, Index planes) const {
-    return {host_worker_count(), micro.strip_columns, band_rows_ / planes};
+    return {space_.concurrency(), micro.strip_columns, band_rows_ / planes};
   }
 
   void sweep(const MicroKernel<Product>& micro, float scale, const Operand& rows, const Operand& columns,
@@ -131,18 +134,19 @@ class SimdKernel : public Kernel<Product> {
     });
   }
 
+  ExecutionSpace space_;
   Layout layout_;
   Index band_rows_;
   std::vector<MicroKernel<Product>> micros_;
   std::array<Workspace<std::byte>, 2> packed_{Workspace<std::byte>("komet::simd::rows"),
                                               Workspace<std::byte>("komet::simd::rows")};
-  Workspace<std::byte> scratch_{"komet::simd::scratch"};
 };
 
 class SimdCallKernel final : public SimdKernel<CallProduct>, public Sifter {
  public:
-  SimdCallKernel(Layout layout, Index band_rows, const LookupKernel& bits, const LookupKernel& signs)
-      : SimdKernel(layout, band_rows, {bits.micro, signs.micro}), bits_(bits), signs_(signs) {}
+  SimdCallKernel(const ExecutionSpace& space, Layout layout, Index band_rows, const LookupKernel& bits,
+                 const LookupKernel& signs)
+      : SimdKernel(space, layout, band_rows, {bits.micro, signs.micro}), bits_(bits), signs_(signs) {}
 
   [[nodiscard]] Index longest() const override { return std::min(bits_.micro.depth, signs_.micro.depth); }
 
@@ -177,14 +181,14 @@ KernelEntry entry_for(const InstructionSet& set, const std::string& name, const 
           .description = description,
           .best_layout = Layout::soa,
           .calls =
-              [=](const ExecutionSpace& /*space*/, Layout layout) {
-                return std::make_unique<SimdCallKernel>(layout, band_rows_for(caches), bit_lookups(target),
-                                                        sign_lookups(target));
+              [=](const ExecutionSpace& space, Layout layout) {
+                return std::make_unique<SimdCallKernel>(space, layout, band_rows_for(caches),
+                                                        bit_lookups(target), sign_lookups(target));
               },
           .minima =
-              [=](const ExecutionSpace& /*space*/, Layout layout) {
+              [=](const ExecutionSpace& space, Layout layout) {
                 return std::make_unique<SimdKernel<MinimumProduct>>(
-                    layout, band_rows_for(caches),
+                    space, layout, band_rows_for(caches),
                     std::vector{sparse_counts_micro_kernel(target, caches), byte_levels_micro_kernel(target),
                                 rounded_micro_kernel(target, caches), float_micro_kernel(target, caches)});
               },

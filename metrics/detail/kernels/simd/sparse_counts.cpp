@@ -67,6 +67,7 @@ bool list_row(const MatrixRef<const float>& rows, Index row, PackedRows packed) 
   for (Index unit = 0; unit < divide_up(rows.columns, packed.unit_elements); ++unit) {
     const Range part = piece_of({0, rows.columns}, packed.unit_elements, unit);
     CountList& list = CountList::at(packed.at(row, unit));
+    for (Index line = 0; line < 5; ++line) claim_line(packed.at(row + 1, unit) + line * cache_line);
     Flags fractional = hn::MaskFalse(floats);
     Floats largest = hn::Zero(floats);
     Integers places = hn::Mul(hn::Iota(integers, 0), hn::Set(integers, strip_columns << 16));

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <utility>
 
 #include <komet/core/detail/widest_vectors.hpp>
@@ -9,23 +10,24 @@ namespace komet::detail {
 namespace {
 
 /// Screening a row costs as much as its lookups for so many words.
-constexpr Index screening_words = 9;
+constexpr Index screening_words = 18;
 
 /// Finishing so many pairs one by one costs as much as the tables for the next checkpoint.
 constexpr Index few_passers = 64;
 
-template <std::size_t pieces, class Visit>
-void for_each_bit(const std::array<std::uint64_t, pieces>& bits, const Visit& visit) {
-  for (std::size_t piece = 0; piece < pieces; ++piece) {
-    for (std::uint64_t left = bits[piece]; left != 0; left &= left - 1)
-      visit(static_cast<Index>(64 * piece) + std::countr_zero(left));
+/// Calls `visit` with the place in the strip of each column that passes with a row of a batch.
+template <class Passers, class Visit>
+void for_each_passer(const Passers& passers, Index own_row, const Visit& visit) {
+  for (Index piece = 0; piece < std::ssize(passers); ++piece) {
+    for (std::uint64_t left = passers[piece][own_row]; left != 0; left &= left - 1)
+      visit(piece * RowScreen::most_columns + std::countr_zero(left));
   }
 }
 
-template <std::size_t pieces>
-int count_bits(const std::array<std::uint64_t, pieces>& bits) {
+template <class Passers>
+int count_passers(const Passers& passers, Index own_row) {
   int count = 0;
-  for (const std::uint64_t piece : bits) count += piece == 0 ? 0 : std::popcount(piece);
+  for (const auto& piece : passers) count += piece[own_row] == 0 ? 0 : std::popcount(piece[own_row]);
   return count;
 }
 
@@ -86,21 +88,32 @@ void StripSifter::multiply(Range words) {
   for (const Range rows : live_) multiplied_ += rows.size() * task_.columns.size() * words.size();
 }
 
-StripSifter::Passers StripSifter::read_and_screen(Index row, int stop) {
-  for (Index product = 0; product < planes_ * planes_; ++product)
-    lookups_.read_row(totals(product, row), rounds_, sums_[product].data());
-  return screen(row, stop);
+std::int32_t* StripSifter::sums(Index own_row, Index product) {
+  return &sums_[(own_row * planes_ * planes_ + product) * lookups_.micro.strip_columns];
 }
 
-StripSifter::Passers StripSifter::screen(Index row, int stop) const {
+void StripSifter::read(Range batch) {
+  const Index products = planes_ * planes_;
+  for (Index product = 0; product < products; ++product) {
+    lookups_.read_rows(totals(product, batch.begin), rounds_,
+                       {sums(0, product), batch.size(), lookups_.micro.strip_columns,
+                        products * lookups_.micro.strip_columns});
+  }
+}
+
+StripSifter::Passers StripSifter::screen(Range batch, int stop) {
+  const MatrixRef<const std::int32_t> all{sums_.data(), batch.size() * planes_ * planes_,
+                                          task_.columns.size(), lookups_.micro.strip_columns};
   Passers passers{};
-  for (Index piece = 0; piece * RowScreen::most_columns < task_.columns.size(); ++piece) {
-    const Range all = piece_of(task_.columns, RowScreen::most_columns, piece);
-    const Range wanted = overlap_of(all, {row + list_.lead + 1, all.end});
-    if (wanted.size() == 0) continue;
-    const MatrixRef<const std::int32_t> sums{&sums_[0][wanted.begin - task_.columns.begin], planes_ * planes_,
-                                             wanted.size(), LookupKernel::widest_strip};
-    passers[piece] = list_.screen->passing(row, wanted, sums, stop) << (wanted.begin - all.begin);
+  for (Index piece = 0; piece < divide_up(all.columns, RowScreen::most_columns); ++piece) {
+    const Range columns = piece_of(task_.columns, RowScreen::most_columns, piece);
+    list_.screen->find_passers(batch, columns,
+                               all.column_slice(piece_of({0, all.columns}, RowScreen::most_columns, piece)),
+                               stop, passers[piece].data());
+    for (Index row = std::max(batch.begin, columns.begin - list_.lead); row < batch.end; ++row) {
+      const Index unwanted = row + list_.lead + 1 - columns.begin;
+      passers[piece][row - batch.begin] &= unwanted < 64 ? ~std::uint64_t{0} << unwanted : 0;
+    }
   }
   return passers;
 }
@@ -112,57 +125,74 @@ Index StripSifter::thin_out(int stop) {
     live_.back().end = rows.end;
   };
 
-  // Neighbouring rows are alike. Where screening has cost more than it saved, ever more of them go unseen.
-  constexpr Range leaps{16, 256};
+  // Neighbouring rows are alike. Where screening has cost more than it saved, ever more of them go unseen,
+  // and then a single one is tried.
+  constexpr Range leaps{32, 512};
   const Index saving = products_.checkpoints.before(stop + 1).size();
-  const Index most_credit = 8 * screening_words;
+  const Index most_credit = batch_rows * screening_words;
   Index credit = 0;
   Index leap = leaps.begin;
   Index left = 0;
   for (const Range rows : before) {
     for (Index row = rows.begin; row < rows.end;) {
-      const int passers = count_bits(read_and_screen(row, stop));
-      credit = std::min(credit + (passers == 0 ? saving : -screening_words), most_credit);
-      if (credit == most_credit) leap = leaps.begin;
-      const Range done{row, std::min(row + 1 + (credit < 0 ? leap : 0), rows.end)};
-      if (passers > 0) keep(done);
-      left += passers + (done.size() - 1) * task_.columns.size();
-      if (credit < 0) {
-        credit = 0;
+      const Range batch = piece_of({row, rows.end}, credit == 0 ? 1 : batch_rows, 0);
+      read(batch);
+      const Passers passers = screen(batch, stop);
+      for (; row < batch.end; ++row) {
+        const int count = count_passers(passers, row - batch.begin);
+        if (count > 0) keep({row, row + 1});
+        left += count;
+        credit += count > 0 ? -screening_words : saving;
+      }
+      if (credit >= most_credit) leap = leaps.begin;
+      if (credit < 0 && row < rows.end) {
+        const Range unseen = piece_of({row, rows.end}, leap, 0);
+        keep(unseen);
+        left += unseen.size() * task_.columns.size();
+        row = unseen.end;
         leap = std::min(2 * leap, leaps.end);
       }
-      row = done.end;
+      credit = clamp_to(credit, most_credit);
     }
   }
   return left;
 }
 
 void StripSifter::finish(int stop) {
-  const Checkpoints& checkpoints = products_.checkpoints;
-  const Range rest{checkpoints.edge(stop), checkpoints.length};
   for (const Range rows : live_) {
-    for (Index row = rows.begin; row < rows.end; ++row) {
-      Passers passers = read_and_screen(row, stop);
-      if (stop < checkpoints.count) {
-        for_each_bit(passers, [&](Index offset) {
-          sums_[0][offset] += lone_sign_product(products_.rows.row(row),
-                                                products_.columns.row(task_.columns.begin + offset), rest);
-          multiplied_ += rest.size();
-        });
-        const Passers at_end = screen(row, checkpoints.count);
-        for (Index piece = 0; piece < most_pieces; ++piece) passers[piece] &= at_end[piece];
-      }
-      const int count = count_bits(passers);
-      if (count == 0) continue;
-      Index place = claim_places(list_.found, count);
-      if (place > list_.capacity) return;
-      for_each_bit(passers, [&](Index offset) {
-        const auto sum = [&](int product) { return sums_[product][offset]; };
-        list_.write(place++,
-                    {static_cast<std::int32_t>(row), static_cast<std::int32_t>(task_.columns.begin + offset),
-                     products_.by_cells ? sum(0) - sum(1) - sum(2) + sum(3) : sum(0)});
+    for (Index number = 0; number < divide_up(rows.size(), batch_rows); ++number)
+      finish_batch(piece_of(rows, batch_rows, number), stop);
+  }
+}
+
+void StripSifter::finish_batch(Range batch, int stop) {
+  const Checkpoints& checkpoints = products_.checkpoints;
+  read(batch);
+  Passers passers = screen(batch, stop);
+  if (stop < checkpoints.count) {
+    const Range rest{checkpoints.edge(stop), checkpoints.length};
+    for (Index own = 0; own < batch.size(); ++own) {
+      for_each_passer(passers, own, [&](Index offset) {
+        sums(own, 0)[offset] += lone_sign_product(products_.rows.row(batch.begin + own),
+                                                  products_.columns.row(task_.columns.begin + offset), rest);
+        multiplied_ += rest.size();
       });
     }
+    const Passers at_end = screen(batch, checkpoints.count);
+    for (Index piece = 0; piece < most_pieces; ++piece)
+      std::ranges::transform(passers[piece], at_end[piece], passers[piece].begin(), std::bit_and());
+  }
+
+  for (Index own = 0; own < batch.size(); ++own) {
+    const int count = count_passers(passers, own);
+    if (count == 0) continue;
+    Index place = claim_places(list_.found, count);
+    for_each_passer(passers, own, [&](Index offset) {
+      const auto sum = [&](Index product) { return sums(own, product)[offset]; };
+      list_.write(place++, {static_cast<std::int32_t>(batch.begin + own),
+                            static_cast<std::int32_t>(task_.columns.begin + offset),
+                            products_.by_cells ? sum(0) - sum(1) - sum(2) + sum(3) : sum(0)});
+    });
   }
 }
 

@@ -31,21 +31,25 @@ class StripSifter {
 
  private:
   static constexpr Index most_pieces = LookupKernel::widest_strip / RowScreen::most_columns;
-  /// A bit for each column of the strip.
-  using Passers = std::array<std::uint64_t, most_pieces>;
+  /// So many rows are screened at once.
+  static constexpr Index batch_rows = 8;
+  /// For each piece of the strip and each row of a batch, a bit for each column.
+  using Passers = std::array<std::array<std::uint64_t, batch_rows>, most_pieces>;
 
   [[nodiscard]] std::uint16_t* totals(Index product, Index row) const;
   void multiply(Range words);
 
-  /// Leaves the row's sums in `sums_`.
-  Passers read_and_screen(Index row, int stop);
-  [[nodiscard]] Passers screen(Index row, int stop) const;
+  /// Brings a batch's sums into `sums_`.
+  void read(Range batch);
+  [[nodiscard]] std::int32_t* sums(Index own_row, Index product);
+  [[nodiscard]] Passers screen(Range batch, int stop);
 
   /// Drops rows in which nothing can pass. Returns how many pairs at most are left.
   Index thin_out(int stop);
 
   /// Lists what passes in the live rows, once the pairs that may have been finished one by one.
   void finish(int stop);
+  void finish_batch(Range batch, int stop);
 
   const LookupKernel& lookups_;
   const SiftedProducts& products_;
@@ -59,7 +63,7 @@ class StripSifter {
   std::vector<RowRun> runs_;
   Index rounds_ = 0;
   Index multiplied_ = 0;
-  alignas(cache_line) std::array<std::array<std::int32_t, LookupKernel::widest_strip>, 4> sums_;
+  alignas(cache_line) std::array<std::int32_t, batch_rows * 4 * LookupKernel::widest_strip> sums_;
 };
 
 }  // namespace komet::detail

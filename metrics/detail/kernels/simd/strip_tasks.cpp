@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <functional>
+#include <ranges>
 
 #include <komet/metrics/detail/kernels/simd/strip_tasks.hpp>
 
@@ -31,12 +31,11 @@ std::vector<StripTask> StripDealer::deal(const TileShape& shape) const {
   const Index rows = std::min(std::max(all_rows / (tasks_per_worker * workers), least_band_rows), band_rows);
   std::vector<StripTask> tasks;
   tasks.reserve(all_rows / rows + strips.size());
-  for (const StripTask& strip : strips) {
+  for (const StripTask& strip : std::views::reverse(strips)) {
     const Index bands = divide_up(strip.rows.size(), rows);
     for (Index band = 0; band < bands; ++band)
       tasks.push_back({share_of(strip.rows, bands, band), strip.columns});
   }
-  std::ranges::stable_sort(tasks, std::greater(), [](const StripTask& task) { return task.rows.size(); });
   return tasks;
 }
 

@@ -31,7 +31,8 @@ struct StripDealer {
   /// As in `KernelShape`.
   [[nodiscard]] Index least_side() const;
 
-  /// Tasks that cover the wanted sums, the largest first. Bands are shorter where there would be too few.
+  /// Tasks that cover the wanted sums, from the last strip, which on the diagonal is the longest. Bands are
+  /// shorter where there would be too few.
   [[nodiscard]] std::vector<StripTask> deal(const TileShape& shape) const;
 };
 

@@ -100,8 +100,10 @@ void pack_rows(const Operand& operand, PackedRows packed) {
   for (Index word = 0, scale = vector_bytes / offset_step; word < D::round_words; ++word, scale *= D::base) {
     decoders[word] = decoder(rows.plane, D::least, scale);
   }
-  for (Index round = 0; round < divide_up(rows.vectors.columns, D::round_words); ++round) {
+  const Index rounds = divide_up(rows.vectors.columns, D::round_words);
+  for (Index round = 0; round < rounds; ++round) {
     for (Index row = 0; row < rows.vectors.rows; ++row) {
+      claim_line(packed.at(row, std::min(round + 4, rounds - 1)));
       for (Index place = 0; place < 4; place += vector_words) {
         const auto shifts = hn::ShiftLeft<1>(hn::Iota(words, place));
         Bytes offsets = hn::Zero(bytes);
@@ -246,6 +248,12 @@ HWY_INLINE void read_row(const std::uint16_t* totals, Index rounds, std::int32_t
   }
 }
 
+template <class D>
+void read_rows(const std::uint16_t* totals, Index rounds, MatrixRef<std::int32_t> sums) {
+  for (Index row = 0; row < sums.rows; ++row)
+    read_row<D>(totals + row * strip_columns, rounds, sums.row(row));
+}
+
 /// A vector's words lie too far from the next one's for the hardware to see them coming.
 HWY_INLINE void prefetch_word(const Operand& columns, Index word) {
   if (word >= columns.vectors.columns) return;
@@ -307,7 +315,7 @@ LookupKernel table_lookup() {
                     .pack_rows = pack_rows<D>,
                     .multiply_strip = multiply_strip<D>},
           .add_rounds = add_rounds<D>,
-          .read_row = read_row<D>};
+          .read_rows = read_rows<D>};
 }
 
 }  // namespace
