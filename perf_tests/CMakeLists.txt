@@ -8,7 +8,7 @@ if(KOMET_PLATFORM STREQUAL "cuda")
   target_sources(komet_benchmarks PRIVATE cuda/ceilings.cpp cuda/yardsticks_and_sweeps.cpp)
   target_link_libraries(komet_benchmarks PRIVATE CUDA::cublas)
 else()
-  target_sources(komet_benchmarks PRIVATE host/ceilings.cpp host/yardstick.cpp)
+  target_sources(komet_benchmarks PRIVATE host/ceilings.cpp host/products.cpp host/yardstick.cpp)
   target_link_libraries(komet_benchmarks PRIVATE PkgConfig::openblas hwy::hwy)
   # GCC would reorder the running sums, and then spill them.
   set_source_files_properties(host/ceilings.cpp PROPERTIES

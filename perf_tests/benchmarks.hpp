@@ -34,7 +34,8 @@ void register_benchmark(const std::string& name, int iterations, const Body& bod
 
 // host/ and cuda/ each have their own.
 void register_yardsticks();
-void register_sweeps();
+/// Kernels without a search around them: the host's products, or a card's at several sizes.
+void register_bare_kernels();
 /// Each is named `ceiling/PRODUCT/METHOD`. `scripts/portability` takes the fastest method of a product.
 void register_ceilings();
 

@@ -17,7 +17,7 @@ int main(int argc, char** argv) {
     komet::perf::register_ceilings();
     komet::perf::register_kernels();
     komet::perf::register_host();
-    komet::perf::register_sweeps();
+    komet::perf::register_bare_kernels();
     benchmark::RunSpecifiedBenchmarks();
   } catch (const komet::Error& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -76,7 +76,7 @@ void register_yardsticks() {
   register_bare_gemm("ceiling/signs/cublas", 1);
 }
 
-void register_sweeps() {
+void register_bare_kernels() {
   sweep_bit_tile<2, 4, 3>();
   sweep_bit_tile<2, 4, 6>();
   sweep_bit_tile<2, 2, 4>();

@@ -69,6 +69,18 @@ Index look_up_columns() {
                                             HWY_ATTR { return hn::Add(sum, entry); });
 }
 
+/// A count that is not zero meets a byte of each column.
+Index add_byte_minima() {
+  return repeat<std::uint8_t, 5, 2>([](auto sum, auto a, auto b)
+                                        HWY_ATTR { return hn::Add(sum, hn::Min(a, b)); });
+}
+
+Index add_byte_differences() {
+  return repeat<std::uint8_t, 5, 2>([](auto sum, auto a, auto b) HWY_ATTR {
+    return hn::Add(sum, hn::BitCast(Tag<std::uint8_t>(), hn::SumsOf8AbsDiff(a, b)));
+  });
+}
+
 Index add_short_minima() {
   return repeat<std::uint16_t, 5, 2>([](auto sum, auto a, auto b)
                                          HWY_ATTR { return hn::SaturatedAdd(sum, hn::Min(a, b)); });
@@ -92,6 +104,8 @@ HWY_AFTER_NAMESPACE();
 namespace komet::perf {
 
 HWY_EXPORT(look_up_columns);
+HWY_EXPORT(add_byte_minima);
+HWY_EXPORT(add_byte_differences);
 HWY_EXPORT(add_short_minima);
 HWY_EXPORT(add_float_minima);
 HWY_EXPORT(multiply_add_float_minima);
@@ -131,6 +145,8 @@ void time_dgemm(benchmark::State& state) {
 void register_ceilings() {
   register_loop("signs/lookup", HWY_DYNAMIC_POINTER(look_up_columns), 3);
   register_loop("bits/lookup", HWY_DYNAMIC_POINTER(look_up_columns), 5);
+  register_loop("counts/a_fifth_listed", HWY_DYNAMIC_POINTER(add_byte_minima), 5);
+  register_loop("levels/differences", HWY_DYNAMIC_POINTER(add_byte_differences));
   register_loop("rounded_minima/add", HWY_DYNAMIC_POINTER(add_short_minima));
   register_loop("minima/add", HWY_DYNAMIC_POINTER(add_float_minima));
   register_loop("minima/multiply_add", HWY_DYNAMIC_POINTER(multiply_add_float_minima));

@@ -23,7 +23,4 @@ void register_yardsticks() {
   });
 }
 
-/// The host kernels' sizes follow from the caches.
-void register_sweeps() {}
-
 }  // namespace komet::perf

@@ -9,6 +9,7 @@
 #include <komet/metrics/detail/driver/job.hpp>
 
 #include "benchmarks.hpp"
+#include "draws.hpp"
 
 namespace komet::perf {
 namespace {
@@ -23,20 +24,6 @@ std::vector<Element> draw_vectors(Index count, Index samples, Element (*draw)(st
   });
   return elements;
 }
-
-/// Allele frequencies of one half, which spread a row's lookups over the whole of each table.
-CallWord draw_genotypes(std::uint64_t bits) {
-  const CallWord first = bits & detail::call_bits;
-  const CallWord second = bits >> 1 & detail::call_bits;
-  return (first | second) | (first & second) << 1;
-}
-
-/// Every middle call becomes a missing one.
-CallWord draw_quartiles(std::uint64_t bits) { return bits ^ 3 * (bits & ~(bits >> 1) & detail::call_bits); }
-
-float draw_value(std::uint64_t bits) { return static_cast<float>(bits >> 40) * 0x1p-24F; }
-
-float draw_count(std::uint64_t bits) { return bits % 5 == 0 ? static_cast<float>(1 + (bits >> 32) % 40) : 0; }
 
 struct Task {
   int way = 2;

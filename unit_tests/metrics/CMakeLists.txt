@@ -9,6 +9,7 @@ komet_add_tests(metrics
   reference_test.cpp
   scores_test.cpp
   search_test.cpp
+  sifting_test.cpp
   window_test.cpp)
 
 add_library(metrics_reference STATIC random_inputs.cpp reference.cpp statistics_reference.cpp)
@@ -33,7 +34,8 @@ if(KOMET_PLATFORM STREQUAL "host")
     models/hopper_model_test.cpp
     models/model_hopper.cpp
     models/team_model_test.cpp
-    models/tensor_model_test.cpp)
+    models/tensor_model_test.cpp
+    tasks_test.cpp)
 endif()
 
 target_link_libraries(metrics_tests PRIVATE metrics_kokkos_tests metrics_runner Komet::io)

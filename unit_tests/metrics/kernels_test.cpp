@@ -1,5 +1,6 @@
 // Every kernel in the list, on the bare products.
 
+#include <algorithm>
 #include <limits>
 
 #include <gtest/gtest.h>
@@ -127,7 +128,19 @@ TYPED_TEST(Kernels, BoundsOnMinimaHoldForVectorsFarOutOfScale) {
   vectors[2].assign(600, 1e-30F);
   vectors[3].assign(600, 0);
   vectors[5][599] = 1e30F;
-  this->expect_bounds(vectors, vectors, std::numeric_limits<double>::infinity());
+  vectors[6].assign(600, std::numeric_limits<float>::denorm_min());
+  vectors[7][0] = vectors[9][2] = 3e38F;
+  for (const float level_step : {0.0F, 1e-19F, 0.013F, 1e19F})
+    this->expect_bounds(vectors, vectors, std::numeric_limits<double>::infinity(), level_step);
+}
+
+TYPED_TEST(Kernels, BoundsFromLevelsAreClose) {
+  std::uniform_real_distribution<float> value(1, 10);
+  for (const Index samples : {1, 7, 8, 9, 17, 1023, 1025, 2301}) {
+    Vectors<float> vectors(103, std::vector<float>(samples));
+    for (auto& vector : vectors) std::ranges::generate(vector, [&] { return value(this->random); });
+    this->expect_bounds(vectors, Vectors<float>(vectors.begin(), vectors.begin() + 67), 0.07, 0.04F);
+  }
 }
 
 TYPED_TEST(Kernels, MinimaOfSignedZerosAndDenormals) {

@@ -111,11 +111,12 @@ void ProductCheck::expect_minima(const Vectors<float>& rows, const Vectors<float
                                           sum_minima(rows, columns), error);
 }
 
-void ProductCheck::expect_bounds(const Vectors<float>& rows, const Vectors<float>& columns,
-                                 double excess) const {
-  expect_products<detail::MinimumProduct>(kernels, layout, {DeviceVectors<float>(rows).matrix, true},
-                                          {DeviceVectors<float>(columns).matrix, true}, all_wanted,
-                                          sum_minima(rows, columns), 0x1p-24, excess);
+void ProductCheck::expect_bounds(const Vectors<float>& rows, const Vectors<float>& columns, double excess,
+                                 float level_step) const {
+  expect_products<detail::MinimumProduct>(kernels, layout,
+                                          {DeviceVectors<float>(rows).matrix, true, level_step},
+                                          {DeviceVectors<float>(columns).matrix, true, level_step},
+                                          all_wanted, sum_minima(rows, columns), 0x1p-24, excess);
 }
 
 void ProductCheck::expect_both(Index rows, Index columns, Index samples, Index lead) {

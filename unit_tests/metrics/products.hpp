@@ -26,7 +26,8 @@ struct ProductCheck {
                      double error) const;
 
   /// With `bound_suffices`: no sum may be too low, nor too high by more than the share `excess`.
-  void expect_bounds(const Vectors<float>& rows, const Vectors<float>& columns, double excess) const;
+  void expect_bounds(const Vectors<float>& rows, const Vectors<float>& columns, double excess,
+                     float level_step = 0) const;
 
   /// Both products, exactly, on random calls and counts.
   void expect_both(Index rows, Index columns, Index samples, Index lead = all_wanted);

@@ -10,6 +10,7 @@
 
 #include <komet/comm/detail/exchange.hpp>
 #include <komet/comm/detail/unit_queue.hpp>
+#include <komet/core/detail/host_tasks.hpp>
 #include <komet/core/detail/transfers.hpp>
 #include <komet/metrics/detail/kernels/tile_shape.hpp>
 
@@ -103,8 +104,8 @@ class HeldBlocks final : public BlockLoader {
 
  private:
   /// Bounds the pinned memory that a piece passes through. On a host, it keeps a piece in the cache until it
-  /// has been summarised.
-  static constexpr Index piece_bytes = Index{runs_on_host ? 8 : 32} << 20;
+  /// has been summarised, and still gives each thread several tasks.
+  static Index piece_bytes() { return Index{runs_on_host ? std::max(host_worker_count(), 8) : 32} << 20; }
   /// Less would not be worth waking the threads and starting a copy.
   static constexpr Index least_piece_bytes = Index{1} << 20;
 
@@ -172,7 +173,7 @@ class HeldBlocks final : public BlockLoader {
 
   void load_until(Held& held, Index end) {
     while (held.loaded_end < end) {
-      const Range piece = piece_of({held.loaded_end, end}, vectors_in(piece_bytes), 0);
+      const Range piece = piece_of({held.loaded_end, end}, vectors_in(piece_bytes()), 0);
       held.block.load(piece, exchange_, uploader_);
       uploader_.send();
       held.loaded_end = piece.end;
