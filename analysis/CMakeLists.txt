@@ -12,6 +12,7 @@ komet_add_library(analysis
   detail/exports.cpp
   detail/fdr_text.cpp
   detail/jacobi.cpp
+  detail/lanczos.cpp
   detail/markup.cpp
   detail/partition.cpp
   detail/rate_tables.cpp
@@ -39,7 +40,8 @@ if(KOMET_WITH_EIGENSOLVER)
     detail/pca/distances.cpp
     detail/pca/plink_files.cpp
     detail/pca/relationships.cpp
-    detail/pca/scatter_plot.cpp)
+    detail/pca/scatter_plot.cpp
+    detail/pca/streamed.cpp)
   komet_add_kokkos_sources(analysis pca.cpp)
   target_link_libraries(komet_analysis PUBLIC Komet::eigen)
 endif()

@@ -2,6 +2,7 @@
 
 // What the functions of <komet/analysis/pca.hpp> take and give.
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -11,6 +12,11 @@
 #include <komet/core/index.hpp>
 
 namespace komet {
+
+enum class PcaMethod : std::uint8_t {
+  exact,     ///< Forms the matrix of points by points.
+  streamed,  ///< Genotypes only: multiplies the packed calls by a few vectors, pass after pass.
+};
 
 struct PcaSettings {
   Index components = 10;
@@ -24,7 +30,19 @@ struct PcaSettings {
   /// Each of its ranks must make the same call, with a source of all the vectors.
   Communicator communicator{};
   /// Called now and then with this rank's work done, and its work in all, until the matrix is complete.
+  /// Streaming counts its passes, against a guess at their number.
   std::function<void(Index done, Index total)> progress{};
+  /// Default: the faster, unless streaming misses the matrix's components.
+  std::optional<PcaMethod> method{};
+};
+
+/// What was measured of a streamed component x with the eigenvalue v.
+struct ComponentAccuracy {
+  double residual = 0;  ///< |Ax - vx| / v, for the matrix A that was streamed.
+  /// An estimate of |Ex| / v, where E is the relationship matrix less A. It is 0 if no call is missing.
+  double departure = 0;
+  bool is_settled = false;    ///< The residual is at most 1e-6.
+  bool stands_clear = false;  ///< No other eigenvalue is within 1% of v.
 };
 
 struct PrincipalComponents {
@@ -32,8 +50,11 @@ struct PrincipalComponents {
   /// One component after another, each with its largest entry positive. On rank 0 only.
   std::vector<double> scores;
   double total = 0;  ///< The sum of all the eigenvalues.
+  PcaMethod method = PcaMethod::exact;
+  Index passes = 0;  ///< Of streaming, even if that then gave way to the exact method.
+  std::vector<ComponentAccuracy> accuracy{};  ///< For each component, if they were streamed.
 
-  /// A component's share of that.
+  /// A component's share of `total`.
   [[nodiscard]] double share(Index component) const { return total > 0 ? values[component] / total : 0; }
 };
 

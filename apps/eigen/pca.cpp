@@ -34,7 +34,7 @@ std::string pca_summary(const PcaRequest& request, const PcaOutcome& outcome) {
   const std::string& stem = request.stem.native();
   std::string text = "komet pca " + input_name(request.input, request.reading) + "\n" +
                      summary_line("read", outcome.input.text()) + summary_line("matrix", outcome.matrix) +
-                     note_lines(outcome.input.notes);
+                     summary_line("method", outcome.method) + note_lines(outcome.input.notes);
   if (!groups.description.empty()) text += summary_line("groups", groups.description);
   text += note_lines(groups.notes);
   if (!groups.ungrouped.empty()) text += summary_line("note", groups.ungrouped + "; they are grey");
@@ -66,6 +66,11 @@ void add_pca_command(Program& program, const PcaAction& action) {
             [&](Text text) { request.components = parse_count(text, 1); });
   add_group_options(add, "A table of the samples and their groups, to colour the plot", request.sheet);
   add.flag("--all-chromosomes", "Keep X, Y and MT, or 23, 24 and 26", request.all_chromosomes);
+  add.either<std::optional<PcaMethod>, PcaMethod>(
+      "--method", "Form the samples' matrix, or stream the calls. Default: the faster", request.method,
+      {"exact", PcaMethod::exact}, {"streamed", PcaMethod::streamed});
+  add.value("--memory", "SIZE", "For each rank, such as 8G. Default: its share of what it may use",
+            [&](Text text) { request.memory = parse_size(text); });
   add.threads(request.threads);
   add.flag("-q,--quiet", "No progress or summary", request.quiet);
   const Section reading = add.section("Reading");

@@ -184,4 +184,6 @@ class PcaOptions(_Common, _Genotypes, _Abundances, _Groups, total=False):
     output: File
     components: Count
     all_chromosomes: bool
+    method: Literal["exact", "streamed"] | None
+    memory: int | str | None
     genotypes: bool

@@ -113,8 +113,7 @@ std::vector<Covariate> principal_covariates(SearchRun& run) {
   if (!filters.nonfounders && std::ranges::any_of(data.pedigrees, is_founder))
     std::ranges::transform(data.pedigrees, std::back_inserter(founders), is_founder);
 
-  StreamedComponents components =
-      stream_components(source, variants, founders, count, [&] { run.ranks.poll(); });
+  LeadingPairs components = stream_components(source, variants, founders, count, [&] { run.ranks.poll(); });
   if (std::ssize(components.scores) < count) {
     throw Error(
         fmt::format("--pcs {}: {} has only {}, from {} on autosomes; give no more, or give --covariates",

@@ -3,6 +3,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <komet/analysis/detail/pca/components.hpp>
 #include <komet/analysis/detail/pca/outputs.hpp>
@@ -15,6 +16,7 @@
 #include <komet/io/detail/read/genotype_rules.hpp>
 #include <komet/io/text.hpp>
 #include <komet/metrics/detail/search.hpp>
+#include <komet/run/detail/budget.hpp>
 #include <komet/run/detail/files.hpp>
 #include <komet/run/detail/open_dataset.hpp>
 #include <komet/run/tools/pca.hpp>
@@ -92,6 +94,46 @@ Plotted open_rows(const PcaRequest& request) {
           }};
 }
 
+/// `PC1 to PC4, PC7`: those of which `holds` is true.
+template <class Holds>
+std::string components_that(const std::vector<ComponentAccuracy>& accuracy, const Holds& holds) {
+  std::vector<std::string> stretches;
+  for (auto first = accuracy.begin();
+       (first = std::find_if(first, accuracy.end(), holds)) != accuracy.end();) {
+    const auto end = std::find_if_not(first, accuracy.end(), holds);
+    stretches.push_back(fmt::format("PC{}", first - accuracy.begin() + 1));
+    if (end - first > 1) stretches.back() += fmt::format(" to PC{}", end - accuracy.begin());
+    first = end;
+  }
+  return fmt::format("{}", fmt::join(stretches, ", "));
+}
+
+/// Says how the components were found, and notes those that cannot be relied on.
+void describe_method(PcaOutcome& outcome) {
+  const PrincipalComponents& components = outcome.components;
+  if (components.method == PcaMethod::exact) {
+    outcome.method = components.passes == 0 ? "exact" : "exact, since streaming fell short of it";
+    return;
+  }
+  const std::vector<ComponentAccuracy>& accuracy = components.accuracy;
+  const double residual = std::ranges::max(accuracy, {}, &ComponentAccuracy::residual).residual;
+  const double departure = std::ranges::max(accuracy, {}, &ComponentAccuracy::departure).departure;
+  const std::string clear = components_that(accuracy, [](const auto& one) { return one.stands_clear; });
+  outcome.method =
+      fmt::format("streamed in {} passes; residual {:.0e}{}; clear of the rest: {}", components.passes,
+                  residual, departure > 0 ? fmt::format(", and {:.0e} for missing calls", departure) : "",
+                  clear.empty() ? "none" : clear);
+  const auto note = [&](const char* key, const char* fate, const auto& holds) {
+    detail::add_note(outcome.input.notes, key, std::ranges::count_if(accuracy, holds), "component",
+                     fmt::format("({}) {}", components_that(accuracy, holds), fate));
+  };
+  note("unsettled_components", "not settled, and so mixed with others of nearly the same eigenvalue",
+       [](const auto& one) { return !one.is_settled; });
+  note("doubtful_components",
+       "changed or made by samples that lack the same variants (see --geno and --method)",
+       [](const auto& one) { return one.departure > detail::doubtful_departure; });
+}
+
 void check_request(const PcaRequest& request, const Communicator& world) {
   const bool has_stem = request.stem.has_filename() && request.stem != "-" && request.stem.filename() != ".";
   if (!request.writes_files && !request.sheet.path.empty())
@@ -121,6 +163,11 @@ PcaOutcome find_and_write(PcaRequest request, const Communicator& world, const O
   detail::OutputFile* const values = open(".eigenval");
   detail::OutputFile* const plot = request.components == 1 ? nullptr : open(".svg");
   if (vectors != nullptr) request.reading.scratch_folder = detail::scratch_folder_for(*vectors);
+  Index memory = detail::usable_memory() / world.node_size();
+  if (request.memory) {
+    request.reading.memory = detail::divide_memory(request.memory, world.size()).input;
+    memory = *request.memory - request.reading.memory;
+  }
 
   Plotted points = has_two_axes(format) && !request.genotypes ? open_rows(request) : open_samples(request);
   PcaSettings& settings = points.settings;
@@ -129,11 +176,13 @@ PcaOutcome find_and_write(PcaRequest request, const Communicator& world, const O
                                  : detail::read_sample_groups(request.sheet, settings.names, points.families);
   detail::Watcher watcher(observer);
   settings.components = request.components.value_or(std::min<Index>(10, std::ssize(settings.names)));
-  settings.memory = detail::usable_memory() / world.node_size();
+  settings.memory = memory;
+  settings.method = request.method;
   settings.communicator = world;
   settings.progress = watcher.steps();
   PcaOutcome outcome{points.input, points.description, {groups.description, groups.ungrouped, groups.notes}};
   watcher.during(Stage::comparing, [&] { outcome.components = points.find_components(settings); });
+  describe_method(outcome);
   outcome.names = settings.names;
   outcome.families = points.families;
   if (vectors == nullptr) return outcome;

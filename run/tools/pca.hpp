@@ -19,6 +19,8 @@ struct PcaRequest {
   SampleSheet sheet{};                ///< Its groups colour the plot.
   InputOptions reading{};
   bool writes_files = true;  ///< False needs no `stem`: the outcome is then all that there is.
+  std::optional<PcaMethod> method{};
+  std::optional<Index> memory{};  ///< Bytes for each rank. Default: its share of what it may use.
 };
 
 struct PcaOutcome {
@@ -28,6 +30,7 @@ struct PcaOutcome {
   PrincipalComponents components{};
   std::vector<std::string> names{};     ///< Of the points, in the order of each component's scores.
   std::vector<std::string> families{};  ///< Likewise, where the input has them.
+  std::string method{};                 ///< In words, how they were found, and how well.
 };
 
 /// `komet pca`: the components of genotypes, or the coordinates of a table. Every rank makes the call, and

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <span>
 #include <stdexcept>
 #include <vector>
 
@@ -43,28 +44,25 @@ class DenseCohort {
             }};
   }
 
-  [[nodiscard]] detail::StreamedComponents stream(
-      Index count, const std::function<void()>& heed = [] {}) const {
+  [[nodiscard]] detail::LeadingPairs stream(Index count, const std::function<void()>& heed = [] {}) const {
     return detail::stream_components(MemorySource<CallWord>(words_, std::ssize(copies_), samples_), used,
                                      founders, count, heed);
   }
 
   /// Checks that `found` orthonormal eigenvectors come, in order. Returns their values.
   std::vector<double> check(Index count, Index found) {
-    const detail::StreamedComponents components = stream(count);
+    const detail::LeadingPairs components = stream(count);
     EXPECT_EQ(std::ssize(components.values), found);
     EXPECT_EQ(components.scores.size(), components.values.size());
-    EXPECT_EQ(components.variants, std::ssize(used));
-    EXPECT_LE(components.residual, detail::component_tolerance);
     EXPECT_TRUE(std::ranges::is_sorted(components.values, std::greater{}));
     standardize();
-    double largest = 0;
     for (std::size_t one = 0; one < components.scores.size(); ++one) {
-      largest = std::max(largest, residual_of(components.values[one], components.scores[one]));
+      EXPECT_LE(components.residuals.at(one), detail::component_tolerance);
+      EXPECT_NEAR(components.residuals.at(one), residual_of(components.values[one], components.scores[one]),
+                  1e-10);
       for (std::size_t other = 0; other <= one; ++other)
         EXPECT_NEAR(dot(components.scores[one], components.scores[other]), one == other ? 1 : 0, 1e-12);
     }
-    EXPECT_NEAR(components.residual, largest, 1e-10);
     return components.values;
   }
 
@@ -154,6 +152,28 @@ TEST(StreamedComponents, HaveEveryCopyOfARepeatedValue) {
   DenseCohort cohort(30, 90, [](Index variant, Index sample) { return sample / 3 == variant ? 2 : 0; });
   const std::vector<double> values = cohort.check(20, 20);
   EXPECT_NEAR(values.at(0), values.at(19), 1e-9);
+}
+
+TEST(Lanczos, WaitsOnlyForThePairsThatStandClearOnceOutOfPatience) {
+  // A diagonal: two values stand above a thousand that are evenly spread up to 1.
+  constexpr Index order = 1002;
+  const auto multiply = [](std::span<const detail::SampleVector> vectors) {
+    std::vector<detail::SampleVector> products(vectors.begin(), vectors.end());
+    for (detail::SampleVector& product : products) {
+      product[0] *= 3;
+      product[1] *= 1.05;
+      for (Index row = 2; row < order; ++row) product[row] *= static_cast<double>(row - 1) / 1000;
+    }
+    return products;
+  };
+  const detail::LeadingPairs hasty = detail::leading_eigenpairs({order, 8, multiply}, 4, 16);
+  EXPECT_EQ(hasty.stand_clear, (std::vector{true, true, false, false}));
+  EXPECT_LE(hasty.residuals.at(1), detail::component_tolerance);
+  EXPECT_NEAR(hasty.scores.at(1).at(1), 1, 1e-9);
+  EXPECT_GT(hasty.residuals.at(3), detail::component_tolerance);
+  const detail::LeadingPairs patient = detail::leading_eigenpairs({order, 8, multiply}, 4);
+  EXPECT_LE(std::ranges::max(patient.residuals), detail::component_tolerance);
+  EXPECT_NEAR(patient.values.at(3), 0.999, 1e-9);
 }
 
 TEST(StreamedComponents, StopWhenTheCallerThrows) {

@@ -6,6 +6,9 @@
 
 namespace komet::detail {
 
+/// Beyond this departure, a streamed component may be made by the missing calls.
+inline constexpr double doubtful_departure = 0.01;
+
 PrincipalComponents components_of(const eigen::Device& device, const CallSource& source,
                                   const PcaSettings& settings);
 

@@ -29,4 +29,7 @@ inline std::string name_or_number(const std::vector<std::string>& names, Index n
   return number < std::ssize(names) ? names[number] : std::to_string(number);
 }
 
+/// Throws for two samples that share no called variant.
+[[noreturn]] void refuse_unshared(const std::vector<std::string>& names, Index first, Index second);
+
 }  // namespace komet::detail

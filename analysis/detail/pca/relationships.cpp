@@ -60,7 +60,6 @@ class RelationshipSums {
     }
     ranks.reduce(std::span(matrix.entries), Reduction::sum);
     const Index variants = ranks.reduced(variants_, Reduction::sum);
-    if (variants == 0) throw Error("no variant is left for the relationship matrix; loosen the filters");
     if (ranks.reduced(both_uncalled_.order, Reduction::most) > 0) {
       if (both_uncalled_.order == 0) both_uncalled_ = Triangle<std::int32_t>(samples_);
       ranks.reduce(std::span(both_uncalled_.entries), Reduction::sum);
@@ -119,12 +118,7 @@ class RelationshipSums {
       const std::span<std::int32_t> both = both_uncalled_.column(first);
       for (Index second = first; second < samples_; ++second) {
         const Index called = variants - uncalled[first] - uncalled[second] + both[second - first];
-        if (called == 0) {
-          throw Error(
-              fmt::format("no variant is called in both of the samples {} and {}; drop the emptier one, "
-                          "as --mind 0.1 would",
-                          name_or_number(names, first), name_or_number(names, second)));
-        }
+        if (called == 0) refuse_unshared(names, first, second);
         sums[second - first] /= static_cast<double>(called);
       }
     });
@@ -144,6 +138,13 @@ class RelationshipSums {
 };
 
 }  // namespace
+
+void refuse_unshared(const std::vector<std::string>& names, Index first, Index second) {
+  throw Error(
+      fmt::format("no variant is called in both of the samples {} and {}; drop the emptier one, "
+                  "as --mind 0.1 would",
+                  name_or_number(names, first), name_or_number(names, second)));
+}
 
 Triangle<double> relationship_matrix(const eigen::Device& device, const CallSource& source,
                                      const PcaSettings& settings) {

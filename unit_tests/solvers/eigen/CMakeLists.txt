@@ -4,7 +4,7 @@ komet_set_options(eigen_checks)
 target_compile_options(eigen_checks PRIVATE -O1)
 
 # The same tests run alone and on several ranks.
-add_library(eigen_shared_tests OBJECT accuracy_test.cpp pca_test.cpp)
+add_library(eigen_shared_tests OBJECT accuracy_test.cpp pca_test.cpp streamed_pca_test.cpp)
 target_link_libraries(eigen_shared_tests PUBLIC eigen_checks)
 target_precompile_headers(eigen_shared_tests REUSE_FROM komet_test_support)
 komet_set_test_options(eigen_shared_tests)

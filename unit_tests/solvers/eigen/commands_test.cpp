@@ -105,6 +105,7 @@ TEST(Pca, OrdinatesATableAndKeepsItsNamesAsText) {
               testing::AllOf(HasSubstr("PC1 (100.0%)"), HasSubstr("wet"), testing::Not(HasSubstr("<wet>")),
                              testing::Not(HasSubstr("<a>"))));
   shell.expect_failure("komet pca t.csv --components 5 -o u", 2, "from 1 to 4");
+  shell.expect_failure("komet pca t.csv --method streamed -o u", 2, "is for genotypes");
   shell.expect_failure("komet pca t.csv -o ./", 2, "give -o STEM");
   shell.folder.write("zeros.csv", "plot,x,y\na,0,0\nb,1,9\nc,0,0\n");
   shell.expect_failure("komet pca zeros.csv -o u", 1, "a and c hold only zeros");
@@ -129,7 +130,31 @@ TEST(Pca, MatchesPlinkWhereCallsAreMissing) {
   EXPECT_NEAR(std::abs(std::stod(first.at("PC2"))), 0.310476, 1e-6);
 }
 
+TEST(Pca, StreamsWhereTheMatrixDoesNotFitAndSaysSo) {
+  const Shell shell;
+  shell.output("komet generate array_missing --vectors 400 --samples 600 -o .");
+  EXPECT_THAT(shell.output("komet pca array_missing.bed --components 2 --memory 3M -o pcs 2>&1"),
+              testing::AllOf(HasSubstr("streamed in"), HasSubstr("for missing calls")));
+  shell.expect_failure("komet pca array_missing.bed --method exact --memory 3M -o pcs", 1,
+                       "give more --memory");
+}
+
 using PcaOfGenomes = WithTestData;
+
+TEST_F(PcaOfGenomes, AreTheSameStreamed) {
+  const Shell shell;
+  const std::string command = fmt::format("komet pca '{}' ", data_path("data/genotypes/1kg.bed"));
+  shell.output(command + "--method exact -o exact");
+  EXPECT_THAT(shell.output(command + "--method streamed -o streamed 2>&1"),
+              HasSubstr("clear of the rest: PC1 to PC"));
+  EXPECT_THAT(numbers_in(shell.folder.read("streamed.eigenval")),
+              Pointwise(DoubleNear(1e-4), numbers_in(shell.folder.read("exact.eigenval"))));
+  const auto scores = [&](const char* stem) {
+    return numbers_in(shell.output(fmt::format("tail -n +2 {}.eigenvec | cut -f 3-", stem)));
+  };
+  ASSERT_GT(scores("exact").size(), 10'000U);
+  EXPECT_THAT(scores("streamed"), Pointwise(DoubleNear(1e-5), scores("exact")));
+}
 
 TEST_F(PcaOfGenomes, MatchesPlink) {
   const Shell shell;
