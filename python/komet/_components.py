@@ -25,7 +25,7 @@ class Components:
     families: list[str]
     """PLINK's FID of each; empty where the input has none."""
     notes: list[str]
-    """What was skipped or decided in reading the input."""
+    """What was skipped or decided in reading the input, and which components cannot be relied on."""
     summary: str
     """What the command would print."""
 

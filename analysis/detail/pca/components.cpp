@@ -134,8 +134,9 @@ PrincipalComponents components_by_best_method(const eigen::Device& device, const
   }
 
   // Settling the noise of a large cohort would take several times as long, and tell nothing.
-  PrincipalComponents streamed = streamed_components_of(
-      source, settings, is_modest ? std::nullopt : std::optional(24 + 4 * settings.components));
+  const Index patience = std::max<Index>(64, 4 * settings.components);
+  PrincipalComponents streamed =
+      streamed_components_of(source, settings, is_modest ? std::nullopt : std::optional(patience));
   const Index found = std::ssize(streamed.values);
   if (may_be_exact && (found < settings.components || !can_stand_in(streamed, is_modest))) {
     PrincipalComponents exact = exact_components_of(device, source, settings);

@@ -108,10 +108,14 @@ class ScaledRelationships {
   /// Each rank decides for itself when to stop, so all need the same bits, which a reduction does not
   /// promise.
   std::vector<SampleVector> add_up(std::vector<SampleVector> vectors) {
-    for (SampleVector& vector : vectors) {
-      ranks_.reduce(std::span(vector), Reduction::sum);
-      ranks_.broadcast(0, std::as_writable_bytes(std::span(vector)));
-    }
+    if (ranks_.size() == 1) return vectors;
+    std::vector<double> all;
+    all.reserve(vectors.size() * samples_);
+    for (const SampleVector& vector : vectors) all.insert(all.end(), vector.begin(), vector.end());
+    ranks_.reduce(std::span(all), Reduction::sum);
+    ranks_.broadcast(0, std::as_writable_bytes(std::span(all)));
+    for (Index lane = 0; lane < std::ssize(vectors); ++lane)
+      std::copy_n(&all[lane * samples_], samples_, vectors[lane].begin());
     return vectors;
   }
 
@@ -173,7 +177,7 @@ std::vector<Index> own_variants(const std::vector<bool>& chosen, Range own) {
 
 /// What is left of the memory, beside the vectors and a few numbers for each variant.
 Index memory_for_calls(Index samples, Index variants, const PcaSettings& settings) {
-  const Index vectors = lanczos_vectors(settings.components) + 5 * StandardizedCalls::width;
+  const Index vectors = lanczos_vectors(settings.components) + 6 * StandardizedCalls::width;
   const Index others = 8 * vectors * samples + 32 * variants;
   const Index least = others + StandardizedCalls::least_memory(samples);
   if (least > *settings.memory) {

@@ -143,7 +143,7 @@ using PcaOfGenomes = WithTestData;
 
 TEST_F(PcaOfGenomes, AreTheSameStreamed) {
   const Shell shell;
-  const std::string command = fmt::format("komet pca '{}' ", data_path("data/genotypes/1kg.bed"));
+  const std::string command = fmt::format("komet pca '{}' ", data_path("data/genotypes/1kg.bed").native());
   shell.output(command + "--method exact -o exact");
   EXPECT_THAT(shell.output(command + "--method streamed -o streamed 2>&1"),
               HasSubstr("clear of the rest: PC1 to PC"));
