@@ -102,6 +102,7 @@ komet_add_library(io
   detail/table/table.cpp
   detail/table/totals.cpp
   detail/table/words.cpp
+  detail/tasks.cpp
   detail/unicode.cpp
   detail/write/npy.cpp
   detail/write/plink.cpp

@@ -9,8 +9,10 @@ KokkosScope::KokkosScope(int threads, int node_rank) { initialize_kokkos(threads
 
 KokkosScope::~KokkosScope() { Kokkos::finalize(); }
 
+bool is_kokkos_running() { return Kokkos::is_initialized(); }
+
 void require_kokkos() {
-  if (Kokkos::is_initialized()) return;
+  if (is_kokkos_running()) return;
   throw UsageError("Kokkos is not running; keep a komet::Runtime alive, or start Kokkos yourself");
 }
 

@@ -12,6 +12,8 @@ class KokkosScope {
   KokkosScope& operator=(const KokkosScope&) = delete;
 };
 
+bool is_kokkos_running();
+
 /// Throws `UsageError` unless Kokkos is running, where Kokkos itself would abort.
 void require_kokkos();
 

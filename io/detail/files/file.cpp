@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
@@ -12,6 +13,8 @@
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/file.hpp>
 #include <komet/io/detail/files/file_version.hpp>
+#include <komet/io/detail/files/pieces.hpp>
+#include <komet/io/detail/tasks.hpp>
 #include <komet/io/file_error.hpp>
 
 namespace komet::detail {
@@ -150,6 +153,20 @@ Index File::read(std::span<std::byte> bytes) {
   }
   check_unchanged();
   return filled;
+}
+
+Index File::read_on_threads(std::span<std::byte> bytes) {
+  if (!version_) return 0;
+  const Index start = ::lseek(descriptor_, 0, SEEK_CUR);
+  if (start < 0) return 0;
+  const Range all{0, std::clamp<Index>(size() - start, 0, std::ssize(bytes))};
+  run_tasks("komet::read_text", divide_up(all.size(), piece_bytes), [&](Index number, int /*worker*/) {
+    const Range piece = piece_of(all, piece_bytes, number);
+    fill(start + piece.begin, bytes.subspan(piece.begin, piece.size()));
+  });
+  if (::lseek(descriptor_, all.size(), SEEK_CUR) < 0) throw_file_error("read", name_, errno);
+  check_unchanged();
+  return all.size();
 }
 
 void File::check_unchanged() const {

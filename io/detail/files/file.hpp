@@ -59,6 +59,9 @@ class File final : public ByteSource {
   /// Fills `bytes` with what comes next, unless the file ends first, and returns how much.
   Index read(std::span<std::byte> bytes);
 
+  /// As `read`, for many bytes. It gives none unless the file is a regular one.
+  Index read_on_threads(std::span<std::byte> bytes);
+
   void check_unchanged() const;
 
   /// Appends all of `bytes`.

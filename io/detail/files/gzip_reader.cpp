@@ -26,6 +26,7 @@ GzipReader::GzipReader(File file)
 
 Index GzipReader::read(std::span<char> text) {
   if (!is_gzip_) return copy(text);
+  text = text.first(std::min(std::ssize(text), most_unpacked));
   stream_.next_out = reinterpret_cast<Bytef*>(text.data());
   stream_.avail_out = static_cast<uInt>(text.size());
   while (stream_.avail_out > 0) {
@@ -80,7 +81,10 @@ void GzipReader::end_member() {
 
 Index GzipReader::copy(std::span<char> text) {
   std::size_t count = 0;
-  while (count < text.size() && has_input()) {
+  while (count < text.size()) {
+    if (stream_.avail_in == 0 && std::ssize(text.subspan(count)) > most_unpacked)
+      count += file_.read_on_threads(std::as_writable_bytes(text.subspan(count)));
+    if (count == text.size() || !has_input()) break;
     const auto taken = static_cast<uInt>(std::min<std::size_t>(stream_.avail_in, text.size() - count));
     std::copy_n(reinterpret_cast<const char*>(stream_.next_in), taken, text.data() + count);
     stream_.next_in += taken;

@@ -20,7 +20,9 @@ class GzipReader {
   GzipReader(const GzipReader&) = delete;
   GzipReader& operator=(const GzipReader&) = delete;
 
-  /// Fills `text`, unless the file ends first, and returns how much.
+  static constexpr Index most_unpacked = Index{256} << 10;
+
+  /// Fills `text`, unless the file ends first, and returns how much. It unpacks only so much in one call.
   Index read(std::span<char> text);
 
  private:

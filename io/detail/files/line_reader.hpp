@@ -1,10 +1,13 @@
 #pragma once
 
+#include <exception>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <komet/core/index.hpp>
 #include <komet/io/detail/files/file.hpp>
@@ -26,11 +29,15 @@ class LineReader {
   /// The next line without its ending, valid until the next call.
   std::optional<std::string_view> next();
 
+  /// Takes many of the next lines at once, for threads to parse: as readers of a few each, which number them
+  /// as this one would, and are valid until its next call. There are none at the end of the file.
+  std::vector<LineReader> next_pieces();
+
   /// For a file whose writer ends every line: `next` then refuses a last line that is not ended.
   void require_last_ending() { needs_last_ending_ = true; }
 
   /// Some of the text that comes next, which may stop in the middle of a line.
-  [[nodiscard]] std::string_view preview() const { return std::string_view(buffer_).substr(unread_); }
+  [[nodiscard]] std::string_view preview() const { return unread_; }
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
@@ -43,14 +50,22 @@ class LineReader {
   }
 
  private:
+  /// A piece of `whole`.
+  LineReader(const LineReader& whole, std::string_view text);
+
   void start();
-  void read_more();
+  void read_more(Index bytes);
+  void make_room(Index bytes);
+  [[nodiscard]] Index text_before_nul(std::string_view fresh);
   [[noreturn]] void refuse_length(Index line, Index limit, std::string_view unit) const;
 
   std::string name_;
   Supply supply_;
-  std::string buffer_;
-  std::size_t unread_ = 0;
+  std::unique_ptr<char[]> buffer_;  // NOLINT(*-avoid-c-arrays): a string would clear it, on one thread.
+  Index capacity_ = 0;
+  std::string_view unread_;
+  std::exception_ptr failure_;  ///< Of reading on. It waits until the lines before it have been taken.
+  Index line_bytes_ = 0;        ///< The mean of the last pieces.
   bool ended_ = false;
   bool needs_last_ending_ = false;
   Index line_number_ = 0;

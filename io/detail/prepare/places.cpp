@@ -10,6 +10,7 @@
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/prepare/places.hpp>
+#include <komet/io/detail/tasks.hpp>
 #include <komet/io/detail/text.hpp>
 
 namespace komet::detail {
@@ -131,10 +132,17 @@ bool has_position(const Labels& labels, Index vector) {
   return is_known_position(labels.positions[vector], allele_0_of(labels, vector));
 }
 
-Atlas::Atlas(Index vectors, const std::function<Address(Index)>& address_of) : spots(vectors) {
+Atlas::Atlas(Index vectors, const std::function<Address(Index)>& address_of) {
   // A name's spot is placed if its positions are those of the chromosome.
   std::unordered_map<std::string_view, Spot> of_name;
-  for (Index vector = 0; vector < vectors; ++vector) of_name.try_emplace(address_of(vector).chromosome);
+  std::vector<char> starts_run(vectors);
+  for_each_number("komet::find_chromosomes", vectors, [&](Index vector) {
+    const bool starts = vector == 0 || address_of(vector).chromosome != address_of(vector - 1).chromosome;
+    starts_run[vector] = static_cast<char>(starts);
+  });
+  for (Index vector = 0; vector < vectors; ++vector) {
+    if (starts_run[vector] != 0) of_name.try_emplace(address_of(vector).chromosome);
+  }
   std::set<std::string> present;
   for (const auto& [name, spot] : of_name) present.insert(whole_of(plain_name(name)));
   present.erase("");
@@ -156,13 +164,14 @@ Atlas::Atlas(Index vectors, const std::function<Address(Index)>& address_of) : s
   }
   joins_names = chromosomes < std::ssize(present);
 
-  for (Index vector = 0; vector < vectors; ++vector) {
+  lengthen(spots, vectors);
+  for_each_number("komet::find_spots", vectors, [&](Index vector) {
     const Address address = address_of(vector);
-    Spot& spot = spots[vector] = of_name[address.chromosome];
-    if (!spot.is_placed) continue;
+    Spot& spot = spots[vector] = of_name.at(address.chromosome);
+    if (!spot.is_placed) return;
     spot.position = std::max<Index>(address.position, -1);
     spot.is_placed = is_known_position(address.position, address.allele_0);
-  }
+  });
 }
 
 Atlas::Atlas(const Labels& labels)

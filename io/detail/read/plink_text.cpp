@@ -5,6 +5,8 @@
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/line_ending.hpp>
+#include <komet/io/detail/files/line_pieces.hpp>
+#include <komet/io/detail/read/label_parts.hpp>
 #include <komet/io/detail/read/plink_text.hpp>
 
 namespace komet::detail {
@@ -38,6 +40,49 @@ std::optional<Fields> next_fields(LineReader& lines, bool& last_lacks_ending) {
   return std::nullopt;
 }
 
+void add_member(const Fields& fields, bool with_names, Family& family) {
+  ++family.size;
+  if (!with_names) return;
+  const auto& [family_id, id, father, mother, sex, phenotype, more] = fields;
+  family.samples.emplace_back(id);
+  family.families.emplace_back(family_id);
+  std::string& pedigree = family.pedigrees.emplace_back(father);
+  for (const std::string_view field : {mother, sex, phenotype}) (pedigree += ' ') += field;
+}
+
+/// The size of the .bed need not show one line too many, and padding would then be read as a sample.
+void refuse_fam_header(const Fields& first, const LineReader& fam) {
+  const auto& [family_id, id, father, mother, sex, phenotype, more] = first;
+  if (sex.size() <= 2 || is_digit(sex[0]) || parse_number<double>(phenotype) || phenotype == "NA") return;
+  throw Error(fmt::format("{}: line {} looks like a header or title, which a .fam does not have; remove it",
+                          fam.name(), fam.line_number()));
+}
+
+struct BimPart : Variants {
+  Labels labels;
+};
+
+BimPart read_bim_part(LineReader& bim, bool with_labels) {
+  BimPart part;
+  for (; const std::optional<Fields> fields = next_fields(bim, part.lacks_ending); ++part.size) {
+    const auto& [chromosome, id, morgans, position, allele_1, allele_0, more] = *fields;
+    if (!more.empty() && (!parse_number<double>(morgans) || parse_number<double>(allele_1))) {
+      throw Error(
+          fmt::format("{}: line {} has more than 6 fields, which do not line up; remove the blanks from "
+                      "its chromosome and ID",
+                      bim.name(), bim.line_number()));
+    }
+    const Index place = parse_position(position, bim);
+    if (place < 0) part.ignored.push_back(part.size);
+    if (!with_labels) continue;
+    part.labels.ids.emplace_back(id);
+    part.labels.chromosomes.emplace_back(chromosome);
+    part.labels.positions.push_back(place);
+    part.labels.alleles.push_back({std::string(allele_0), std::string(allele_1)});
+  }
+  return part;
+}
+
 }  // namespace
 
 Index parse_position(std::string_view field, const LineReader& lines) {
@@ -65,22 +110,24 @@ std::filesystem::path companion_of(const std::filesystem::path& path, std::strin
 
 Family read_family(LineReader& fam, bool with_names) {
   Family family;
-  while (const std::optional<Fields> fields = next_fields(fam, family.lacks_ending)) {
-    const auto& [family_id, id, father, mother, sex, phenotype, more] = *fields;
-    // The size of the .bed need not show one line too many, and padding would then be read as a sample.
-    if (family.size == 0 && sex.size() > 2 && !is_digit(sex[0]) && !parse_number<double>(phenotype) &&
-        phenotype != "NA") {
-      throw Error(
-          fmt::format("{}: line {} looks like a header or title, which a .fam does not have; remove it",
-                      fam.name(), fam.line_number()));
-    }
-    ++family.size;
-    if (!with_names) continue;
-    family.samples.emplace_back(id);
-    family.families.emplace_back(family_id);
-    std::string& pedigree = family.pedigrees.emplace_back(father);
-    for (const std::string_view field : {mother, sex, phenotype}) (pedigree += ' ') += field;
+  if (const std::optional<Fields> first = next_fields(fam, family.lacks_ending)) {
+    refuse_fam_header(*first, fam);
+    add_member(*first, with_names, family);
   }
+  const auto parse = [&](LineReader& lines) {
+    Family part;
+    while (const auto fields = next_fields(lines, part.lacks_ending)) add_member(*fields, with_names, part);
+    return part;
+  };
+  parse_in_pieces(fam, parse, [&](std::vector<Family>& parts) {
+    for (const Family& part : parts) {
+      family.size += part.size;
+      family.lacks_ending |= part.lacks_ending;
+    }
+    append_lists(family.samples, parts, &Family::samples);
+    append_lists(family.families, parts, &Family::families);
+    append_lists(family.pedigrees, parts, &Family::pedigrees);
+  });
   if (family.size < 1 || family.size > max_samples) {
     throw Error(
         fmt::format("{}: it lists {} samples, and must list 1 to {}", fam.name(), family.size, max_samples));
@@ -90,22 +137,15 @@ Family read_family(LineReader& fam, bool with_names) {
 
 Variants read_variants(LineReader& bim, Labels* labels) {
   Variants variants;
-  for (; const std::optional<Fields> fields = next_fields(bim, variants.lacks_ending); ++variants.size) {
-    const auto& [chromosome, id, morgans, position, allele_1, allele_0, more] = *fields;
-    if (!more.empty() && (!parse_number<double>(morgans) || parse_number<double>(allele_1))) {
-      throw Error(
-          fmt::format("{}: line {} has more than 6 fields, which do not line up; remove the blanks from "
-                      "its chromosome and ID",
-                      bim.name(), bim.line_number()));
+  const auto parse = [&](LineReader& lines) { return read_bim_part(lines, labels != nullptr); };
+  parse_in_pieces(bim, parse, [&](std::vector<BimPart>& parts) {
+    for (const BimPart& part : parts) {
+      for (const Index variant : part.ignored) variants.ignored.push_back(variants.size + variant);
+      variants.size += part.size;
+      variants.lacks_ending |= part.lacks_ending;
     }
-    const Index place = parse_position(position, bim);
-    if (place < 0) variants.ignored.push_back(variants.size);
-    if (labels == nullptr) continue;
-    labels->ids.emplace_back(id);
-    labels->chromosomes.emplace_back(chromosome);
-    labels->positions.push_back(place);
-    labels->alleles.push_back({std::string(allele_0), std::string(allele_1)});
-  }
+    if (labels != nullptr) append_label_parts(*labels, parts);
+  });
   if (variants.size == 0)
     throw Error(fmt::format("{}: it lists no variants; fetch or write it again", bim.name()));
   return variants;

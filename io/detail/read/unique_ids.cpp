@@ -1,43 +1,45 @@
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <functional>
 #include <numeric>
-#include <span>
-#include <tuple>
+#include <unordered_map>
 #include <unordered_set>
-#include <utility>
 
 #include <fmt/format.h>
 
 #include <komet/io/detail/notes.hpp>
 #include <komet/io/detail/read/unique_ids.hpp>
+#include <komet/io/detail/tasks.hpp>
+#include <komet/io/detail/text.hpp>
 
 namespace komet::detail {
 namespace {
 
-/// The places of each ID that occurs more than once, rising.
-std::vector<std::vector<Index>> find_repeats(const std::vector<std::string>& ids) {
-  // Sorting hashes takes a fraction of the time and memory of a hash table of millions of strings.
-  std::vector<std::pair<std::size_t, Index>> order(ids.size());
-  for (Index place = 0; place < std::ssize(ids); ++place) {
-    order[place] = {std::hash<std::string>()(ids[place]), place};
-  }
-  std::ranges::sort(order, [&](const auto& a, const auto& b) {
-    if (a.first != b.first) return a.first < b.first;
-    return std::tie(ids[a.second], a.second) < std::tie(ids[b.second], b.second);
-  });
+/// For each ID, whether it occurs more than once.
+std::vector<char> mark_repeats(const std::vector<std::string>& ids) {
+  std::vector<char> is_repeat;
+  lengthen(is_repeat, ids.size());
+  const auto mark = [&](Index place) {
+    const std::atomic_ref flag(is_repeat[place]);
+    if (flag.load(std::memory_order_relaxed) == 0) flag.store(1, std::memory_order_relaxed);
+  };
 
-  std::vector<std::vector<Index>> repeats;
-  for (auto first = order.begin(); first != order.end();) {
-    const auto last = std::find_if(first + 1, order.end(), [&](const auto& next) {
-      return next.first != first->first || ids[next.second] != ids[first->second];
-    });
-    if (last - first > 1) {
-      std::vector<Index>& places = repeats.emplace_back();
-      for (auto entry = first; entry != last; ++entry) places.push_back(entry->second);
+  // A hash table of places, counted from 1. Whichever of two equal IDs comes second meets the other.
+  std::vector<Index> slots;
+  lengthen(slots, std::bit_ceil(ids.size() + ids.size() / 2 + 1));
+  for_each_number("komet::mark_repeats", std::ssize(ids), [&](Index place) {
+    for (std::size_t hash = std::hash<std::string>()(ids[place]);; ++hash) {
+      const std::atomic_ref slot(slots[hash & (slots.size() - 1)]);
+      Index other = slot.load(std::memory_order_relaxed);
+      if (other == 0 && slot.compare_exchange_strong(other, place + 1, std::memory_order_relaxed)) return;
+      if (ids[other - 1] != ids[place]) continue;
+      mark(other - 1);
+      mark(place);
+      return;
     }
-    first = last;
-  }
-  return repeats;
+  });
+  return is_repeat;
 }
 
 /// An ID stands in every row of its variant, and PLINK refuses one of more than 16,000 letters.
@@ -49,23 +51,20 @@ std::string abridged(const std::string& allele) {
 }
 
 void make_variant_ids_unique(Labels& labels, std::vector<InputNote>& notes) {
-  for (const std::vector<Index>& places : find_repeats(labels.ids)) {
-    for (const Index place : places) labels.ids[place].clear();
-  }
-
-  Index renamed = 0;
-  for (Index variant = 0; variant < std::ssize(labels.ids); ++variant) {
-    if (labels.ids[variant] != "." && !labels.ids[variant].empty()) continue;
-    labels.ids[variant] = id_by_place(labels, variant);
-    ++renamed;
-  }
+  std::vector<char> is_renamed = mark_repeats(labels.ids);
+  for_each_number("komet::rename_variants", std::ssize(labels.ids), [&](Index variant) {
+    std::string& id = labels.ids[variant];
+    if (id.empty() || id == ".") is_renamed[variant] = 1;
+    if (is_renamed[variant] != 0) id = id_by_place(labels, variant);
+  });
+  const Index renamed = std::ranges::count(is_renamed, 1);
   if (renamed > 0) number_repeats(labels.ids);
   add_note(notes, "renamed_ids", renamed, "missing or repeated ID", "replaced by position and alleles");
 }
 
 void make_names_unique(Index count, Labels& labels, std::vector<InputNote>& notes) {
   const bool named = !labels.ids.empty();
-  labels.ids.resize(count);
+  lengthen(labels.ids, count);
 
   Index renamed = 0;
   for (Index vector = 0; vector < count; ++vector) {
@@ -89,27 +88,32 @@ std::string id_by_place(const Labels& labels, Index variant) {
 }
 
 Index number_repeats(std::vector<std::string>& ids) {
-  const std::vector<std::vector<Index>> repeats = find_repeats(ids);
-  if (repeats.empty()) return 0;
+  const std::vector<char> is_repeat = mark_repeats(ids);
+  if (std::ranges::count(is_repeat, 1) == 0) return 0;
 
   // Two different stems never give the same STEM_NUMBER, so only the input's own IDs can be in the way.
-  const std::unordered_set<std::string> taken(ids.begin(), ids.end());
+  std::unordered_set<std::string> taken;
+  for (const std::string& id : ids) {
+    const auto before_number = std::find_if_not(id.rbegin(), id.rend(), is_digit);
+    if (before_number != id.rend() && *before_number == '_') taken.insert(id);
+  }
+  std::unordered_map<std::string, Index> suffixes;
   Index changed = 0;
-  for (const std::vector<Index>& places : repeats) {
-    Index suffix = 1;
-    for (const Index place : std::span(places).subspan(1)) {
-      do {
-        ids[place] = fmt::format("{}_{}", ids[places.front()], ++suffix);
-      } while (taken.contains(ids[place]));
-      ++changed;
-    }
+  for (Index place = 0; place < std::ssize(ids); ++place) {
+    if (is_repeat[place] == 0) continue;
+    const auto [stem, is_first] = suffixes.try_emplace(ids[place], 1);
+    if (is_first) continue;
+    do {
+      ids[place] = fmt::format("{}_{}", stem->first, ++stem->second);
+    } while (taken.contains(ids[place]));
+    ++changed;
   }
   return changed;
 }
 
 void complete_labels(Index count, Labels& labels, std::vector<InputNote>& notes) {
   if (labels.records.empty()) {
-    labels.records.resize(count);
+    lengthen(labels.records, count);
     std::iota(labels.records.begin(), labels.records.end(), 0);
   }
   if (labels.positions.empty()) {
