@@ -133,7 +133,7 @@ endif()
 if(KOMET_WITH_HTSLIB)
   target_sources(komet_io PRIVATE detail/read/bcf_records.cpp detail/read/hts_stream.cpp detail/read/vcf.cpp
                                   detail/read/vcf_calls.cpp detail/read/vcf_index.cpp detail/read/vcf_region.cpp
-                                  detail/read/vcf_tally.cpp detail/read/vcf_text.cpp)
+                                  detail/read/vcf_pieces.cpp detail/read/vcf_tally.cpp detail/read/vcf_text.cpp)
   target_link_libraries(komet_io PRIVATE PkgConfig::htslib)
 else()
   target_sources(komet_io PRIVATE detail/read/vcf_unavailable.cpp)

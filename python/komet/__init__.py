@@ -8,7 +8,11 @@ arrays, sparse arrays, DataFrames and AnnData, and the command's options as keyw
 `pdist` gives all Bray-Curtis distances, and `read_store` the rows of a finished search.
 """
 
-from . import _core
+from ._spins import short_spins as _short_spins
+
+with _short_spins():
+    from . import _core
+
 from ._components import Components
 from ._functions import ccc, duo, epistasis, ld, pca, pdist, ps, read_store
 from ._result import Result

@@ -5,6 +5,7 @@
 #include <komet/comm/detail/ranks.hpp>
 #include <komet/core/detail/resources.hpp>
 #include <komet/core/error.hpp>
+#include <komet/io/detail/tasks.hpp>
 #include <komet/io/text.hpp>
 #include <komet/run/detail/budget.hpp>
 
@@ -22,7 +23,9 @@ Budget shares_of(Index total, bool was_requested, int ranks) {
   const Index input = ranks > 1 ? std::min(quarter, Index{1} << 23) : quarter;
   // Sorting through the page cache is nearly as quick, so the sorter takes more only if it is given more.
   // With several ranks, that would be taken from all for the sake of one.
-  const Index sort = was_requested && ranks == 1 ? quarter : std::min(quarter, Index{1} << 26);
+  // Each thread needs its own part, to have work between the sorter's rounds.
+  const Index usual_sort = (Index{1} << 23) * std::max(ranks == 1 ? worker_count() : 1, 8);
+  const Index sort = was_requested && ranks == 1 ? quarter : std::min(quarter, usual_sort);
   return {.total = total, .input = input, .search = std::max(total - input - sort, quarter), .sort = sort};
 }
 

@@ -1,5 +1,5 @@
 komet_add_tests(io array_test.cpp filter_test.cpp fuzz/targets.cpp held_test.cpp join_test.cpp mutation_test.cpp
-                packed_test.cpp plink2_text_test.cpp public_data_test.cpp sparse_test.cpp table_test.cpp totals_test.cpp
+                packed_test.cpp pieces_test.cpp plink2_text_test.cpp public_data_test.cpp sparse_test.cpp table_test.cpp totals_test.cpp
                 tped_test.cpp turned_test.cpp)
 target_link_libraries(io_tests PRIVATE Komet::io ZLIB::ZLIB)
 

@@ -7,6 +7,10 @@
 #include <fmt/ranges.h>
 #include <htslib/bgzf.h>
 #include <htslib/vcf.h>
+#include <zlib.h>
+
+#include <komet/io/detail/read/vcf_pieces.hpp>
+#include <komet/io/detail/tasks.hpp>
 
 #include "reading.hpp"
 #include "support/scratch_folder.hpp"
@@ -159,6 +163,40 @@ TEST_F(VcfRegion, AnyRegionIsAsWithoutTheIndex) {
     EXPECT_GT(by_index, 12);
     expect_as_without_index({.chromosomes = {"2"}, .from_bp = 2, .to_bp = 3});
   }
+}
+
+TEST_F(VcfRegion, ThreadsReadAWholeFileAsOneDoes) {
+  // Plain gzip can only be read from its start.
+  const auto by_one = [&](const std::string& text, NoteCounts& notes) {
+    gzFile file = gzopen((folder / "a.vcf.gz").c_str(), "w0");
+    EXPECT_EQ(gzwrite(file, text.data(), static_cast<unsigned>(text.size())), std::ssize(text));
+    EXPECT_EQ(gzclose(file), Z_OK);
+    return outcome_of(folder / "a.vcf.gz", {}, notes);
+  };
+  const std::string text = awkward_vcf(5, {"1", "2"}, 9000);
+  // A piece then ends elsewhere than the next one starts.
+  std::string spaced;
+  for (const char letter : text) spaced.append(letter == '\n' ? 40 : 1, letter);
+  NoteCounts expected_notes;
+  const Strings expected = by_one(text, expected_notes);
+  for (const std::string name : {"a.vcf.gz", "spaced.vcf.gz", "a.bcf", "a.vcf"}) {
+    if (name == "a.vcf") {
+      path = folder.write(name, text);
+    } else {
+      write(name, name.starts_with("spaced") ? spaced : text, "");
+    }
+    NoteCounts notes;
+    EXPECT_TRUE(outcome_of(path, {}, notes) == expected) << name;
+    EXPECT_EQ(notes, expected_notes) << name;
+    EXPECT_EQ(detail::read_vcf_in_pieces(path, {}).has_value(), detail::worker_count() > 1) << name;
+  }
+
+  std::string faulty = text;
+  faulty.replace(faulty.find("\t0/1", text.size() / 2), 4, "\t0/x");
+  const Strings complaint = by_one(faulty, expected_notes);
+  EXPECT_THAT(complaint, testing::ElementsAre(testing::HasSubstr("0/x")));
+  write("a.vcf.gz", faulty, "");
+  EXPECT_EQ(outcome_of(path, {}, expected_notes), complaint);
 }
 
 TEST_F(VcfRegion, ChromosomesAreJudgedAmongAllTheFilesNames) {

@@ -55,6 +55,19 @@ def test_it_imports_no_optional_library():
     assert run(script) == "1 1770 1770\n[]\n"
 
 
+@pytest.mark.parametrize(("own", "spins"), [({}, 3000), ({"OMP_WAIT_POLICY": "passive"}, 0)])
+def test_its_threads_spin_briefly_and_the_environment_stays(own, spins):
+    others = {
+        name: value for name, value in os.environ.items() if name not in ("OMP_WAIT_POLICY", "GOMP_SPINCOUNT")
+    }
+    env = others | own | {"OMP_DISPLAY_ENV": "verbose"}
+    shown = run('print("set:", "GOMP_SPINCOUNT" in os.environ)', env=env, stderr=subprocess.STDOUT)
+    if "GOMP_SPINCOUNT" not in shown:
+        pytest.skip("this build has no libgomp")
+    assert f"GOMP_SPINCOUNT = '{spins}'" in shown
+    assert shown.endswith("set: False\n")
+
+
 def test_ctrl_c_stops_it_and_it_works_again(tmp_path):
     script = """
         for options in ({}, {"output": "rows.tsv"}):

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -15,17 +16,28 @@ class ByteStore final : public ByteSource {
   ByteStore(Index memory, std::filesystem::path folder);
 
   void append(std::span<const std::byte> bytes);
+
+  /// Appends so many bytes, which `write_at` must fill before they are read, and returns their offset.
+  Index extend(Index bytes);
+
+  /// Threads may write different places at once.
+  void write_at(Index offset, std::span<const std::byte> bytes);
+
   void read_at(Index offset, std::span<std::byte> bytes) const override;
 
  private:
-  /// Pages, since one growing array would hold the data twice each time it moved.
-  std::vector<std::vector<std::byte>> pages_;
+  void place_waiting();
+  Index claim(Index bytes);
+
+  /// Pages, since one growing array would hold the data twice each time it moved. They are not cleared, so
+  /// that the thread that fills one is the first to touch it.
+  std::vector<std::unique_ptr<std::byte[]>> pages_;  // NOLINT(*-avoid-c-arrays)
   Index page_size_;
-  Index page_limit_;
+  Index file_begin_;  ///< What the pages can hold.
   std::filesystem::path folder_;
   std::optional<File> overflow_;
-  Index overflow_size_ = 0;
-  std::vector<std::byte> open_page_;  ///< The last bytes, which follow the pages and the file.
+  Index placed_ = 0;                ///< In the pages and the file.
+  std::vector<std::byte> waiting_;  ///< The last bytes, which follow those.
 };
 
 }  // namespace komet::detail

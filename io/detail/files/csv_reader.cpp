@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <new>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/csv_reader.hpp>
 #include <komet/io/detail/files/line_ending.hpp>
+#include <komet/io/detail/files/line_pieces.hpp>
 #include <komet/io/detail/text.hpp>
 
 namespace komet::detail {
@@ -37,6 +39,7 @@ CsvReader::CsvReader(LineReader lines, char delimiter) : lines_(std::move(lines)
 }
 
 bool CsvReader::next() {
+  if (ahead_.empty() && digest_) read_ahead();
   if (ahead_.empty()) return read_filled_row();
   row_ = std::move(ahead_.front());
   ahead_.pop_front();
@@ -54,7 +57,23 @@ const CsvRow* CsvReader::ahead(Index count) {
   return count == 0 ? &row_ : &ahead_[count - 1];
 }
 
+void CsvReader::read_ahead() {
+  auto parts = parse_ahead<std::vector<CsvRow>>(
+      lines_, [&](LineReader piece) { return CsvReader(std::move(piece), delimiter_).read_piece(digest_); });
+  for (std::vector<CsvRow>& rows : parts) std::ranges::move(rows, std::back_inserter(ahead_));
+  if (ahead_.empty()) digest_ = nullptr;
+}
+
+/// Unset if it ends with what bears on the rows of another piece, or on a message about its own.
+std::optional<std::vector<CsvRow>> CsvReader::read_piece(const Digest& digest) {
+  std::vector<CsvRow> rows;
+  while (read_filled_row()) rows.emplace_back(row_).digest = digest(row_);
+  if (lacks_ending_ || row_.empty_row_line > 0) return std::nullopt;
+  return rows;
+}
+
 bool CsvReader::read_filled_row() {
+  row_.digest.reset();
   row_.empty_row_line = 0;
   while (read_row()) {
     if (row_.filled_size() > 0) return true;

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <any>
 #include <deque>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +20,7 @@ struct CsvRow {
   Index empty_row_line = 0;  ///< Of a row of empty cells that was passed over just above, or 0.
   std::string text;
   std::vector<std::size_t> bounds{0};
+  mutable std::any digest{};  ///< What a thread has made of it, if it was read ahead, for the taking.
 
   [[nodiscard]] Index size() const { return std::ssize(bounds) - 1; }
   [[nodiscard]] std::string_view operator[](Index cell) const {
@@ -45,6 +49,12 @@ class CsvReader {
   /// Moves to the next row that has anything in it; false at the end of the file.
   bool next();
 
+  using Digest = std::function<std::any(const CsvRow&)>;
+
+  /// From here on, all threads split the rows ahead of `next`, and call `digest` for each. They leave off at
+  /// anything unusual, such as a fault or a quoted line break.
+  void read_on_threads(Digest digest) { digest_ = std::move(digest); }
+
   /// The row that `count` calls of `next` would give, or null. It is valid until `next` is called.
   const CsvRow* ahead(Index count);
 
@@ -55,6 +65,8 @@ class CsvReader {
   [[nodiscard]] const std::string& name() const { return lines_.name(); }
 
  private:
+  void read_ahead();
+  std::optional<std::vector<CsvRow>> read_piece(const Digest& digest);
   bool read_filled_row();
   bool read_row();
   void parse(std::string_view text);
@@ -64,6 +76,7 @@ class CsvReader {
   csv_parser parser_{};
   CsvRow row_;
   std::deque<CsvRow> ahead_;
+  Digest digest_;
   bool row_ended_ = false;
   bool lacks_ending_ = false;
 };

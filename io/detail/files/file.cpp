@@ -197,6 +197,16 @@ void File::write(std::span<const std::byte> bytes) {
   }
 }
 
+void File::write_at(Index offset, std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::pwrite(descriptor_, bytes.data(), bytes.size(), offset);
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw_file_error("write", name_, errno);
+    offset += count;
+    bytes = bytes.subspan(count);
+  }
+}
+
 void File::sync() {
   if (const int code = sync_descriptor(descriptor_)) throw_file_error("write", name_, code);
 }

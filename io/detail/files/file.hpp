@@ -68,6 +68,9 @@ class File final : public ByteSource {
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
 
+  /// Threads may write different places at once.
+  void write_at(Index offset, std::span<const std::byte> bytes);
+
   /// Returns once what was written would outlast a loss of power.
   void sync();
 

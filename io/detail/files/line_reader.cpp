@@ -114,7 +114,7 @@ std::optional<std::string_view> LineReader::next() {
 std::vector<LineReader> LineReader::next_pieces() {
   const Index wanted = std::clamp(tasks_for_all_workers() * std::max(text_piece_bytes, line_bytes_),
                                   Index{2} << 20, max_line_bytes / 2);
-  if (!ended_ && !failure_) read_more(wanted);
+  if (!ended_ && !failure_ && std::ssize(unread_) < wanted / 2) read_more(wanted);
   std::string_view text;
   for (;; read_more(wanted)) {
     text = ended_ ? unread_ : unread_.substr(0, length_of_whole_lines(unread_));

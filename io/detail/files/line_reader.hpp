@@ -23,6 +23,12 @@ class LineReader {
   /// Fills some of the buffer, and returns how much: 0 at the end.
   using Supply = std::function<Index(std::span<char>)>;
 
+  /// Between two lines.
+  struct Place {
+    const char* text;
+    Index lines_before;
+  };
+
   explicit LineReader(File file);
   LineReader(std::string name, Supply supply);
 
@@ -32,6 +38,14 @@ class LineReader {
   /// Takes many of the next lines at once, for threads to parse: as readers of a few each, which number them
   /// as this one would, and are valid until its next call. There are none at the end of the file.
   std::vector<LineReader> next_pieces();
+
+  [[nodiscard]] Place place() const { return {unread_.data(), line_number_}; }
+
+  /// To the place of one of the last pieces, so that its lines come again.
+  void go_back_to(const Place& earlier) {
+    unread_ = {earlier.text, unread_.data() + unread_.size()};
+    line_number_ = earlier.lines_before;
+  }
 
   /// For a file whose writer ends every line: `next` then refuses a last line that is not ended.
   void require_last_ending() { needs_last_ending_ = true; }

@@ -10,6 +10,7 @@
 #include <komet/core/p_values.hpp>
 #include <komet/io/detail/output/row_format.hpp>
 #include <komet/io/detail/output/tsv_cell.hpp>
+#include <komet/io/detail/tasks.hpp>
 
 namespace komet::detail {
 namespace {
@@ -58,6 +59,35 @@ void RowFormat::Cells::add(std::string_view cell) {
   offsets.push_back(text.size());
 }
 
+template <class CellAt>
+void RowFormat::Cells::fill(Index count, const CellAt& cell_at) {
+  constexpr Index step = 1024;
+  std::vector<Cells> parts(divide_up(count, step));
+  run_tasks("komet::format_labels", std::ssize(parts), [&](Index number, int /*worker*/) {
+    const Range piece = piece_of({0, count}, step, number);
+    Cells part;
+    for (Index cell = piece.begin; cell < piece.end; ++cell) part.add(cell_at(cell));
+    parts[number] = std::move(part);
+  });
+
+  std::vector<std::size_t> starts{0};
+  for (const Cells& part : parts) {
+    shortest = starts.size() == 1 ? part.shortest : std::min(shortest, part.shortest);
+    longest = std::max(longest, part.longest);
+    starts.push_back(starts.back() + part.text.size());
+  }
+  text.reserve(starts.back() + copy_width);
+  claim_pages(text.data(), starts.back());
+  text.resize(starts.back());
+  lengthen(offsets, count + 1);
+  run_tasks("komet::join_labels", std::ssize(parts), [&](Index number, int /*worker*/) {
+    const Cells part = std::move(parts[number]);
+    std::ranges::copy(part.text, text.data() + starts[number]);
+    for (Index cell = 1; cell < std::ssize(part.offsets); ++cell)
+      offsets[number * step + cell] = starts[number] + part.offsets[cell];
+  });
+}
+
 inline char* RowFormat::Cells::copy(Index number, char* out) const {
   const char* cell = text.data() + offsets[number];
   const std::size_t length = offsets[number + 1] - offsets[number];
@@ -72,20 +102,20 @@ RowFormat::RowFormat(const Labels& labels, RowKind kind, int way, RateColumns ra
       rates_(rates),
       covariates_(covariates),
       header_(fmt::format("{}\n", fmt::join(result_columns(labels, kind, way, rates), "\t"))) {
-  for (Index vector = 0; vector < std::ssize(labels.ids); ++vector) {
-    numbers_.add(fmt::format("{}\t", labels.records[vector]));
-    ids_.add(cell_of(labels.ids[vector]));
+  const Index vectors = std::ssize(labels.ids);
+  numbers_.fill(vectors, [&](Index vector) { return std::to_string(labels.records[vector]) + '\t'; });
+  ids_.fill(vectors, [&](Index vector) { return cell_of(labels.ids[vector]); });
+  places_.fill(vectors, [&](Index vector) {
     std::string place;
     if (!labels.chromosomes.empty()) place += cell_of(labels.chromosomes[vector]);
-    if (!labels.positions.empty()) place += fmt::format("{}\t", labels.positions[vector]);
-    places_.add(place);
-  }
+    if (!labels.positions.empty()) place += std::to_string(labels.positions[vector]) + '\t';
+    return place;
+  });
 
   if (kind == RowKind::alleles && !labels.alleles.empty()) {
     allele_stride_ = 2;
-    for (const auto& alleles : labels.alleles) {
-      for (const std::string& allele : alleles) alleles_.add(cell_of(allele));
-    }
+    alleles_.fill(2 * std::ssize(labels.alleles),
+                  [&](Index allele) { return cell_of(labels.alleles[allele / 2][allele % 2]); });
   } else if (has_alleles()) {
     alleles_.add(kind == RowKind::low_high ? "low\t" : "0\t");
     alleles_.add(kind == RowKind::low_high ? "high\t" : "1\t");

@@ -76,6 +76,9 @@ class RowFormat {
     Index longest = 0;
 
     void add(std::string_view cell);
+    /// Makes them all, as `cell_at(number)`, on all threads.
+    template <class CellAt>
+    void fill(Index count, const CellAt& cell_at);
     char* copy(Index number, char* out) const;
   };
 

@@ -26,14 +26,14 @@ class Sorter {
   [[nodiscard]] double spill_bytes(double records) const;
 
  private:
-  void merge_chunks(const ResultSink& sink);
+  void sort_chunks();
   void spill();
-  void merge_spilled(Range records, Index run_length, const ResultSink& sink) const;
 
-  Index chunk_size_;
-  Index capacity_;  ///< Records held at most, and so the length of every spilled run but the last.
+  Index batch_size_;  ///< Of what a sink gets at once.
+  Index capacity_;    ///< Records held at most, and so the length of every spilled run but the last.
   std::filesystem::path scratch_folder_;
-  std::vector<std::vector<Record>> chunks_;
+  std::vector<std::vector<Record>> chunks_;  ///< Each is sorted by one thread.
+  std::vector<Index> chunk_starts_{0};       ///< Among the records held, and where the last chunk ends.
   Index held_ = 0;
   std::optional<File> spill_file_;
   Index spilled_ = 0;

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <utility>
 
-#include <komet/core/detail/host_tasks.hpp>
 #include <komet/io/detail/output/gzip.hpp>
 #include <komet/io/detail/output/text_writer.hpp>
+#include <komet/io/detail/tasks.hpp>
 
 namespace komet::detail {
 namespace {
@@ -14,9 +14,6 @@ constexpr Index rows_per_piece = 4096;
 /// With long labels or alleles, a piece ends early.
 constexpr Index bytes_per_piece = Index{2} << 20;
 
-/// Enough that threads finish a round together; the cap bounds the buffers on a large machine.
-Index pieces_per_round() { return std::min(4 * host_worker_count(), 64); }
-
 }  // namespace
 
 TextWriter::TextWriter(const RowFormat& format, Compression compression, ByteSink sink)
@@ -24,22 +21,27 @@ TextWriter::TextWriter(const RowFormat& format, Compression compression, ByteSin
       compression_(compression),
       sink_(std::move(sink)),
       header_(compression == Compression::gzip ? bgzf_blocks(format.header()) : format.header()),
-      pieces_per_round_(pieces_per_round()) {}
+      pieces_per_round_(tasks_for_all_workers()) {}
 
 void TextWriter::write(std::span<const Record> records) {
   while (!records.empty()) {
-    const auto taken = records.first(fill_piece(records));
-    waiting_.insert(waiting_.end(), taken.begin(), taken.end());
-    records = records.subspan(taken.size());
-    if (std::ssize(waiting_) - starts_.back() < rows_per_piece && open_bytes_ < bytes_per_piece) continue;
-    starts_.push_back(std::ssize(waiting_));
-    open_bytes_ = 0;
+    const Index first = held_;
+    while (held_ - first < std::ssize(records) && std::ssize(starts_) <= pieces_per_round_) {
+      held_ += fill_piece(records.subspan(held_ - first));
+      if (held_ - starts_.back() < rows_per_piece && open_bytes_ < bytes_per_piece) continue;
+      starts_.push_back(held_);
+      open_bytes_ = 0;
+    }
+    if (held_ > std::ssize(waiting_)) lengthen(waiting_, held_);
+    for_each_number("komet::hold_rows", held_ - first,
+                    [&](Index number) { waiting_[first + number] = records[number]; });
+    records = records.subspan(held_ - first);
     if (std::ssize(starts_) > pieces_per_round_) run_round();
   }
 }
 
 Index TextWriter::fill_piece(std::span<const Record> records) {
-  const Index most = std::min(std::ssize(records), starts_.back() + rows_per_piece - std::ssize(waiting_));
+  const Index most = std::min(std::ssize(records), starts_.back() + rows_per_piece - held_);
   if (format_.longest_row() <= bytes_per_piece / rows_per_piece) return most;
   Index taken = 0;
   while (taken < most && open_bytes_ < bytes_per_piece) open_bytes_ += format_.label_bytes(records[taken++]);
@@ -53,10 +55,10 @@ void TextWriter::finish() {
 }
 
 void TextWriter::run_round() {
-  if (starts_.back() < std::ssize(waiting_)) starts_.push_back(std::ssize(waiting_));
+  if (starts_.back() < held_) starts_.push_back(held_);
   in_work_.resize(starts_.size() - 1);
   // One thread writes the last round's text while the others make this round's.
-  run_host_tasks("komet::format_rows", 1 + std::ssize(in_work_), [&](Index task, int) {
+  run_tasks("komet::format_rows", 1 + std::ssize(in_work_), [&](Index task, int) {
     if (task == 0) {
       send_finished_pieces();
       return;
@@ -67,7 +69,7 @@ void TextWriter::run_round() {
     if (compression_ == Compression::gzip) piece.bytes = piece.buffer = bgzf_blocks(piece.bytes);
   });
   std::swap(in_work_, finished_);
-  waiting_.clear();
+  held_ = 0;
   starts_.resize(1);
 }
 

@@ -46,6 +46,7 @@ class TextWriter {
   std::string header_;  ///< Emptied once sent.
   Index pieces_per_round_;
   std::vector<Record> waiting_;
+  Index held_ = 0;                ///< The rest of `waiting_` is room.
   std::vector<Index> starts_{0};  ///< Of the pieces in `waiting_`. The last is open.
   Index open_bytes_ = 0;          ///< Of its labels, if rows can be long.
   std::vector<Piece> in_work_;

@@ -8,8 +8,10 @@
 
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/line_ending.hpp>
+#include <komet/io/detail/files/line_pieces.hpp>
 #include <komet/io/detail/pgen/plink2_text.hpp>
 #include <komet/io/detail/read/genotype_rules.hpp>
+#include <komet/io/detail/read/parts.hpp>
 #include <komet/io/detail/spelling.hpp>
 
 namespace komet::detail {
@@ -50,6 +52,10 @@ class NamedFields {
     std::string_view names = fields_.size() == 5 ? five : six;
     while (!names.empty()) names_.emplace_back(take_field(names));
   }
+
+  /// For a `piece` of the lines of `whole`.
+  NamedFields(const NamedFields& whole, LineReader& piece)
+      : lines_(piece), names_(whole.names_), has_header_(whole.has_header_) {}
 
   /// False at the end of the file.
   bool next() {
@@ -176,40 +182,88 @@ char sex_code(std::string_view field) {
   return code == 1 || sex == "m" ? '1' : code == 2 || sex == "f" ? '2' : '0';
 }
 
+/// Some rows of a .pvar, which it numbers from 0.
+struct PvarPart {
+  PvarRecords records;
+  Labels labels;
+  GenotypeRules rules;
+  Index ignored = 0;
+  bool is_unended = false;
+};
+
+class PvarColumns {
+ public:
+  PvarColumns(const NamedFields& header, bool pass_only, bool with_labels)
+      : position_(header.require("POS")),
+        id_(header.require("ID")),
+        reference_(header.require("REF")),
+        alternate_(header.require("ALT")),
+        filter_(header.find("FILTER")),
+        pass_only_(pass_only),
+        with_labels_(with_labels) {}
+
+  void add(const NamedFields& row, const LineReader& lines, PvarPart& part) const {
+    const Index record = part.records.size++;
+    const Index place = position_in(row[position_], row, lines);
+    const std::string_view verdict = row.value_or(filter_, ".");
+    const bool has_failed = verdict != "PASS" && verdict != "." && verdict != "0";
+    if (place < 0) {
+      ++part.ignored;
+    } else if (has_failed && pass_only_) {
+      ++part.rules.failed_sites_dropped;
+    } else if (row[alternate_].find(',') != std::string_view::npos) {
+      ++part.rules.multiallelic_sites;
+    } else {
+      part.rules.failed_sites_kept += Index{has_failed};
+      part.records.kept.push_back(record);
+      if (is_no_allele(row[alternate_])) part.records.unnamed.push_back(record);
+      if (!with_labels_) return;
+      part.labels.ids.emplace_back(row[id_]);
+      part.labels.chromosomes.emplace_back(row[0]);
+      part.labels.positions.push_back(place);
+      part.labels.alleles.push_back({std::string(row[reference_]), std::string(row[alternate_])});
+    }
+  }
+
+ private:
+  Index position_;
+  Index id_;
+  Index reference_;
+  Index alternate_;
+  NamedFields::Column filter_;
+  bool pass_only_;
+  bool with_labels_;
+};
+
 }  // namespace
 
 PvarRecords read_pvar(LineReader& pvar, bool pass_only, Labels* labels, std::vector<InputNote>& notes) {
-  NamedFields row(pvar, {"#CHROM"}, "CHROM ID POS ALT REF", "CHROM ID CM POS ALT REF");
-  const Index position = row.require("POS");
-  const Index id = row.require("ID");
-  const Index reference = row.require("REF");
-  const Index alternate = row.require("ALT");
-  const NamedFields::Column filter = row.find("FILTER");
+  NamedFields first(pvar, {"#CHROM"}, "CHROM ID POS ALT REF", "CHROM ID CM POS ALT REF");
+  const PvarColumns columns(first, pass_only, labels != nullptr);
+  PvarPart whole;
+  auto& [records, all_labels, rules, ignored, is_unended] = whole;
+  if (first.next()) columns.add(first, pvar, whole);
+  is_unended = first.is_unended();
 
-  PvarRecords records;
-  GenotypeRules rules;
-  Index ignored = 0;
-  for (; row.next(); ++records.size) {
-    const Index place = position_in(row[position], row, pvar);
-    const std::string_view verdict = row.value_or(filter, ".");
-    const bool has_failed = verdict != "PASS" && verdict != "." && verdict != "0";
-    if (place < 0) {
-      ++ignored;
-    } else if (has_failed && pass_only) {
-      ++rules.failed_sites_dropped;
-    } else if (row[alternate].find(',') != std::string_view::npos) {
-      ++rules.multiallelic_sites;
-    } else {
-      rules.failed_sites_kept += Index{has_failed};
-      records.kept.push_back(records.size);
-      if (is_no_allele(row[alternate])) records.unnamed.push_back(records.size);
-      if (labels == nullptr) continue;
-      labels->ids.emplace_back(row[id]);
-      labels->chromosomes.emplace_back(row[0]);
-      labels->positions.push_back(place);
-      labels->alleles.push_back({std::string(row[reference]), std::string(row[alternate])});
+  const auto parse = [&](LineReader& lines) {
+    PvarPart part;
+    NamedFields row(first, lines);
+    while (row.next()) columns.add(row, lines, part);
+    part.is_unended = row.is_unended();
+    return part;
+  };
+  parse_in_pieces(pvar, parse, [&whole](std::vector<PvarPart>& parts) {
+    for (const PvarPart& part : parts) {
+      for (const Index record : part.records.kept) whole.records.kept.push_back(whole.records.size + record);
+      for (const Index record : part.records.unnamed)
+        whole.records.unnamed.push_back(whole.records.size + record);
+      whole.records.size += part.records.size;
+      whole.rules.add(part.rules);
+      whole.ignored += part.ignored;
+      whole.is_unended |= part.is_unended;
     }
-  }
+    append_label_parts(whole.labels, parts);
+  });
 
   if (records.size == 0)
     throw Error(fmt::format("{}: it lists no variants; fetch or write it again", pvar.name()));
@@ -221,9 +275,12 @@ PvarRecords read_pvar(LineReader& pvar, bool pass_only, Labels* labels, std::vec
                                                            : "bcftools norm -m- splits multi-allelic sites"));
   }
   rules.report(notes);
-  note_lack_of_ending(row.is_unended(), ".pvar", notes);
-  if (labels != nullptr) labels->records = records.kept;
-  return records;
+  note_lack_of_ending(is_unended, ".pvar", notes);
+  if (labels != nullptr) {
+    *labels = std::move(all_labels);
+    labels->records = records.kept;
+  }
+  return std::move(records);
 }
 
 Family read_psam(LineReader& psam, bool with_names) {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -7,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <komet/core/detail/widest_vectors.hpp>
 #include <komet/io/detail/notes.hpp>
 #include <komet/io/detail/prepare/calling_source.hpp>
 #include <komet/io/detail/prepare/depths.hpp>
@@ -30,7 +30,7 @@ Index share_of(double share, Index count) {
 /// The share of a vector's present cells that are 0, if it holds amounts; otherwise 0.
 double absent_share(std::span<const double> values) {
   const auto count = [&](const auto& test) {
-    return static_cast<double>(std::ranges::count_if(values, test));
+    return static_cast<double>(with_widest_vectors([&] { return std::ranges::count_if(values, test); }));
   };
   const double zeros = count([](double value) { return value == 0; });
   if (zeros == 0 || count([](double value) { return value < 0; }) > 0) return 0;
@@ -58,6 +58,29 @@ bool records_presence(const BlockSource<double>& counts, Index memory) {
   return is_so;
 }
 
+/// Without a branch, since the class of a cell cannot be predicted.
+void call_by_bounds(std::span<const double> values, double low, double high, Call middle,
+                    std::span<CallWord> words) {
+  const auto code_of = [=](double value) {
+    const auto mask = [](bool holds) { return holds ? ~CallWord{0} : 0; };
+    return (mask(value >= low) & mask(value <= high) & static_cast<CallWord>(middle)) |
+           (mask(value > high) & static_cast<CallWord>(Call::high)) |
+           (mask(std::isnan(value)) & static_cast<CallWord>(Call::missing));
+  };
+  const Index whole_words = std::ssize(values) / calls_per_word;
+  with_widest_vectors([=] {
+    for (Index word = 0; word < whole_words; ++word) {
+      CallWord calls = 0;
+      for (Index place = 0; place < calls_per_word; ++place)
+        calls |= code_of(values[word * calls_per_word + place]) << 2 * place;
+      words[word] = calls;
+    }
+  });
+  const std::span<const double> rest = values.subspan(whole_words * calls_per_word);
+  pack_calls(std::ssize(rest), words.subspan(whole_words),
+             [&](Index sample) { return static_cast<Call>(code_of(rest[sample])); });
+}
+
 /// Each worker has a copy of the caller, and they share these.
 using Depths = std::shared_ptr<const std::vector<double>>;
 
@@ -79,13 +102,8 @@ class QuantileCaller {
     const double high = ones_are_high ? 0 : ranks_.value_at(present - 1 - rank);
     if (std::ranges::none_of(values, [&](double value) { return value < low || value > high; })) return;
 
-    // A table, since a branch on the class of a cell cannot be predicted.
-    const Call middle = quantiles_.middle == Middle::missing ? Call::missing : Call::middle;
-    const std::array<Call, 4> calls{middle, Call::low, Call::high, Call::missing};
-    pack_calls(std::ssize(values), words, [&](Index sample) {
-      const double value = values[sample];
-      return calls[int{value < low} + 2 * int{value > high} + 3 * int{std::isnan(value)}];
-    });
+    call_by_bounds(values, low, high, quantiles_.middle == Middle::missing ? Call::missing : Call::middle,
+                   words);
   }
 
  private:

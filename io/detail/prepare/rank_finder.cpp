@@ -1,14 +1,39 @@
 #include <algorithm>
-#include <cmath>
+#include <bit>
 #include <limits>
+#include <string_view>
 
+#include <komet/core/detail/widest_vectors.hpp>
 #include <komet/io/detail/prepare/rank_finder.hpp>
 
 namespace komet::detail {
 namespace {
 
-/// Below this, a sample costs more than it saves.
-constexpr Index least_sampled = 256;
+constexpr std::int32_t ordinal_of_nan = std::numeric_limits<std::int32_t>::max();
+constexpr std::int16_t key_of_nan = std::numeric_limits<std::int16_t>::max();
+
+/// The place of the nearest float among all floats. It is made of the bits, which compilers vectorize.
+std::int32_t ordinal_of(double value) {
+  constexpr auto infinity = std::bit_cast<std::int32_t>(std::numeric_limits<float>::infinity());
+  const auto bits = std::bit_cast<std::int32_t>(static_cast<float>(value));
+  const std::int32_t size = bits & ordinal_of_nan;
+  const std::int32_t ordinal = bits < 0 ? -size : size;
+  return size > infinity ? ordinal_of_nan : ordinal;
+}
+
+Index count_below(std::span<const std::int16_t> keys, std::int16_t bound) {
+  return with_widest_vectors([=] {
+    constexpr Index step = std::numeric_limits<std::int16_t>::max() + 1;
+    Index count = 0;
+    for (Index start = 0; start < std::ssize(keys); start += step) {
+      std::uint16_t some = 0;
+      for (const std::int16_t key : keys.subspan(start, std::min(step, std::ssize(keys) - start)))
+        some = static_cast<std::uint16_t>(some + (key < bound ? 1 : 0));
+      count += some;
+    }
+    return count;
+  });
+}
 
 /// Moves the values that pass to the front, without a branch, and returns their number.
 template <class Test>
@@ -44,43 +69,68 @@ double select(std::span<double> values, Index rank) {
 }  // namespace
 
 Index RankFinder::assign(std::span<const double> values) {
-  values_.resize(values.size());
-  inside_.resize(values.size());
-  Index count = 0;
-  for (const double value : values) {
-    values_[count] = value;
-    count += Index{!std::isnan(value)};
-  }
-  values_.resize(count);
-
-  sample_.resize(count < least_sampled ? 0 : static_cast<Index>(std::pow(count, 2.0 / 3) / 2));
-  for (Index place = 0; place < std::ssize(sample_); ++place) {
-    sample_[place] = values_[place * count / std::ssize(sample_)];
-  }
-  std::ranges::sort(sample_);
-  return count;
+  values_ = values;
+  ordinals_.resize(values.size());
+  keys_.resize(values.size());
+  key_count_ = with_widest_vectors([values, ordinals = std::span(ordinals_), keys = std::span(keys_)] {
+    std::int32_t least = ordinal_of_nan;
+    std::uint32_t farthest = 0;
+    for (std::size_t place = 0; place < values.size(); ++place) {
+      ordinals[place] = ordinal_of(values[place]);
+      least = std::min(least, ordinals[place]);
+    }
+    // Distances need all 32 bits. NaN's is masked, where a condition would keep the loop from vectorizing.
+    const auto distance_of = [least](std::int32_t ordinal) {
+      const std::uint32_t mask = ordinal == ordinal_of_nan ? 0 : ~std::uint32_t{0};
+      return (static_cast<std::uint32_t>(ordinal) - static_cast<std::uint32_t>(least)) & mask;
+    };
+    for (const std::int32_t ordinal : ordinals) farthest = std::max(farthest, distance_of(ordinal));
+    const auto shift = std::bit_width(farthest / key_of_nan);
+    for (std::size_t place = 0; place < values.size(); ++place) {
+      const std::uint32_t key = distance_of(ordinals[place]) >> shift;
+      keys[place] = static_cast<std::int16_t>(ordinals[place] == ordinal_of_nan ? key_of_nan : key);
+    }
+    return Index{farthest >> shift} + 1;
+  });
+  return present_ = count_below(keys_, key_of_nan);
 }
 
 double RankFinder::value_at(Index rank) {
-  if (sample_.empty()) return select(values_, rank);
-
-  // The margin is at least two standard deviations of the rank's place in the sample.
-  const Index size = std::ssize(sample_);
-  const Index place = rank * size / std::ssize(values_);
-  const auto margin = static_cast<Index>(std::sqrt(size));
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  const double lower = place >= margin ? sample_[place - margin] : -infinity;
-  const double upper = place + margin < size ? sample_[place + margin] : infinity;
-
-  Index below = 0;
-  Index inside = 0;
-  for (const double value : values_) {
-    inside_[inside] = value;
-    below += Index{value < lower};
-    inside += Index{value <= upper} - Index{value < lower};
+  constexpr Index few = 8;
+  Range keys{0, key_count_};
+  Range ranks{0, present_};
+  while (keys.size() > 1 && ranks.size() > few) {
+    const Index middle = keys.begin + keys.size() / 2;
+    const Index below = count_below(keys_, static_cast<std::int16_t>(middle));
+    (rank < below ? keys.end : keys.begin) = middle;
+    (rank < below ? ranks.end : ranks.begin) = below;
   }
-  if (rank < below || rank >= below + inside) return select(values_, rank);
-  return select(std::span(inside_).first(inside), rank - below);
+  choose(keys, ranks.size());
+  return select(chosen_, std::min(rank - ranks.begin, std::ssize(chosen_) - 1));
+}
+
+void RankFinder::choose(Range keys, Index count) {
+  is_chosen_.resize(keys_.size());
+  with_widest_vectors([all = std::span(keys_), is_chosen = std::span(is_chosen_),
+                       first = static_cast<std::uint16_t>(keys.begin),
+                       size = static_cast<std::uint16_t>(keys.size())] {
+    for (std::size_t place = 0; place < all.size(); ++place)
+      is_chosen[place] = static_cast<char>(static_cast<std::uint16_t>(all[place] - first) < size);
+  });
+  const std::string_view flags(is_chosen_.data(), is_chosen_.size());
+  std::size_t place = flags.find(1);
+  chosen_.assign(1, values_[place]);
+
+  // One stands for all if they are equal, as the zeros and small counts of a table are.
+  constexpr Index many = 64;
+  const auto count_equal = [all = values_, first = chosen_.front()] {
+    return std::ranges::count(all, first);
+  };
+  if (count > many && with_widest_vectors(count_equal) == count) return;
+  while (std::ssize(chosen_) < count) {
+    place = flags.find(1, place + 1);
+    chosen_.push_back(values_[place]);
+  }
 }
 
 }  // namespace komet::detail

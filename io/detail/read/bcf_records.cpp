@@ -145,6 +145,29 @@ class BcfRecords final : public VariantFile {
     number_ = place.lines;
   }
 
+  bool find_record(Range offsets) override {
+    stream_.seek(offsets.begin);
+    // The first byte is passed over, and each round keeps the last that were too few to judge.
+    std::string bytes(1, '\0');
+    stream_.read(bytes);
+    bytes.clear();
+    while (stream_.offset_behind(std::ssize(bytes)) <= offsets.end) {
+      constexpr Index step = 4096;
+      const Index kept = std::ssize(bytes);
+      bytes.resize(kept + step);
+      bytes.resize(kept + stream_.read(std::span(bytes).last(step)));
+      if (std::ssize(bytes) == kept) break;
+      Index start = 0;
+      for (; start + telling_bytes <= std::ssize(bytes); ++start) {
+        if (!looks_like_record(&bytes[start])) continue;
+        go_to({stream_.offset_behind(std::ssize(bytes) - start)});
+        return true;
+      }
+      bytes.erase(0, start);
+    }
+    return false;
+  }
+
   [[nodiscard]] std::optional<Index> number_of(const std::string& contig) const override {
     return bcf_hdr_name2id(header_.get(), contig.c_str());
   }
@@ -156,6 +179,19 @@ class BcfRecords final : public VariantFile {
   }
 
  private:
+  /// A record's fixed fields, and the type of its ID: see section 6.3.1 of the VCF specification.
+  static constexpr Index telling_bytes = 33;
+
+  [[nodiscard]] bool looks_like_record(const char* bytes) const {
+    const Index shared = length_at(bytes);
+    const Index contig = length_at(bytes + 8);
+    const Index alleles = length_at(bytes + 24) >> 16;
+    const Index sample_count = length_at(bytes + 28) & 0xFF'FFFF;
+    return sample_count == std::ssize(samples_) && contig < header_->n[BCF_DT_CTG] && alleles > 0 &&
+           (bytes[32] & 0xF) == BCF_BT_CHAR && shared + 8 > telling_bytes &&
+           shared + length_at(bytes + 4) <= max_line_bytes;
+  }
+
   const bcf_fmt_t* find_field(std::string_view key) {
     const bcf_fmt_t* const field = bcf_get_fmt(header_.get(), record_.get(), std::string(key).c_str());
     return field != nullptr && field->n > 0 ? field : nullptr;

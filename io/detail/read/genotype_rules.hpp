@@ -38,6 +38,17 @@ struct GenotypeRules {
     return half_calls_as_haploid ? call_with_copies(2 * allele) : Call::missing;
   }
 
+  void add(const GenotypeRules& other) {
+    using Rules = GenotypeRules;
+    for (const auto count :
+         {&Rules::failed_sites_dropped, &Rules::failed_sites_kept, &Rules::reference_blocks,
+          &Rules::multiallelic_sites, &Rules::sites_without_genotypes, &Rules::sites_with_placeholders,
+          &Rules::placeholder_calls, &Rules::calls_without_reads, &Rules::imputed_calls,
+          &Rules::haploid_calls, &Rules::half_calls, &Rules::polyploid_calls, &Rules::unnamed_alleles}) {
+      this->*count += other.*count;
+    }
+  }
+
   void report(std::vector<InputNote>& notes) const {
     add_note(notes, "dropped_by_pass_only", failed_sites_dropped, "variant", "dropped by --pass-only");
     add_note(notes, "failed_filter", failed_sites_kept, "variant",

@@ -48,6 +48,11 @@ HtsStream::HtsStream(File file, int threads)
   if (threads > 1 && has_blocks()) hts_set_threads(file_.get(), threads);
 }
 
+bool HtsStream::has_offsets() const {
+  // Blocks may be followed by plain gzip.
+  return has_blocks() ? file_->fp.bgzf->is_gzip == 0 : file_->is_bgzf == 0;
+}
+
 Index HtsStream::read(std::span<char> buffer) {
   if (has_blocks()) return read_blocks(buffer);
   const Index count = file_->is_bgzf ? bgzf_read(file_->fp.bgzf, buffer.data(), buffer.size())
@@ -75,6 +80,7 @@ Index HtsStream::read_blocks(std::span<char> buffer) {
 }
 
 Index HtsStream::offset_behind(Index count) const {
+  if (!has_blocks()) return htell(file_->fp.hfile) - count;
   if (count == 0) return bgzf_tell(file_->fp.bgzf);
   const Index given = given_ - count;
   const Stretch& stretch =
@@ -83,7 +89,9 @@ Index HtsStream::offset_behind(Index count) const {
 }
 
 void HtsStream::seek(Index offset) {
-  if (bgzf_seek(file_->fp.bgzf, offset, SEEK_SET) < 0) refuse_damaged();
+  const Index status =
+      has_blocks() ? bgzf_seek(file_->fp.bgzf, offset, SEEK_SET) : hseek(file_->fp.hfile, offset, SEEK_SET);
+  if (status < 0) refuse_damaged();
 }
 
 void HtsStream::check_end() const {

@@ -21,8 +21,11 @@ class HtsStream {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool is_bcf() const { return file_->format.format == bcf; }
-  /// Whether it is in BGZF, and so has offsets.
+  /// Whether it is in BGZF. An offset is then as in an index: that of the block in the file, and in the last
+  /// 16 bits that within it.
   [[nodiscard]] bool has_blocks() const { return file_->format.compression == bgzf; }
+  /// Whether it is that, or else plain text, whose offsets are those of its bytes.
+  [[nodiscard]] bool has_offsets() const;
   [[nodiscard]] htsFile* handle() const { return file_.get(); }
 
   /// Fills the buffer, unless the file ends first, and returns how much of it.

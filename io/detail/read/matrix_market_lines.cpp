@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <komet/core/error.hpp>
+#include <komet/io/detail/files/line_pieces.hpp>
 #include <komet/io/detail/read/matrix_market_lines.hpp>
 #include <komet/io/detail/text.hpp>
 
@@ -19,16 +20,41 @@ MatrixMarketLines::MatrixMarketLines(LineReader lines) : lines_(std::move(lines)
   rows_ = count_in(0, 1);
   columns_ = count_in(1, 1);
   if (has_places_) entries_ = count_in(2, 0);
+  size_line_ = lines_.line_number();
 }
 
-MarketEntry MatrixMarketLines::next_entry() {
-  const std::complex<double> value = next_value();
+MatrixMarketLines::MatrixMarketLines(const MatrixMarketLines& whole, LineReader piece)
+    : lines_(std::move(piece)),
+      has_places_(whole.has_places_),
+      numbers_(whole.numbers_),
+      rows_(whole.rows_),
+      columns_(whole.columns_) {}
+
+MarketEntry MatrixMarketLines::next_entry() { return entry_with(next_value()); }
+
+std::vector<std::vector<MarketEntry>> MatrixMarketLines::next_entries() {
+  using Entries = std::vector<MarketEntry>;
+  return parse_ahead<Entries>(lines_, [&](LineReader text) -> std::optional<Entries> {
+    MatrixMarketLines piece(*this, std::move(text));
+    Entries entries;
+    while (piece.next_words()) entries.push_back(piece.entry_with(piece.value_in_words()));
+    const bool may_be_too_many = piece.lines_.line_number() - size_line_ > entries_;
+    if (may_be_too_many) return std::nullopt;
+    return entries;
+  });
+}
+
+MarketEntry MatrixMarketLines::entry_with(std::complex<double> value) const {
   return {count_in(0, 1, rows_) - 1, count_in(1, 1, columns_) - 1, value};
 }
 
 std::complex<double> MatrixMarketLines::next_value() {
   if (!next_words())
     refuse("the file ends before all the entries that its size line promises; copy it again");
+  return value_in_words();
+}
+
+std::complex<double> MatrixMarketLines::value_in_words() const {
   const std::size_t first = has_places_ ? 2 : 0;
   const std::size_t count = first + numbers_;
   if (words_.size() != count) expect_words(count, fmt::format("{} numbers for an entry of this kind", count));

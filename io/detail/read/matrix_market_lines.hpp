@@ -40,6 +40,10 @@ class MatrixMarketLines {
   [[nodiscard]] Index entry_count() const { return entries_; }
   MarketEntry next_entry();
 
+  /// Many of the next entries, which all threads parse. Once there are none, go on with `next_entry`, which
+  /// is to find any fault.
+  std::vector<std::vector<MarketEntry>> next_entries();
+
   // The array form has one column after another.
   [[nodiscard]] Index first_stored_row(Index column) const {
     return symmetry_ == Symmetry::general ? 0 : symmetry_ == Symmetry::skew ? column + 1 : column;
@@ -57,6 +61,11 @@ class MatrixMarketLines {
   [[noreturn]] void refuse(std::string_view complaint) const;
 
  private:
+  /// For a `piece` of the lines of `whole`.
+  MatrixMarketLines(const MatrixMarketLines& whole, LineReader piece);
+
+  [[nodiscard]] MarketEntry entry_with(std::complex<double> value) const;
+  [[nodiscard]] std::complex<double> value_in_words() const;
   void read_banner();
   void split(std::string_view line);
   bool next_words();
@@ -74,6 +83,7 @@ class MatrixMarketLines {
   Index rows_ = 0;
   Index columns_ = 0;
   Index entries_ = 0;
+  Index size_line_ = 0;
 };
 
 }  // namespace komet::detail

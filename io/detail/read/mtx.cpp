@@ -111,29 +111,42 @@ TenxNames read_mtx_names(const MtxFiles& files, const MatrixMarketLines& lines, 
   return {std::move(labels).value_or(Labels()), {}};
 }
 
-/// The entries that a file gives or implies, one or two at a time.
+/// The entries that a file gives or implies, some at a time.
 class MtxEntries {
  public:
   MtxEntries(MatrixMarketLines& lines, const SparseFrame& frame)
-      : lines_(lines), frame_(frame), row_(lines.first_stored_row(0)) {}
+      : lines_(lines), frame_(frame), row_(lines.first_stored_row(0)), reads_ahead_(lines.has_places()) {}
 
   bool next(std::vector<SparseEntry>& entries) {
+    if (reads_ahead_ && next_part_ == std::ssize(ahead_)) {
+      ahead_ = lines_.next_entries();
+      next_part_ = 0;
+      reads_ahead_ = !ahead_.empty();
+    }
+    if (reads_ahead_) {
+      for (const MarketEntry& entry : ahead_[next_part_++]) take(entry, entries);
+      return true;
+    }
     // Only the last column of an array can be empty.
     if (lines_.has_places() ? taken_ == lines_.entry_count()
                             : column_ == lines_.columns() || row_ == lines_.rows()) {
       lines_.expect_end();
       return false;
     }
-    const auto [row, column, value] = lines_.has_places() ? lines_.next_entry() : next_cell();
-    ++taken_;
-    if (value.real() == 0) return true;
-    entries.push_back(frame_.entry(row, column, value.real()));
-    if (lines_.symmetry() != Symmetry::general && row != column)
-      entries.push_back(frame_.entry(column, row, lines_.mirrored(value).real()));
+    take(lines_.has_places() ? lines_.next_entry() : next_cell(), entries);
     return true;
   }
 
  private:
+  void take(const MarketEntry& entry, std::vector<SparseEntry>& entries) {
+    const auto& [row, column, value] = entry;
+    ++taken_;
+    if (value.real() == 0) return;
+    entries.push_back(frame_.entry(row, column, value.real()));
+    if (lines_.symmetry() != Symmetry::general && row != column)
+      entries.push_back(frame_.entry(column, row, lines_.mirrored(value).real()));
+  }
+
   MarketEntry next_cell() {
     const MarketEntry entry{row_, column_, lines_.next_value()};
     if (++row_ == lines_.rows()) row_ = lines_.first_stored_row(++column_);
@@ -145,6 +158,9 @@ class MtxEntries {
   Index taken_ = 0;
   Index row_;  ///< Of an array's next cell.
   Index column_ = 0;
+  bool reads_ahead_;
+  std::vector<std::vector<MarketEntry>> ahead_;
+  Index next_part_ = 0;
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/line_ending.hpp>
 #include <komet/io/detail/files/line_pieces.hpp>
-#include <komet/io/detail/read/label_parts.hpp>
+#include <komet/io/detail/read/parts.hpp>
 #include <komet/io/detail/read/plink_text.hpp>
 
 namespace komet::detail {

@@ -10,6 +10,7 @@
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/byte_store.hpp>
 #include <komet/io/detail/read/genotype_rules.hpp>
+#include <komet/io/detail/read/labelling.hpp>
 #include <komet/io/detail/read/matrix_source.hpp>
 #include <komet/io/detail/read/table_cell.hpp>
 #include <komet/io/detail/read/tped.hpp>
@@ -96,36 +97,37 @@ Input<CallWord> read_tped(const std::filesystem::path& path, const InputOptions&
   const Index per_sample = calls == TpedCalls::alleles ? 2 : 1;
   TpedLines lines(path, options, per_sample, codes);
   auto store = std::make_unique<ByteStore>(options.memory, options.scratch_folder);
-  GenotypeRules rules{.half_calls_as_haploid = options.half_calls_as_haploid};
-  HighTokens high_tokens;
-  std::vector<CallWord> words;
-  while (lines.next()) {
-    const std::optional<Alleles> alleles = find_alleles(lines.tokens());
+  const auto parse = [&](const TpedLine& line, TpedPart& part) {
+    const std::optional<Alleles> alleles = find_alleles(line.tokens);
     if (!alleles && calls != TpedCalls::alleles) {
       throw Error(
           fmt::format("{} has more than two symbols; a .tped for DUO has one for low, one for high and 0 for "
                       "neither. Give numbers as a table, for komet duo to rank",
-                      lines.place()));
+                      line.place()));
     }
     if (!alleles) {
-      ++rules.multiallelic_sites;
-      continue;
+      ++part.rules.multiallelic_sites;
+      return false;
     }
     if (calls == TpedCalls::alleles && *alleles == Alleles{"H", "L"}) {
       throw Error(
-          fmt::format("{} has L and H, which are no alleles; this is an input for komet duo", lines.place()));
+          fmt::format("{} has L and H, which are no alleles; this is an input for komet duo", line.place()));
     }
-    words.resize(vector_length<CallWord>(lines.sample_count()));
-    call_line(lines.tokens(), per_sample, *alleles, rules, words);
-    store->append(std::as_bytes(std::span(words)).first(packed_size(lines.sample_count())));
-    if (calls == TpedCalls::low_high) {
-      high_tokens.add(*alleles);
-      lines.keep();
-    } else {
-      lines.keep((*alleles)[0], (*alleles)[1]);
+    std::vector<CallWord> words(vector_length<CallWord>(lines.sample_count()));
+    part.rules.half_calls_as_haploid = options.half_calls_as_haploid;
+    call_line(line.tokens, per_sample, *alleles, part.rules, words);
+    part.append(std::as_bytes(std::span(words)).first(packed_size(lines.sample_count())));
+    if (calls == TpedCalls::low_high || needs_labels(options)) {
+      (calls == TpedCalls::low_high ? part.symbols : part.labels.alleles)
+          .push_back({std::string((*alleles)[0]), std::string((*alleles)[1])});
     }
-  }
-  if (lines.kept() == 0) {
+    return true;
+  };
+  TpedPart whole = lines.read(parse, *store);
+  whole.rules.half_calls_as_haploid = options.half_calls_as_haploid;
+  HighTokens high_tokens;
+  for (const auto& [first, second] : whole.symbols) high_tokens.add({first, second});
+  if (whole.kept == 0) {
     throw Error(fmt::format("{}: every line has more than two alleles; a missing allele must be written 0",
                             lines.name()));
   }
@@ -135,11 +137,11 @@ Input<CallWord> read_tped(const std::filesystem::path& path, const InputOptions&
   }
 
   Input<CallWord> input;
-  lines.move_labels_to(input);
-  rules.report(input.notes);
+  lines.move_labels_to(whole, input);
+  whole.rules.report(input.notes);
   input.source = read_packed_calls(
       std::move(store),
-      {.vectors = lines.kept(), .samples = lines.sample_count(), .swapped = high_tokens.finish()});
+      {.vectors = whole.kept, .samples = lines.sample_count(), .swapped = high_tokens.finish()});
   return input;
 }
 
@@ -148,37 +150,37 @@ Input<Real> read_tped_values(const std::filesystem::path& path, const InputOptio
                              const CellRule& rule, TpedCodes codes) {
   TpedLines lines(path, options, 1, codes);
   auto store = std::make_unique<ByteStore>(options.memory, options.scratch_folder);
-  std::vector<Real> values;
-  Index missing_cells = 0;
-  while (lines.next()) {
-    values.clear();
+  const auto parse = [&](const TpedLine& line, TpedPart& part) {
+    std::vector<Real> values;
+    values.reserve(line.tokens.size());
     bool underflows = false;
     double sum = 0;
-    for (const std::string_view token : lines.tokens()) {
+    for (const std::string_view token : line.tokens) {
       const std::optional<double> cell = parse_cell(token, options.decimal_comma);
       const double value = rule.normalize(cell.value_or(0));
       if (!cell || !rule.admits(value)) {
         throw Error(fmt::format(
-            "{}, sample {}: {} {}", lines.place(), values.size() + 1, excerpt(token),
+            "{}, sample {}: {} {}", line.place(), values.size() + 1, excerpt(token),
             cell ? rule.objection(value) : "is not a number; correct it, or use komet ccc for alleles"));
       }
-      missing_cells += Index{std::isnan(*cell)};
+      part.missing_cells += Index{std::isnan(*cell)};
       values.push_back(static_cast<Real>(value));
       underflows = underflows || rule.underflows(value);
       sum += value;
     }
     if (underflows && !(rule.bears_underflow() && rule.hides_underflow(sum)))
-      throw Error(lines.place() + ": its values are too small for single precision; give --precision double");
-    store->append(std::as_bytes(std::span(values)));
-    lines.keep();
-  }
+      throw Error(line.place() + ": its values are too small for single precision; give --precision double");
+    part.append(std::as_bytes(std::span(values)));
+    return true;
+  };
+  TpedPart whole = lines.read(parse, *store);
 
   Input<Real> input;
-  lines.move_labels_to(input);
-  add_note(input.notes, "missing_cells", missing_cells, "missing cell",
+  lines.move_labels_to(whole, input);
+  add_note(input.notes, "missing_cells", whole.missing_cells, "missing cell",
            rule.na_as_zero ? "taken as 0" : "left out");
   input.source = read_matrix<Real>(
-      {lines.name(), std::move(store), cell_type_of<Real>(), lines.kept(), lines.sample_count()}, false, {});
+      {lines.name(), std::move(store), cell_type_of<Real>(), whole.kept, lines.sample_count()}, false, {});
   return input;
 }
 

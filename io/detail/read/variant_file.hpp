@@ -77,11 +77,10 @@ struct SiteFormat {
   bool has_dosages = false;
 };
 
-/// A place between two records of a file in BGZF.
+/// A place between two records of a file that has offsets.
 struct Bookmark {
-  Index offset =
-      0;  ///< As in an index: that of the block in the file, and in the last 16 bits that within it.
-  Index lines = 0;  ///< Before it; in a BCF, records.
+  Index offset = 0;  ///< As `HtsStream` counts it.
+  Index lines = 0;   ///< Before it; in a BCF, records.
 };
 
 /// The records of a VCF or BCF file.
@@ -101,6 +100,10 @@ class VariantFile {
   /// Before the next record.
   [[nodiscard]] virtual Bookmark bookmark() const = 0;
   virtual void go_to(const Bookmark& place) = 0;
+
+  /// Goes to what looks like the first record that starts after `offsets.begin`. It may give up, and return
+  /// false, beyond `offsets.end`. Messages do not then know the line.
+  virtual bool find_record(Range offsets) = 0;
 
   /// The contig's number in an index, unless that is its rank among those that have records.
   [[nodiscard]] virtual std::optional<Index> number_of(const std::string& /*contig*/) const {

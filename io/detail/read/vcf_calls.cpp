@@ -8,6 +8,7 @@
 #include <komet/io/detail/files/line_ending.hpp>
 #include <komet/io/detail/read/bcf_records.hpp>
 #include <komet/io/detail/read/labelling.hpp>
+#include <komet/io/detail/read/parts.hpp>
 #include <komet/io/detail/read/vcf_calls.hpp>
 #include <komet/io/detail/read/vcf_text.hpp>
 #include <komet/io/detail/text.hpp>
@@ -89,7 +90,6 @@ class VcfCalls::Caller {
         return call_with_copies(first + second);
       return call_by_rule(genotype, sample);
     });
-    has_call_ = has_call_ || std::ranges::any_of(words, [](CallWord word) { return word != missing_word; });
     return true;
   }
 
@@ -97,8 +97,6 @@ class VcfCalls::Caller {
   [[nodiscard]] std::string_view alternate() const {
     return site_->alleles.size() > 1 ? site_->alleles[alternate_] : ".";
   }
-
-  [[nodiscard]] bool has_call() const { return has_call_; }
 
  private:
   static bool skip(Index& count) {
@@ -172,7 +170,6 @@ class VcfCalls::Caller {
   VariantFile& file_;
   const InputOptions& options_;
   GenotypeRules& rules_;
-  bool has_call_ = false;
 
   const Site* site_ = nullptr;
   std::vector<Genotype> genotypes_;
@@ -199,9 +196,49 @@ VcfCalls::~VcfCalls() = default;
 
 void VcfCalls::add(const Site& site, Index number) {
   if (!caller_->call_site(site, words_)) return;
-  store_->append(std::as_bytes(std::span(words_)).first(packed_size(std::ssize(file_->samples()))));
+  store_->append(packed_calls());
+  has_call_ = has_call_ || has_any_call();
   if (needs_labels(options_)) add_label(site, caller_->alternate(), number, labels_);
   ++variants_;
+}
+
+bool VcfCalls::read_part(Index last_offset, VcfPart& part) {
+  rules_ = {.half_calls_as_haploid = options_.half_calls_as_haploid};
+  bool goes_on = true;
+  for (; file_->bookmark().offset <= last_offset; ++part.records) {
+    const Site* const site = file_->next();
+    goes_on = site != nullptr;
+    if (!goes_on) break;
+    if (!caller_->call_site(*site, words_)) continue;
+    const std::span<const std::byte> calls = packed_calls();
+    part.bytes.insert(part.bytes.end(), calls.begin(), calls.end());
+    part.has_call = part.has_call || has_any_call();
+    if (needs_labels(options_)) add_label(*site, caller_->alternate(), part.records, part.labels);
+    ++part.variants;
+  }
+  part.rules = rules_;
+  return goes_on;
+}
+
+Index VcfCalls::add(std::vector<VcfPart>& parts, Index records) {
+  for (VcfPart& part : parts) {
+    for (Index& record : part.labels.records) record += records;
+    records += part.records;
+    variants_ += part.variants;
+    has_call_ = has_call_ || part.has_call;
+    rules_.add(part.rules);
+  }
+  append_byte_parts(*store_, parts);
+  append_label_parts(labels_, parts);
+  return records;
+}
+
+std::span<const std::byte> VcfCalls::packed_calls() const {
+  return std::as_bytes(std::span(words_)).first(packed_size(std::ssize(file_->samples())));
+}
+
+bool VcfCalls::has_any_call() const {
+  return std::ranges::any_of(words_, [](CallWord word) { return word != missing_word; });
 }
 
 bool VcfCalls::label(const Site& site, Index number, Labels& labels) {
@@ -210,7 +247,7 @@ bool VcfCalls::label(const Site& site, Index number, Labels& labels) {
   return true;
 }
 
-bool VcfCalls::lacks_all_reads() const { return rules_.calls_without_reads > 0 && !caller_->has_call(); }
+bool VcfCalls::lacks_all_reads() const { return rules_.calls_without_reads > 0 && !has_call_; }
 
 void VcfCalls::check_usable() const {
   if (variants_ == 0 && options_.further_inputs.empty()) refuse_lack_of_variants(stream_.name(), rules_);

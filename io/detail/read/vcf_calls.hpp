@@ -12,6 +12,16 @@
 
 namespace komet::detail {
 
+/// The variants of a stretch of records, which it numbers from 0.
+struct VcfPart {
+  std::vector<std::byte> bytes;  ///< Their calls.
+  Labels labels;
+  GenotypeRules rules;
+  Index records = 0;
+  Index variants = 0;
+  bool has_call = false;
+};
+
 /// An open VCF or BCF file, and the variants that have been taken from it so far.
 class VcfCalls {
  public:
@@ -22,6 +32,14 @@ class VcfCalls {
   VcfCalls& operator=(const VcfCalls&) = delete;
 
   [[nodiscard]] VariantFile& file() { return *file_; }
+  [[nodiscard]] const HtsStream& stream() const { return stream_; }
+
+  /// Gives the records from here on that start at `last_offset` or before it, and keeps nothing of them.
+  /// It returns whether the file goes on.
+  bool read_part(Index last_offset, VcfPart& part);
+
+  /// Takes parts that others have read, after so many `records`, and returns how many there are then.
+  Index add(std::vector<VcfPart>& parts, Index records);
 
   /// Takes the file's current record, which has this `number`, unless it is skipped.
   void add(const Site& site, Index number);
@@ -41,6 +59,9 @@ class VcfCalls {
  private:
   class Caller;
 
+  [[nodiscard]] std::span<const std::byte> packed_calls() const;
+  [[nodiscard]] bool has_any_call() const;
+
   const InputOptions& options_;
   HtsStream stream_;
   std::unique_ptr<VariantFile> file_;
@@ -50,6 +71,7 @@ class VcfCalls {
   std::vector<CallWord> words_;
   Labels labels_;
   Index variants_ = 0;
+  bool has_call_ = false;
 };
 
 }  // namespace komet::detail

@@ -97,6 +97,11 @@ class VcfText final : public VariantFile {
     lines_before_ = place.lines;
   }
 
+  bool find_record(Range offsets) override {
+    go_to({offsets.begin});
+    return lines_.next().has_value();
+  }
+
   [[nodiscard]] const std::vector<std::string>& samples() const override { return samples_; }
   [[nodiscard]] bool ends_within_line() const override { return ends_within_line_; }
 
@@ -112,7 +117,11 @@ class VcfText final : public VariantFile {
   };
 
   static LineReader lines_from(HtsStream& stream) {
-    return {stream.name(), [&stream](std::span<char> buffer) { return stream.read(buffer); }};
+    // What is unpacked beyond the end of a piece or a region is wasted.
+    static constexpr std::size_t step = std::size_t{64} << 10;
+    return {stream.name(), [&stream](std::span<char> buffer) {
+              return stream.read(buffer.first(std::min(buffer.size(), step)));
+            }};
   }
 
   /// The next that is not blank. It is empty at the end of the file.

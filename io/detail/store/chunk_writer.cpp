@@ -6,15 +6,28 @@
 
 #include <komet/io/detail/store/chunk_writer.hpp>
 #include <komet/io/detail/store/store_folder.hpp>
+#include <komet/io/detail/tasks.hpp>
 
 namespace komet::detail {
 namespace {
 
-constexpr std::size_t chunk_bytes = std::size_t{1} << 18;
+/// A chunk is one thread's task, for the writer and for a reader.
+constexpr Index records_per_chunk = 4096;
+
+/// So much is written at once.
+constexpr std::size_t write_bytes = std::size_t{1} << 18;
+
 constexpr int work_per_flush = 20;
 
 /// One slow answer from a disk must not put minutes of work at risk.
 constexpr std::chrono::seconds longest_delay(5);
+
+void put_entry(std::string& bytes, EntryKind kind, std::string_view body) {
+  EntryHeader header{kind, static_cast<std::uint32_t>(body.size()), checksum_of(body), 0};
+  header.own_checksum = header.due_checksum();
+  put_fixed(bytes, header);
+  bytes += body;
+}
 
 void put_histogram(std::string& bytes, const Histogram& histogram) {
   put_number(bytes, std::ssize(histogram.columns));
@@ -43,29 +56,58 @@ ChunkWriter::ChunkWriter(std::filesystem::path folder, const Manifest& manifest,
   append(EntryKind::start, body);
 }
 
-void ChunkWriter::add(std::span<const Record> records) {
-  for (const Record& record : records) {
-    put_number(chunk_, record.i);
-    put_number(chunk_, record.j - record.i);
-    if (way_ == 3) put_number(chunk_, record.k - record.j);
-    // A metric has only one of the three.
-    const int marks =
-        (record.allele_k << 2 | record.allele_j << 1 | record.allele_i) | record.df | int{record.is_negative};
-    put_number(chunk_, Index{record.shared} << 3 | marks);
-    if (double_precision_) {
-      put_fixed(chunk_, record.value);
-    } else {
-      put_fixed(chunk_, static_cast<float>(record.value));
-    }
-    if (rates_ == RateColumns::score_and_q) put_fixed(chunk_, record.score);
-    if (rates_ != RateColumns::none) put_fixed(chunk_, record.q);
-    ++chunk_records_;
-    if (chunk_.size() >= chunk_bytes) {
-      end_chunk();
-      flush();
-    }
+void ChunkWriter::put_record(std::string& bytes, const Record& record) const {
+  put_number(bytes, record.i);
+  put_number(bytes, record.j - record.i);
+  if (way_ == 3) put_number(bytes, record.k - record.j);
+  // A metric has only one of the three.
+  const int marks =
+      (record.allele_k << 2 | record.allele_j << 1 | record.allele_i) | record.df | int{record.is_negative};
+  put_number(bytes, Index{record.shared} << 3 | marks);
+  if (double_precision_) {
+    put_fixed(bytes, record.value);
+  } else {
+    put_fixed(bytes, static_cast<float>(record.value));
   }
+  if (rates_ == RateColumns::score_and_q) put_fixed(bytes, record.score);
+  if (rates_ != RateColumns::none) put_fixed(bytes, record.q);
+}
+
+void ChunkWriter::add(std::span<const Record> records) {
   records_ += std::ssize(records);
+  while (!records.empty()) {
+    // The open chunk is filled first, so that the records keep their order.
+    const Index whole = chunk_records_ > 0 ? 0 : std::ssize(records) / records_per_chunk;
+    const auto taken =
+        records.first(whole > 0 ? std::min(whole, 4 * tasks_for_all_workers()) * records_per_chunk
+                                : std::min(std::ssize(records), records_per_chunk - chunk_records_));
+    if (whole > 0) {
+      add_whole_chunks(taken);
+    } else {
+      for (const Record& record : taken) put_record(chunk_, record);
+      chunk_records_ += std::ssize(taken);
+      if (chunk_records_ == records_per_chunk) end_chunk();
+    }
+    if (waiting_.size() >= write_bytes) flush();
+    records = records.subspan(taken.size());
+  }
+}
+
+void ChunkWriter::add_whole_chunks(std::span<const Record> records) {
+  std::vector<std::string> entries(records.size() / records_per_chunk);
+  run_tasks("komet::encode_records", std::ssize(entries), [&](Index chunk, int /*worker*/) {
+    std::string body;
+    put_number(body, records_per_chunk);
+    for (const Record& record : records.subspan(chunk * records_per_chunk, records_per_chunk))
+      put_record(body, record);
+    put_entry(entries[chunk], EntryKind::chunk, body);
+  });
+  unit_records_ += std::ssize(records);
+  for (const std::string& entry : entries) {
+    waiting_ += entry;
+    bytes_ += std::ssize(entry);
+    if (waiting_.size() >= write_bytes) flush();
+  }
 }
 
 void ChunkWriter::commit(Index unit, Index compared, Index undefined, const Histogram& histogram) {
@@ -77,7 +119,7 @@ void ChunkWriter::commit(Index unit, Index compared, Index undefined, const Hist
   put_histogram(body, histogram);
   append(EntryKind::commit, body);
   commit_waits_ = true;
-  if (Clock::now() >= next_flush_ || waiting_.size() >= 16 * chunk_bytes) flush();
+  if (Clock::now() >= next_flush_ || waiting_.size() >= 16 * write_bytes) flush();
 }
 
 void ChunkWriter::close() {
@@ -86,11 +128,8 @@ void ChunkWriter::close() {
 }
 
 void ChunkWriter::append(EntryKind kind, std::string_view body) {
-  EntryHeader header{kind, static_cast<std::uint32_t>(body.size()), checksum_of(body), 0};
-  header.own_checksum = header.due_checksum();
-  put_fixed(waiting_, header);
-  waiting_ += body;
-  bytes_ += Index{sizeof header} + std::ssize(body);
+  put_entry(waiting_, kind, body);
+  bytes_ += Index{sizeof(EntryHeader)} + std::ssize(body);
 }
 
 void ChunkWriter::end_chunk() {

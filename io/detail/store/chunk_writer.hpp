@@ -45,6 +45,8 @@ class ChunkWriter {
  private:
   using Clock = std::chrono::steady_clock;
 
+  void put_record(std::string& bytes, const Record& record) const;
+  void add_whole_chunks(std::span<const Record> records);
   void append(EntryKind kind, std::string_view body);
   void end_chunk();
   void flush();

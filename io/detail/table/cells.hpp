@@ -42,7 +42,10 @@ class Cells {
  public:
   Cells(Index columns, const CellType& type, const InputOptions& options);
 
-  void append(std::span<const double> row);
+  void append(std::vector<std::vector<double>> rows);
+
+  /// So many give `append` work for all threads.
+  [[nodiscard]] Index rows_per_batch() const;
 
   [[nodiscard]] Index count(Axis axis) const { return std::ssize(folds(axis)); }
   [[nodiscard]] const std::vector<Fold>& folds(Axis axis) const {
@@ -62,7 +65,6 @@ class Cells {
   std::unique_ptr<ByteStore> store_;
   std::vector<Fold> row_folds_;
   std::vector<Fold> column_folds_;
-  std::vector<float> narrow_;
 };
 
 }  // namespace komet::detail

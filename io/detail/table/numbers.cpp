@@ -75,6 +75,17 @@ void PointWatch::weigh(std::string_view cell, Index line) {
   }
 }
 
+void PointWatch::add(const PointWatch& later) {
+  if (pointed_ == 0) {
+    example_ = later.example_;
+    example_line_ = later.example_line_;
+  }
+  is_settled_ = is_settled_ || later.is_settled_;
+  ends_in_zero_ = ends_in_zero_ || later.ends_in_zero_;
+  whole_ += later.whole_;
+  pointed_ += later.pointed_;
+}
+
 void PointWatch::check(const std::string& file) const {
   if (is_settled_ || pointed_ == 0) return;
   // Whoever writes three decimals writes 40.000, and whoever trims zeros writes 1.25 before long.

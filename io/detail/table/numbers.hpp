@@ -32,6 +32,9 @@ class PointWatch {
     if (!is_settled_ && value != 0) weigh(cell, line);
   }
 
+  /// As if it had seen the cells that another has, which come later.
+  void add(const PointWatch& later);
+
   /// Refuses the table if its points could as well mark thousands.
   void check(const std::string& file) const;
 

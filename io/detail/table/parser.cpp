@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <any>
 #include <cmath>
 #include <set>
 #include <utility>
@@ -24,6 +25,13 @@ bool could_be_data(std::string_view label, const InputOptions& options) {
   return !padded && parse_value(label, options).has_value();
 }
 
+/// The cells of a row about which nothing is to be said.
+struct PlainRow {
+  std::vector<double> values;
+  PointWatch points;
+  Index missing_cells = 0;
+};
+
 class TableParser {
  public:
   TableParser(CsvReader& rows, const Preamble& preamble, const InputOptions& options, const CellRule& rule,
@@ -35,8 +43,7 @@ class TableParser {
         table_(table),
         layout_(table.layout),
         sieve_(options, layout_.producer),
-        points_(options, preamble.delimiter),
-        values_(layout_.value_columns.size()) {}
+        points_(options, preamble.delimiter) {}
 
   void parse(Index comments, std::vector<InputNote>& notes) {
     for (Index left = preamble_.sizes ? preamble_.sizes->annotation_rows : 0; left > 0 && rows_.next();)
@@ -46,6 +53,7 @@ class TableParser {
     }
     refuse_named_strays(rows_, layout_, options_);
 
+    rows_.read_on_threads([this](const CsvRow& row) { return as_plain(row); });
     bool has_end = false;
     do {
       has_end = ends_table(rows_.row()[0]);
@@ -57,6 +65,7 @@ class TableParser {
       last_line_ = rows_.row().line;
     } while (!has_end && rows_.next());
 
+    store_waiting_rows();
     check_whole(has_end);
     check_cells();
     add_note(notes, "comment_lines", comments, "comment line", "skipped");
@@ -107,9 +116,8 @@ class TableParser {
       ++later_rows_;
     } else if (sieve_.keeps(label, record_)) {
       check_shape(row);
-      std::ranges::transform(layout_.value_columns, values_.begin(),
-                             [&](Index column) { return value_at(row, column); });
-      table_.cells.append(values_);
+      waiting_rows_.push_back(values_of(row));
+      if (std::ssize(waiting_rows_) >= rows_per_batch_) store_waiting_rows();
       table_.records.push_back(record_);
       table_.is_vouched_row.push_back(sieve_.is_vouched(label, record_));
       if (layout_.level_column) table_.levels.emplace_back(row[*layout_.level_column]);
@@ -142,6 +150,37 @@ class TableParser {
     if (row.filled_size() == 1) bare_labels_.emplace_back(label);
     table_.labels.emplace_back(label);
   }
+
+  /// A `PlainRow`, or nothing. Any thread may call it.
+  [[nodiscard]] std::any as_plain(const CsvRow& row) const {
+    if (!fits(row)) return {};
+    PlainRow plain{{}, PointWatch(options_, preamble_.delimiter)};
+    plain.values.reserve(layout_.value_columns.size());
+    for (const Index column : layout_.value_columns) {
+      const std::optional<double> cell = parse_value(row[column], options_);
+      if (!cell) return {};
+      const double value = rule_.normalize(*cell);
+      if (!rule_.admits(value) || rule_.underflows(value)) return {};
+      plain.missing_cells += Index{std::isnan(*cell)};
+      plain.points.see(row[column], *cell, row.line);
+      plain.values.push_back(value);
+    }
+    return plain;
+  }
+
+  std::vector<double> values_of(const CsvRow& row) {
+    if (auto* const plain = std::any_cast<PlainRow>(&row.digest); plain && !table_.records.empty()) {
+      missing_cells_ += plain->missing_cells;
+      points_.add(plain->points);
+      return std::move(plain->values);
+    }
+    std::vector<double> values(layout_.value_columns.size());
+    std::ranges::transform(layout_.value_columns, values.begin(),
+                           [&](Index column) { return value_at(row, column); });
+    return values;
+  }
+
+  void store_waiting_rows() { table_.cells.append(std::exchange(waiting_rows_, {})); }
 
   double value_at(const CsvRow& row, Index column) {
     const std::optional<double> cell = parse_value(row[column], options_);
@@ -246,7 +285,8 @@ class TableParser {
   const TableLayout& layout_;
   RowSieve sieve_;
   PointWatch points_;
-  std::vector<double> values_;
+  std::vector<std::vector<double>> waiting_rows_;
+  Index rows_per_batch_ = table_.cells.rows_per_batch();
   std::string made_label_;
   std::vector<CsvRow> remarks_;  ///< Rows that are remarks unless values follow them.
   std::vector<std::string> bare_labels_;

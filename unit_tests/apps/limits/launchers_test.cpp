@@ -11,6 +11,20 @@ namespace {
 
 using testing::HasSubstr;
 
+TEST(WaitingThreads, SpinBrieflyUnlessTheUserSaysOtherwise) {
+  const Shell shell;
+  const auto settings = [&](const std::string& variables) {
+    return shell
+        .run("unset OMP_WAIT_POLICY GOMP_SPINCOUNT; OMP_DISPLAY_ENV=verbose " + variables +
+             " komet --version")
+        .error;
+  };
+  if (settings("").find("GOMP_SPINCOUNT") == std::string::npos) GTEST_SKIP() << "this build has no libgomp";
+  EXPECT_THAT(settings(""), HasSubstr("GOMP_SPINCOUNT = '3000'"));
+  EXPECT_THAT(settings("GOMP_SPINCOUNT=7"), HasSubstr("GOMP_SPINCOUNT = '7'"));
+  EXPECT_THAT(settings("OMP_WAIT_POLICY=passive"), HasSubstr("GOMP_SPINCOUNT = '0'"));
+}
+
 class Launched : public testing::Test {
  protected:
   void SetUp() override {

@@ -17,6 +17,7 @@
 #include <komet/io/detail/output/defined_pairs.hpp>
 #include <komet/io/detail/output/histogram_text.hpp>
 #include <komet/io/detail/output/result_writer.hpp>
+#include <komet/io/detail/output/run_merge.hpp>
 
 #include "support/scratch_folder.hpp"
 
@@ -79,6 +80,24 @@ TEST(Sorter, AgreesWithTheStandardSortUnderAnyBudget) {
       std::ranges::sort(records, in_index_order);
       EXPECT_TRUE(drained == records) << count << " records in " << memory << " bytes";
     }
+  }
+}
+
+TEST(RunMerge, CutsLikeRunsAndSeparateOnesIntoEvenPieces) {
+  const std::vector<Record> records = sorted_records(100'000);
+  for (const Index stretch : {1, 2000}) {
+    std::vector<std::vector<Record>> runs(50);
+    for (Index number = 0; number < std::ssize(records); ++number)
+      runs[number / stretch % 50].push_back(records[number]);
+    const RunMerge merge(runs, 128);
+    EXPECT_GE(merge.piece_count(), 768);
+    std::vector<Record> merged(records.size());
+    for (Index piece = 0; piece < merge.piece_count(); ++piece) {
+      const Range place = merge.place_of(piece);
+      EXPECT_LE(place.size(), 3 * 128);
+      merge.fill(piece, std::span(merged).subspan(place.begin, place.size()));
+    }
+    EXPECT_TRUE(merged == records);
   }
 }
 
