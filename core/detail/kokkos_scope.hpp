@@ -12,7 +12,8 @@ class KokkosScope {
   KokkosScope& operator=(const KokkosScope&) = delete;
 };
 
-bool is_kokkos_running();
+/// Whether Kokkos is running, and takes work from the calling thread.
+bool can_use_kokkos();
 
 /// Throws `UsageError` unless Kokkos is running, where Kokkos itself would abort.
 void require_kokkos();

@@ -9,10 +9,10 @@
 
 namespace komet::detail {
 
-int worker_count() { return is_kokkos_running() ? host_worker_count() : 1; }
+int worker_count() { return can_use_kokkos() ? host_worker_count() : 1; }
 
 void run_tasks(const std::string& label, Index count, const std::function<void(Index, int)>& task) {
-  if (count > 1 && is_kokkos_running()) {
+  if (count > 1 && can_use_kokkos()) {
     run_host_tasks(label, count, task);
     return;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <limits>
 #include <random>
 
@@ -84,6 +85,9 @@ TEST(Pieces, OfALongListFindEachRepeat) {
     const std::string& id = ids.emplace_back(fmt::format("v{}", random() % 30'000));
     expected.push_back(++seen[id] == 1 ? id : fmt::format("{}_{}", id, seen[id]));
   }
+  Strings on_other_thread = ids;
+  std::async(std::launch::async, [&] { detail::number_repeats(on_other_thread); }).get();
+  EXPECT_TRUE(on_other_thread == expected);
   EXPECT_EQ(detail::number_repeats(ids), std::ssize(ids) - std::ssize(seen));
   EXPECT_TRUE(ids == expected);
 }

@@ -28,7 +28,7 @@ RunMerge::RunMerge(std::span<const std::vector<Record>> runs, Index largest_piec
   });
 }
 
-Index RunMerge::cut(std::span<const Record> run, Index piece) const {
+[[gnu::flatten]] Index RunMerge::cut(std::span<const Record> run, Index piece) const {
   if (piece == 0 || run.empty()) return 0;
   if (piece == piece_count()) return std::ssize(run);
   // A run that comes from one tile lies wholly on one side of most splitters.
@@ -38,7 +38,7 @@ Index RunMerge::cut(std::span<const Record> run, Index piece) const {
   return std::ranges::lower_bound(run, splitter, by_index) - run.begin();
 }
 
-void RunMerge::fill(Index piece, std::span<Record> records) const {
+[[gnu::flatten]] void RunMerge::fill(Index piece, std::span<Record> records) const {
   using Rest = std::span<const Record>;
   const auto starts_later = [](Rest a, Rest b) { return by_index(b.front(), a.front()); };
   std::vector<Rest> heap;

@@ -21,6 +21,37 @@ std::int32_t ordinal_of(double value) {
   return size > infinity ? ordinal_of_nan : ordinal;
 }
 
+/// Spreads the ordinals evenly over the keys, and returns how many keys that takes.
+Index make_keys(std::span<const double> values, std::span<std::int32_t> ordinals,
+                std::span<std::int16_t> keys) {
+  for (std::size_t place = 0; place < values.size(); ++place) ordinals[place] = ordinal_of(values[place]);
+  std::int32_t least = ordinal_of_nan;
+  std::int32_t after_most = std::numeric_limits<std::int32_t>::min();
+  for (const std::int32_t ordinal : ordinals) {
+    least = lesser(least, ordinal);
+    // That of NaN wraps around to the lowest.
+    after_most = greater(after_most, static_cast<std::int32_t>(static_cast<std::uint32_t>(ordinal) + 1));
+  }
+  if (least == ordinal_of_nan) return 0;
+  const auto distance_of = [least](std::int32_t ordinal) {
+    return static_cast<std::uint32_t>(ordinal) - static_cast<std::uint32_t>(least);
+  };
+  const std::uint32_t farthest = distance_of(after_most - 1);
+  const auto shift = std::bit_width(farthest / key_of_nan);
+  for (std::size_t place = 0; place < ordinals.size(); ++place) {
+    const auto key = static_cast<std::int16_t>(distance_of(ordinals[place]) >> shift);
+    keys[place] = ordinals[place] == ordinal_of_nan ? key_of_nan : key;
+  }
+  return Index{farthest >> shift} + 1;
+}
+
+void mark_keys(std::span<const std::int16_t> keys, Range wanted, std::span<char> marks) {
+  const auto first = static_cast<std::uint16_t>(wanted.begin);
+  const auto size = static_cast<std::uint16_t>(wanted.size());
+  for (std::size_t place = 0; place < keys.size(); ++place)
+    marks[place] = static_cast<char>(static_cast<std::uint16_t>(keys[place] - first) < size);
+}
+
 Index count_below(std::span<const std::int16_t> keys, std::int16_t bound) {
   return with_widest_vectors([=] {
     constexpr Index step = std::numeric_limits<std::int16_t>::max() + 1;
@@ -72,26 +103,7 @@ Index RankFinder::assign(std::span<const double> values) {
   values_ = values;
   ordinals_.resize(values.size());
   keys_.resize(values.size());
-  key_count_ = with_widest_vectors([values, ordinals = std::span(ordinals_), keys = std::span(keys_)] {
-    std::int32_t least = ordinal_of_nan;
-    std::uint32_t farthest = 0;
-    for (std::size_t place = 0; place < values.size(); ++place) {
-      ordinals[place] = ordinal_of(values[place]);
-      least = std::min(least, ordinals[place]);
-    }
-    // Distances need all 32 bits. NaN's is masked, where a condition would keep the loop from vectorizing.
-    const auto distance_of = [least](std::int32_t ordinal) {
-      const std::uint32_t mask = ordinal == ordinal_of_nan ? 0 : ~std::uint32_t{0};
-      return (static_cast<std::uint32_t>(ordinal) - static_cast<std::uint32_t>(least)) & mask;
-    };
-    for (const std::int32_t ordinal : ordinals) farthest = std::max(farthest, distance_of(ordinal));
-    const auto shift = std::bit_width(farthest / key_of_nan);
-    for (std::size_t place = 0; place < values.size(); ++place) {
-      const std::uint32_t key = distance_of(ordinals[place]) >> shift;
-      keys[place] = static_cast<std::int16_t>(ordinals[place] == ordinal_of_nan ? key_of_nan : key);
-    }
-    return Index{farthest >> shift} + 1;
-  });
+  key_count_ = with_widest_vectors([&] { return make_keys(values, ordinals_, keys_); });
   return present_ = count_below(keys_, key_of_nan);
 }
 
@@ -111,12 +123,7 @@ double RankFinder::value_at(Index rank) {
 
 void RankFinder::choose(Range keys, Index count) {
   is_chosen_.resize(keys_.size());
-  with_widest_vectors([all = std::span(keys_), is_chosen = std::span(is_chosen_),
-                       first = static_cast<std::uint16_t>(keys.begin),
-                       size = static_cast<std::uint16_t>(keys.size())] {
-    for (std::size_t place = 0; place < all.size(); ++place)
-      is_chosen[place] = static_cast<char>(static_cast<std::uint16_t>(all[place] - first) < size);
-  });
+  with_widest_vectors([&] { mark_keys(keys_, keys, is_chosen_); });
   const std::string_view flags(is_chosen_.data(), is_chosen_.size());
   std::size_t place = flags.find(1);
   chosen_.assign(1, values_[place]);
