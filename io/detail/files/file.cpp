@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
@@ -12,6 +13,8 @@
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/file.hpp>
 #include <komet/io/detail/files/file_version.hpp>
+#include <komet/io/detail/files/pieces.hpp>
+#include <komet/io/detail/tasks.hpp>
 #include <komet/io/file_error.hpp>
 
 namespace komet::detail {
@@ -152,6 +155,20 @@ Index File::read(std::span<std::byte> bytes) {
   return filled;
 }
 
+Index File::read_on_threads(std::span<std::byte> bytes) {
+  if (!version_) return 0;
+  const Index start = ::lseek(descriptor_, 0, SEEK_CUR);
+  if (start < 0) return 0;
+  const Range all{0, std::clamp<Index>(size() - start, 0, std::ssize(bytes))};
+  run_tasks("komet::read_text", divide_up(all.size(), piece_bytes), [&](Index number, int /*worker*/) {
+    const Range piece = piece_of(all, piece_bytes, number);
+    fill(start + piece.begin, bytes.subspan(piece.begin, piece.size()));
+  });
+  if (::lseek(descriptor_, all.size(), SEEK_CUR) < 0) throw_file_error("read", name_, errno);
+  check_unchanged();
+  return all.size();
+}
+
 void File::check_unchanged() const {
   if (version_ && !version_->still_holds(*this)) throw_changed(name_);
 }
@@ -176,6 +193,16 @@ void File::write(std::span<const std::byte> bytes) {
     const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) throw_file_error("write", name_, errno);
+    bytes = bytes.subspan(count);
+  }
+}
+
+void File::write_at(Index offset, std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::pwrite(descriptor_, bytes.data(), bytes.size(), offset);
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw_file_error("write", name_, errno);
+    offset += count;
     bytes = bytes.subspan(count);
   }
 }

@@ -59,11 +59,17 @@ class File final : public ByteSource {
   /// Fills `bytes` with what comes next, unless the file ends first, and returns how much.
   Index read(std::span<std::byte> bytes);
 
+  /// As `read`, for many bytes. It gives none unless the file is a regular one.
+  Index read_on_threads(std::span<std::byte> bytes);
+
   void check_unchanged() const;
 
   /// Appends all of `bytes`.
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+
+  /// Threads may write different places at once.
+  void write_at(Index offset, std::span<const std::byte> bytes);
 
   /// Returns once what was written would outlast a loss of power.
   void sync();
