@@ -23,15 +23,22 @@ class Counter {
 
   /// Queues a reset to 0, and returns the number's address in the execution space.
   AtomicCount* restart() {
-    Kokkos::deep_copy(space_, count_, AtomicCount{0});
+    if constexpr (runs_on_host) {
+      // Kokkos would wake all the threads for it.
+      space_.fence();
+      *count_.data() = 0;
+    } else {
+      Kokkos::deep_copy(space_, count_, AtomicCount{0});
+    }
     return count_.data();
   }
 
   /// Waits for all queued work.
   [[nodiscard]] Index read() const {
     AtomicCount count = 0;
-    Kokkos::deep_copy(space_, count, count_);
+    if constexpr (!runs_on_host) Kokkos::deep_copy(space_, count, count_);
     space_.fence();
+    if constexpr (runs_on_host) count = *count_.data();
     // A kernel that never started would otherwise pass for one that found nothing.
     check_launches();
     return static_cast<Index>(count);

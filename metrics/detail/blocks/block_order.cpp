@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <memory>
-#include <numeric>
 
 #include <komet/core/block_source.hpp>
 #include <komet/core/detail/host_tasks.hpp>
@@ -16,7 +16,7 @@ constexpr Index largest_league = Index{1} << 30;
 
 struct Sortable {
   double key;
-  std::uint32_t loaded;
+  BlockRow loaded;
   bool is_second;
 
   /// No two are equal, so the order does not depend on the number of threads.
@@ -49,41 +49,37 @@ void sort_on_threads(std::span<Sortable> items, const Make& make) {
 /// Rotations that do not touch each other, and so can run in parallel. In each, every row takes what the next
 /// held, and the last what the first held.
 struct Rotations {
-  std::vector<Index> rows;
-  std::vector<Index> ends;
+  std::vector<BlockRow> rows;
+  std::vector<BlockRow> ends;
 };
 
-/// A long cycle rotates in parts. What their last rows then hold is a shorter cycle, for the next round.
-void add_cycle(std::vector<Index>& cycle, std::vector<Rotations>& rounds) {
+/// Cuts up the cycle at the end of a round's rows. A long one rotates in parts, and what their last rows then
+/// hold is a shorter cycle, for the next round.
+void cut_cycle(std::deque<Rotations>& rounds, std::size_t round) {
   constexpr Index longest = 32;
-  for (std::size_t round = 0; cycle.size() > 1; ++round) {
-    if (round == rounds.size()) rounds.emplace_back();
-    Rotations& own = rounds[round];
-    const Range all{0, std::ssize(cycle)};
-    const Index parts = divide_up(all.size(), longest);
-    const Index before = std::ssize(own.rows);
-    own.rows.insert(own.rows.end(), cycle.begin(), cycle.end());
-    for (Index part = 0; part < parts; ++part) {
-      const Index end = share_of(all, parts, part).end;
-      own.ends.push_back(before + end);
-      cycle[part] = cycle[end - 1];
-    }
-    cycle.resize(parts);
+  Rotations& own = rounds[round];
+  const Range cycle{own.ends.empty() ? 0 : own.ends.back(), std::ssize(own.rows)};
+  const Index parts = divide_up(cycle.size(), longest);
+  if (parts > 1 && round + 1 == rounds.size()) rounds.emplace_back();
+  for (Index part = 0; part < parts; ++part) {
+    own.ends.push_back(static_cast<BlockRow>(share_of(cycle, parts, part).end));
+    if (parts > 1) rounds[round + 1].rows.push_back(own.rows[own.ends.back() - 1]);
   }
+  if (parts > 1) cut_cycle(rounds, round + 1);
 }
 
 /// The rounds that carry out a permutation in place, and move nearly every row only once.
-std::vector<Rotations> find_rotations(const std::vector<Index>& loaded_at) {
-  std::vector<Rotations> rounds;
+std::deque<Rotations> find_rotations(std::span<const BlockRow> loaded_at) {
+  std::deque<Rotations> rounds(1);
+  rounds[0].rows.reserve(loaded_at.size());
   std::vector<bool> seen(loaded_at.size());
-  std::vector<Index> cycle;
-  for (Index first = 0; first < std::ssize(loaded_at); ++first) {
-    cycle.clear();
-    for (Index row = first; !seen[row]; row = loaded_at[row]) {
+  for (BlockRow first = 0; first < loaded_at.size(); ++first) {
+    if (seen[first] || loaded_at[first] == first) continue;
+    for (BlockRow row = first; !seen[row]; row = loaded_at[row]) {
       seen[row] = true;
-      cycle.push_back(row);
+      rounds[0].rows.push_back(row);
     }
-    add_cycle(cycle, rounds);
+    cut_cycle(rounds, 0);
   }
   return rounds;
 }
@@ -95,8 +91,8 @@ struct RotateRows {
   static constexpr Index stretch = runs_on_host ? 8192 / sizeof(T) : 1;
 
   MatrixRef<T> vectors;
-  const Index* rows;
-  const Index* ends;
+  const BlockRow* rows;
+  const BlockRow* ends;
   Index first_rotation;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
@@ -124,35 +120,37 @@ BlockOrder::BlockOrder(const ExecutionSpace& space, Range vectors, const JobFact
       vectors_(vectors),
       sorts_(job.sorts_blocks()),
       selection_(job.selection),
+      loaded_at_(std::make_unique_for_overwrite<BlockRow[]>(vectors.size())),
       numbers_(allocate<Index>("komet::block::numbers", vectors.size())),
-      moves_(allocate<Index>("komet::block::moves", sorts_ ? 2 * vectors.size() : 0)) {}
+      moves_(allocate<BlockRow>("komet::block::moves", sorts_ ? 2 * vectors.size() : 0)) {}
 
 void BlockOrder::settle(const std::function<double(Index)>& key, Uploader& uploader) {
-  loaded_at_.resize(size());
-  std::iota(loaded_at_.begin(), loaded_at_.end(), 0);
+  const auto memory = std::make_unique_for_overwrite<Sortable[]>(sorts_ ? size() : 0);
   if (sorts_) {
-    const auto memory = std::make_unique_for_overwrite<Sortable[]>(size());
-    const std::span<Sortable> items(memory.get(), size());
-    sort_on_threads(items, [&](Index loaded) {
+    sort_on_threads({memory.get(), memory.get() + size()}, [&](Index loaded) {
       return Sortable{selection_.window ? -static_cast<double>(place_of(loaded)) : key(loaded),
-                      static_cast<std::uint32_t>(loaded), is_second(loaded)};
+                      static_cast<BlockRow>(loaded), is_second(loaded)};
     });
-    std::ranges::transform(items, loaded_at_.begin(), &Sortable::loaded);
-    const std::span<Index> moves = uploader.stage(moves_.data(), 2 * size());
-    auto next = moves.begin();
-    for (const Rotations& round : find_rotations(loaded_at_)) {
-      rounds_.push_back({next - moves.begin(), std::ssize(round.rows), std::ssize(round.ends)});
-      next = std::ranges::copy(round.ends, std::ranges::copy(round.rows, next).out).out;
-    }
   }
-  std::ranges::transform(loaded_at_, uploader.stage(numbers_.data(), size()).begin(),
-                         [&](Index loaded) { return vectors_.begin + loaded; });
+  const std::span<Index> numbers = uploader.stage(numbers_.data(), size());
+  for_each_on_host("komet::block::number", size(), [&](Index position) {
+    loaded_at_[position] = sorts_ ? memory[position].loaded : static_cast<BlockRow>(position);
+    numbers[position] = number_at(position);
+  });
+  if (!sorts_) return;
+
+  const std::span<BlockRow> moves = uploader.stage(moves_.data(), 2 * size());
+  auto next = moves.begin();
+  for (const Rotations& round : find_rotations({loaded_at_.get(), loaded_at_.get() + size()})) {
+    rounds_.push_back({next - moves.begin(), std::ssize(round.rows), std::ssize(round.ends)});
+    next = std::ranges::copy(round.ends, std::ranges::copy(round.rows, next).out).out;
+  }
 }
 
 template <class T>
 void BlockOrder::arrange(MatrixRef<T> vectors) const {
   for (const Round& round : rounds_) {
-    const Index* const rows = moves_.data() + round.first;
+    const BlockRow* const rows = moves_.data() + round.first;
     for (Index piece = 0; piece < divide_up(round.rotations, largest_league); ++piece) {
       const Range some = piece_of({0, round.rotations}, largest_league, piece);
       Kokkos::parallel_for("komet::block::arrange",

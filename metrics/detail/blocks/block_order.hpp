@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include <komet/core/detail/place.hpp>
@@ -8,6 +10,9 @@
 #include <komet/metrics/detail/blocks/job_facts.hpp>
 
 namespace komet::detail {
+
+/// A vector's place in a block.
+using BlockRow = std::uint32_t;
 
 /// The order in which a block keeps its vectors. Sorting brings like vectors together, so that one bound
 /// holds for a whole strip.
@@ -59,10 +64,10 @@ class BlockOrder {
   Range vectors_;
   bool sorts_;
   const Selection& selection_;
-  std::vector<Index> loaded_at_;
+  std::unique_ptr<BlockRow[]> loaded_at_;
   DeviceArray<Index> numbers_;
   std::vector<Round> rounds_;
-  DeviceArray<Index> moves_;  ///< All the rounds take under two for each vector.
+  DeviceArray<BlockRow> moves_;  ///< All the rounds take under two for each vector.
 };
 
 }  // namespace komet::detail

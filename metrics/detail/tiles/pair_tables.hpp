@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include <komet/comm/detail/schedule.hpp>
+#include <komet/core/detail/views.hpp>
 #include <komet/core/detail/widest_vectors.hpp>
-#include <komet/metrics/detail/kernels/packing.hpp>
 #include <komet/metrics/detail/kernels/tile_shape.hpp>
 
 namespace komet::detail {
@@ -87,13 +87,25 @@ class PairTables {
 
     const MatrixRef<Sum> mirrored_sums = part(sums_, second, first);
     const MatrixRef<std::uint8_t> mirrored_flags = part(flags_, second, first);
-    for_each_element<Layout::aos>(
-        "komet::triples::mirror_pairs", space, products.columns, products.rows,
-        KOKKOS_LAMBDA(Index column, Index row) {
-          if (is_one_block && row > column) return;
-          const bool is_pair = !is_one_block || row < column;
-          mirrored_sums(column, row) = is_pair ? sums(row, column) : 0;
-          mirrored_flags(column, row) = is_pair ? flags(row, column) : 0;
+    // Neighbouring columns share their cache lines, and so go to one thread.
+    Kokkos::parallel_for(
+        "komet::triples::mirror_pairs",
+        TeamPolicy(space, static_cast<int>(products.columns), Kokkos::AUTO).set_chunk_size(8),
+        KOKKOS_LAMBDA(const Team& team) {
+          const Index column = team.league_rank();
+          Sum* const own_sums = mirrored_sums.row(column);
+          std::uint8_t* const own_flags = mirrored_flags.row(column);
+          const MatrixRef<Sum> from_sums = sums;
+          const MatrixRef<std::uint8_t> from_flags = flags;
+          Kokkos::parallel_for(Kokkos::TeamThreadRange(team, is_one_block ? column : sums.rows),
+                               [&](Index row) {
+                                 own_sums[row] = from_sums(row, column);
+                                 own_flags[row] = from_flags(row, column);
+                               });
+          if (is_one_block && team.team_rank() == 0) {
+            own_sums[column] = 0;
+            own_flags[column] = 0;
+          }
         });
   }
 
