@@ -33,7 +33,7 @@ void ByteStore::place_waiting() {
 Index ByteStore::claim(Index bytes) {
   const Index end = placed_ + bytes;
   while (std::ssize(pages_) * page_size_ < std::min(end, file_begin_))
-    pages_.push_back(std::make_unique_for_overwrite<std::byte[]>(page_size_));  // NOLINT(*-avoid-c-arrays)
+    pages_.push_back(std::make_unique_for_overwrite<std::byte[]>(page_size_));
   if (end > file_begin_ && !overflow_) overflow_ = File::temporary(folder_);
   return std::exchange(placed_, end);
 }

@@ -31,7 +31,7 @@ class ByteStore final : public ByteSource {
 
   /// Pages, since one growing array would hold the data twice each time it moved. They are not cleared, so
   /// that the thread that fills one is the first to touch it.
-  std::vector<std::unique_ptr<std::byte[]>> pages_;  // NOLINT(*-avoid-c-arrays)
+  std::vector<std::unique_ptr<std::byte[]>> pages_;
   Index page_size_;
   Index file_begin_;  ///< What the pages can hold.
   std::filesystem::path folder_;

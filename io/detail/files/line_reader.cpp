@@ -160,7 +160,7 @@ void LineReader::make_room(Index bytes) {
   const auto before = std::ssize(unread_) + bytes > capacity_ ? std::move(buffer_) : nullptr;
   if (!buffer_) {
     capacity_ = 2 * std::ssize(unread_) + bytes + text_piece_bytes;
-    buffer_ = std::make_unique_for_overwrite<char[]>(capacity_);  // NOLINT(*-avoid-c-arrays)
+    buffer_ = std::make_unique_for_overwrite<char[]>(capacity_);
   }
   if (!unread_.empty() && unread_.data() != buffer_.get())
     std::memmove(buffer_.get(), unread_.data(), unread_.size());

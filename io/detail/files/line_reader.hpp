@@ -75,7 +75,7 @@ class LineReader {
 
   std::string name_;
   Supply supply_;
-  std::unique_ptr<char[]> buffer_;  // NOLINT(*-avoid-c-arrays): a string would clear it, on one thread.
+  std::unique_ptr<char[]> buffer_;  ///< A string would clear it, on one thread.
   Index capacity_ = 0;
   std::string_view unread_;
   std::exception_ptr failure_;  ///< Of reading on. It waits until the lines before it have been taken.
