@@ -51,6 +51,7 @@ komet_add_library(io
   detail/prepare/quantiles.cpp
   detail/prepare/rank_finder.cpp
   detail/prepare/sieve.cpp
+  detail/prepare/subset.cpp
   detail/read/comet_input.cpp
   detail/read/held.cpp
   detail/read/label_file.cpp

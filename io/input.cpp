@@ -35,6 +35,7 @@ namespace {
 namespace fs = std::filesystem;
 using detail::CellRule;
 using detail::Meaning;
+using detail::Opening;
 
 /// Refuses the settings that the format would have to ignore, although they change the vectors.
 Format checked_format(const fs::path& path, const InputOptions& options, Meaning meaning) {
@@ -70,13 +71,29 @@ Format checked_format(const fs::path& path, const InputOptions& options, Meaning
   return format;
 }
 
+/// The first of a crew applies the filters that go by labels for all, so the others need hold none.
+InputOptions without_label_filters(InputOptions options) {
+  Filters& filters = options.filters;
+  filters.extract = filters.exclude = fs::path();
+  filters.chromosomes.clear();
+  filters.snps_only = false;
+  return options;
+}
+
 /// What `read` gives for each file, joined and then filtered.
 template <VectorElement Element>
 Input<Element> open_filtered(const fs::path& path, const InputOptions& options, Meaning meaning,
-                             const detail::FileReader<Element>& read) {
+                             Opening& opening, const detail::FileReader<Element>& read) {
   const auto check = [&](const fs::path& file) { return checked_format(file, options, meaning); };
-  Input<Element> input = detail::join_inputs(path, options, check, read);
-  return detail::apply_filters(std::move(input), path, check(path), options);
+  const auto read_file = [&](const fs::path& file, Format format, InputOptions own) {
+    // With an index, these decide which records are read.
+    if ((format == Format::vcf || format == Format::bcf) && !options.filters.chromosomes.empty())
+      own.filters = options.filters;
+    return read(file, format, own);
+  };
+  Input<Element> input = detail::join_inputs<Element>(
+      path, opening.crew.is_first() ? options : without_label_filters(options), check, read_file);
+  return detail::apply_filters(std::move(input), path, check(path), options, opening);
 }
 
 template <class Real>
@@ -98,19 +115,20 @@ Input<Real> read_values(const fs::path& path, Format format, const InputOptions&
 }
 
 template <class Real>
-Input<Real> open_values(const fs::path& path, const InputOptions& options, CellRule rule) {
+Input<Real> open_values(const fs::path& path, const InputOptions& options, CellRule rule, Opening& opening) {
   rule.largest = std::numeric_limits<Real>::max();
   if constexpr (std::same_as<Real, float>) rule.least = std::numeric_limits<Real>::min();
   rule.keeps_samples = !detail::filters_samples(options);
-  return open_filtered<Real>(path, options, rule.meaning,
+  return open_filtered<Real>(path, options, rule.meaning, opening,
                              [&](const fs::path& file, Format format, const InputOptions& own) {
                                return read_values<Real>(file, format, own, rule);
                              });
 }
 
-Input<CallWord> read_genotypes(const fs::path& path, Format format, const InputOptions& options) {
-  if (format == Format::bed) return detail::read_plink(path, options);
-  if (format == Format::pgen) return detail::read_pgen(path, options);
+Input<CallWord> read_genotypes(const fs::path& path, Format format, const InputOptions& options,
+                               const detail::Crew& crew) {
+  if (format == Format::bed) return detail::read_plink(path, options, crew);
+  if (format == Format::pgen) return detail::read_pgen(path, options, crew);
   if (holds_genotypes(format)) return detail::read_vcf(path, options);
   if (format == Format::tped) return detail::read_tped(path, options, detail::TpedCalls::alleles);
   if (format == Format::comet) return detail::read_comet(path, options, CometCoding::ccc_sparse);
@@ -127,15 +145,20 @@ Input<CallWord> read_low_and_high(const fs::path& path, Format format, const Inp
 
 }  // namespace
 
-Input<CallWord> open_genotypes(const fs::path& path, const InputOptions& options) {
-  Input<CallWord> input = open_filtered<CallWord>(path, options, Meaning::allele_count, read_genotypes);
+Input<CallWord> Opening::genotypes(const fs::path& path, const InputOptions& options) {
+  Input<CallWord> input =
+      open_filtered<CallWord>(path, options, Meaning::allele_count, *this,
+                              [&](const fs::path& file, Format format, const InputOptions& own) {
+                                return read_genotypes(file, format, own, crew);
+                              });
   input.labels.alleles.resize(input.labels.ids.size(), {"0", "1"});
   const CallTraits traits{.least_shared = detail::half_of(input.source->sample_count())};
   input.source = std::make_unique<detail::DescribedSource<CallWord>>(std::move(input.source), traits);
   return input;
 }
 
-Input<CallWord> open_ranked(const fs::path& path, const InputOptions& options, const Quantiles& quantiles) {
+Input<CallWord> Opening::ranked(const fs::path& path, const InputOptions& options,
+                                const Quantiles& quantiles) {
   const bool share_fits = quantiles.share > 0 && quantiles.share <= 0.5;
   if (!share_fits) {
     throw UsageError(fmt::format("the share of low and of high cells must be above 0 and at most 0.5, not {}",
@@ -143,7 +166,9 @@ Input<CallWord> open_ranked(const fs::path& path, const InputOptions& options, c
   }
   const Format format = checked_format(path, options, Meaning::rank);
   if (format != Format::tped && format != Format::comet) {
-    return detail::call_quantiles(open_values<double>(path, options, {Meaning::rank}), quantiles, options);
+    wants_fingerprint = false;
+    return detail::call_quantiles(open_values<double>(path, options, {Meaning::rank}, *this), quantiles,
+                                  options, crew);
   }
 
   if (options.filters.prevalence || options.filters.sample_prevalence ||
@@ -153,19 +178,37 @@ Input<CallWord> open_ranked(const fs::path& path, const InputOptions& options, c
                     "apply; leave them out",
                     path.native()));
   }
-  Input<CallWord> input = open_filtered<CallWord>(path, options, Meaning::rank, read_low_and_high);
+  if (quantiles.middle == Middle::neutral) wants_fingerprint = false;
+  Input<CallWord> input = open_filtered<CallWord>(path, options, Meaning::rank, *this, read_low_and_high);
   if (quantiles.middle == Middle::neutral)
     input.source = std::make_unique<detail::NeutralMiddle>(std::move(input.source));
   return input;
 }
 
 template <std::floating_point Real>
-Input<Real> open_abundances(const fs::path& path, const InputOptions& options) {
+Input<Real> Opening::abundances(const fs::path& path, const InputOptions& options) {
   detail::refuse_unclear_prevalence(options);
-  Input<Real> input = open_values<Real>(path, options, {Meaning::abundance, options.na_as_zero});
+  if (options.proportions) wants_fingerprint = false;
+  Input<Real> input = open_values<Real>(path, options, {Meaning::abundance, options.na_as_zero}, *this);
   if (options.proportions)
     input.source = std::make_unique<detail::ProportionSource<Real>>(std::move(input.source));
   return input;
+}
+
+template Input<float> Opening::abundances(const fs::path&, const InputOptions&);
+template Input<double> Opening::abundances(const fs::path&, const InputOptions&);
+
+Input<CallWord> open_genotypes(const fs::path& path, const InputOptions& options) {
+  return Opening{detail::Crew()}.genotypes(path, options);
+}
+
+Input<CallWord> open_ranked(const fs::path& path, const InputOptions& options, const Quantiles& quantiles) {
+  return Opening{detail::Crew()}.ranked(path, options, quantiles);
+}
+
+template <std::floating_point Real>
+Input<Real> open_abundances(const fs::path& path, const InputOptions& options) {
+  return Opening{detail::Crew()}.abundances<Real>(path, options);
 }
 
 template Input<float> open_abundances(const fs::path&, const InputOptions&);
@@ -174,7 +217,9 @@ template Input<double> open_abundances(const fs::path&, const InputOptions&);
 template <std::floating_point Real>
 Input<Real> detail::open_numbers(const fs::path& path, const InputOptions& options) {
   refuse_unclear_prevalence(options);
-  return open_values<Real>(path, options, {Meaning::rank});
+  const Crew alone;
+  Opening opening{alone};
+  return open_values<Real>(path, options, {Meaning::rank}, opening);
 }
 
 template Input<float> detail::open_numbers(const fs::path&, const InputOptions&);

@@ -16,6 +16,7 @@ komet_add_kokkos_sources(metrics
   detail/driver/job_setup.cpp
   detail/driver/results.cpp
   detail/driver/self_check.cpp
+  detail/driver/shared_floors.cpp
   detail/epistasis/interaction_pairs.cpp
   detail/epistasis/status_block.cpp
   detail/kernels/portable/portable_kernel.cpp

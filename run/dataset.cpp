@@ -53,7 +53,8 @@ Dataset open_dataset(const DataRequest& request, const Observer& observer) {
   request.ranks.together([&] {
     detail::Watcher watcher(observer);
     data = std::make_shared<detail::OpenDataset>(with_absolute_paths(request));
-    data->open(watcher);
+    // Ranks are likely to write a store, and their disks are slower than a checksum.
+    data->open(watcher, request.ranks.size() > 1);
     data->files_as_opened->check_unchanged();
   });
   return Dataset(data);

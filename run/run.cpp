@@ -191,7 +191,7 @@ Outcome run(const DataRequest& data, const Search& search, const Output& output,
     outcome = detail::carry_out(state, [&](const std::filesystem::path& scratch_folder) {
       if (data.reading.scratch_folder.empty()) own.request.reading.scratch_folder = scratch_folder;
       check_memory_ahead(state);
-      own.open(state.watcher);
+      own.open(state.watcher, output.is_store());
     });
   });
   return outcome;

@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <array>
+#include <span>
 #include <string>
 
 #include <komet/comm/detail/grid_choice.hpp>
+#include <komet/comm/detail/ranks.hpp>
 #include <komet/core/error.hpp>
 
 namespace komet::detail {
@@ -40,6 +43,14 @@ void check_grid(const Grid& grid, int ranks) {
                    std::to_string(grid.replicas) +
                    ": the three numbers must multiply to the number of ranks, " + std::to_string(ranks) +
                    "; change them, or leave the option out");
+}
+
+void check_same_sizes(Index vectors, Index samples, Ranks& ranks) {
+  std::array<Index, 2> least{vectors, samples};
+  ranks.reduce(std::span<Index>(least), Reduction::least);
+  if (least[0] == vectors && least[1] == samples) return;
+  throw Error("the input has " + std::to_string(vectors) + " vectors of " + std::to_string(samples) +
+              " samples here, and fewer on another rank; give all the same file");
 }
 
 }  // namespace komet::detail

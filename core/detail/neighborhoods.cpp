@@ -44,7 +44,14 @@ void Neighborhoods::offer(Index vector, Index other, const Record& record) {
                    record.shared,   record.allele_i,
                    record.allele_j, record.is_negative};
   std::push_heap(heap, heap + count, is_nearer);
-  if (count == wanted_) bars_[vector] = {heap->value, heap->other};
+  if (count == wanted_ && bars_[vector].is_reached_by(heap->value, heap->other))
+    bars_[vector] = {heap->value, heap->other};
+}
+
+void Neighborhoods::raise_bars(Index first, std::span<const double> values) {
+  for (Index place = 0; place < std::ssize(values); ++place) {
+    if (Bar& bar = bars_[first + place]; values[place] > bar.value) bar = {values[place], std::ssize(bars_)};
+  }
 }
 
 void Neighborhoods::give(const ResultSink& sink) const {
@@ -60,6 +67,7 @@ void Neighborhoods::give(Range one, Range other, const ResultSink& sink) const {
       for (const Neighbor& kept : std::span(&heaps_[owner * wanted_], counts_[owner])) {
         const Index partner = kept.other;
         if (partner < partners.begin || partner >= partners.end) continue;
+        if (!bars_[owner].is_reached_by(kept.value, partner)) continue;
         // Of two that keep each other, the first gives the pair.
         if (partner < owner && bars_[partner].is_reached_by(kept.value, owner)) continue;
         batch.push_back({.i = std::min(owner, partner),

@@ -10,7 +10,8 @@
 
 namespace komet::detail {
 
-/// What a pair must reach to be among one vector's neighbours: the last of them, once it has all.
+/// What a pair must reach to be among one vector's neighbours: the last of them, once it has all, or
+/// what another rank has found.
 struct Bar {
   double value = -std::numeric_limits<double>::infinity();
   Index other = 0;
@@ -33,6 +34,9 @@ class Neighborhoods {
 
   /// One for each vector. They never fall.
   [[nodiscard]] std::span<const Bar> bars() const { return bars_; }
+
+  /// For the vectors from `first` on: enough neighbours are known elsewhere to reach these values.
+  void raise_bars(Index first, std::span<const double> values);
 
   /// Gives each pair that either of its vectors keeps, once and in no set order.
   void give(const ResultSink& sink) const;

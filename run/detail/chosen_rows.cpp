@@ -55,7 +55,7 @@ std::vector<bool> vectors_in_place(const StoreReader& store, const RowChoice& ch
   Sieve vectors(std::ssize(labels.chromosomes), "variant", name, unused);
   sift_by_labels(options, name, labels, vectors, unused);
   std::vector<bool> is_in_place(labels.chromosomes.size());
-  for (const Index vector : vectors.left()) is_in_place[vector] = true;
+  for (const Index vector : vectors.left().members()) is_in_place[vector] = true;
   return is_in_place;
 }
 

@@ -144,6 +144,8 @@ std::optional<Trial> try_briefly(const SearchRun& run, double tuples) {
   std::optional<Trial> last;
   for (Index count = trials.first_count(); 4 * count <= run.data.vectors; count *= 2) {
     if (last && last->scale < 50 * trials.growth()) break;
+    // The other ranks wait meanwhile, and read only their shares. All the trials read under twice the last.
+    if (last && run.ranks.size() > 1 && 24 * count > run.data.vectors) break;
     last = trials.on(count);
     if (last->seconds < long_seconds || last->is_enough) break;
   }

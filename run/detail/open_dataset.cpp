@@ -8,6 +8,7 @@
 #include <komet/io/detail/opening.hpp>
 #include <komet/run/detail/files.hpp>
 #include <komet/run/detail/open_dataset.hpp>
+#include <komet/run/detail/rank_crew.hpp>
 
 namespace komet::detail {
 namespace {
@@ -49,22 +50,25 @@ OpenDataset::OpenDataset(const DataRequest& asked)
   request.quantiles.middle = Middle::missing;
 }
 
-void OpenDataset::open(Watcher& watcher) {
-  const Stopwatch opening;
+void OpenDataset::open(Watcher& watcher, bool for_store) {
+  const Stopwatch clock;
   files_as_opened.emplace(files());
   meet_before_reading(request.ranks);
+  const RankCrew crew(request.ranks.ranks());
+  Opening opening{crew, for_store};
   watcher.during(Stage::reading, [&] {
     if (metric().vectors == VectorKind::genotypes) {
-      adopt(open_genotypes(request.path, request.reading), *this);
+      adopt(opening.genotypes(request.path, request.reading), *this);
     } else if (metric().vectors == VectorKind::ranks) {
-      adopt(open_ranked(request.path, request.reading, request.quantiles), *this);
+      adopt(opening.ranked(request.path, request.reading, request.quantiles), *this);
     } else if (request.double_precision) {
-      adopt(open_abundances<double>(request.path, request.reading), *this);
+      adopt(opening.abundances<double>(request.path, request.reading), *this);
     } else {
-      adopt(open_abundances<float>(request.path, request.reading), *this);
+      adopt(opening.abundances<float>(request.path, request.reading), *this);
     }
   });
-  open_seconds = opening.seconds();
+  fingerprint_part = opening.fingerprint_part;
+  open_seconds = clock.seconds();
 }
 
 std::vector<std::filesystem::path> OpenDataset::files() const {

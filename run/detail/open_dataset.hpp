@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -19,8 +20,8 @@ struct OpenDataset {
   /// Collective. Settles all that needs no reading.
   explicit OpenDataset(const DataRequest& asked);
 
-  /// Collective.
-  void open(Watcher& watcher);
+  /// Collective. For a store, the filters take the fingerprint as they read.
+  void open(Watcher& watcher, bool for_store);
 
   /// Calls `use(source)`, so that the rest of a run need not know the type of its elements.
   template <class Use>
@@ -49,10 +50,11 @@ struct OpenDataset {
   Index vectors = 0;
   Index samples = 0;
   CallTraits traits;
-  Labels labels;                          ///< On rank 0 only.
-  std::vector<std::string> sample_names;  ///< Likewise.
-  std::vector<std::string> families;      ///< Likewise.
-  std::vector<std::string> pedigrees;     ///< Likewise, and only for a test.
+  Labels labels;                                  ///< On rank 0 only.
+  std::vector<std::string> sample_names;          ///< Likewise.
+  std::vector<std::string> families;              ///< Likewise.
+  std::vector<std::string> pedigrees;             ///< Likewise, and only for a test.
+  std::optional<std::uint64_t> fingerprint_part;  ///< See `Opening`.
   InputSummary summary;
   double open_seconds = 0;
 };

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <functional>
 #include <limits>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -60,11 +62,11 @@ std::vector<Index> find_places(const PairFilters& filters, const OpenDataset& da
 }
 
 /// 1 for each vector that is listed, and 0 for the rest.
-std::vector<Index> find_sets(const std::filesystem::path& path, const OpenDataset& data,
-                             std::vector<InputNote>& notes) {
+std::vector<std::uint8_t> find_sets(const std::filesystem::path& path, const OpenDataset& data,
+                                    std::vector<InputNote>& notes) {
   const Labels& labels = data.labels;
   const NameList list = read_vector_list(path, Roster(labels.ids), list_column_of(data.request.reading, 1));
-  std::vector<Index> sets(list.listed.begin(), list.listed.end());
+  std::vector<std::uint8_t> sets(list.listed.begin(), list.listed.end());
   if (std::ranges::min(sets) == std::ranges::max(sets)) {
     throw Error(fmt::format(
         "{} lists {} of the vectors, and --between needs two sets; list some by label, such as {}",
@@ -91,8 +93,7 @@ void note_ruled_out(const PairFilters& filters, int way, Index vectors, const Se
              way == 2 ? "pair" : "triple", "ruled out by " + flag);
   };
 
-  std::vector<Index> places = selection.places;
-  places.resize(vectors);
+  const std::vector<Index>& places = selection.places;
   std::vector<Index> known = places;
   std::erase_if(known, std::not_fn(is_point));
   const auto ruled_out = [&](const std::vector<Index>& among) {
@@ -125,7 +126,7 @@ void check_pair_filters(const PairFilters& filters) {
 long double count_admitted(int way, Index vectors, const Selection& selection) {
   std::vector<Index> places = selection.places;
   places.resize(vectors);
-  return count_left(way, places, selection) - count_within_one_set(way, vectors, selection);
+  return count_left(way, std::move(places), selection) - count_within_one_set(way, vectors, selection);
 }
 
 double count_compared(int way, Index vectors, const Selection& selection) {
@@ -138,16 +139,15 @@ void apply_pair_filters(const PairFilters& filters, int way, const OpenDataset& 
   if (filters == PairFilters()) return;
   Ranks& ranks = data.request.ranks.ranks();
   const bool first = ranks.rank() == 0;
-  std::vector<Index> list;
   if (least_distance(filters) > 0 || filters.window) {
-    if (first) list = find_places(filters, data);
-    selection.places = list_of_first(list, data.vectors, ranks);
+    selection.places =
+        list_of_first(first ? find_places(filters, data) : std::vector<Index>(), data.vectors, ranks);
     selection.least_distance = least_distance(filters);
   }
   if (!filters.between.empty()) {
-    if (first) list = find_sets(filters.between, data, notes);
-    list = list_of_first(list, data.vectors, ranks);
-    selection.in_second_set.assign(list.begin(), list.end());
+    const std::vector<std::uint8_t> sets = list_of_first(
+        first ? find_sets(filters.between, data, notes) : std::vector<std::uint8_t>(), data.vectors, ranks);
+    selection.in_second_set.assign(sets.begin(), sets.end());
   }
   if (first) note_ruled_out(filters, way, data.vectors, selection, notes);
 }

@@ -58,6 +58,7 @@ void SearchRun::fit_to_data() {
 }
 
 void SearchRun::check_reach() const {
+  if (ranks.rank() > 0) return;
   data.with_source([&](const auto& source) { komet::check_reach(search.way, source, metric, selection); });
 }
 

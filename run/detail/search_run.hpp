@@ -28,7 +28,7 @@ struct SearchRun {
   /// what sheets give.
   void fit_to_data();
 
-  /// Refuses a threshold that no value can pass.
+  /// Refuses a threshold that no value can pass. That may take some reading, so it is left to rank 0.
   void check_reach() const;
 
   /// Collective, inside the stage `comparing`.

@@ -92,8 +92,11 @@ std::map<std::string, std::string> settings_of(const SearchRun& run) {
 
 std::uint64_t fingerprint_across_ranks(const SearchRun& run) {
   const Range part = share_of({0, run.data.vectors}, run.ranks.size(), run.ranks.rank());
+  const auto read_part = [&](const auto& source) {
+    return fingerprint_of(source, part, run.data.budget.input);
+  };
   const std::uint64_t own =
-      run.data.with_source([&](const auto& source) { return fingerprint_of(source, part); });
+      run.data.fingerprint_part ? *run.data.fingerprint_part : run.data.with_source(read_part);
   // In halves, since a signed sum must not overflow.
   std::array halves{static_cast<Index>(own >> 32), static_cast<Index>(own & 0xFFFF'FFFF)};
   run.ranks.reduce(std::span<Index>(halves), Reduction::sum);

@@ -68,49 +68,65 @@ std::vector<Index> records_to_be_kept(Labels labels, InputOptions options) {
   } catch (const Error&) {
     return {};  // The filters will say why, unless another input has what they ask for.
   }
-  variants.cut(labels.records);
+  variants.left().cut(labels.records);
   return std::move(labels.records);
 }
 
-void note_dosages(const PgenFile& file, Index samples, const InputOptions& options, Input<CallWord>& input) {
+/// This process's share of the records whose dosages are counted. The first of the crew lists them for all.
+std::vector<Index> own_records_with_dosages(const PgenFile& file, Index count, const Labels& labels,
+                                            const InputOptions& options, const Crew& crew) {
   const auto has_dosages = [&](Index record) { return file.has_dosages(record); };
-  if (std::ranges::none_of(input.labels.records, has_dosages)) return;
-  std::vector<Index> records =
-      options.filters == Filters() ? input.labels.records : records_to_be_kept(input.labels, options);
-  std::erase_if(records, std::not_fn(has_dosages));
+  std::vector<Index> kept;
+  if (std::ranges::any_of(labels.records, has_dosages))
+    kept = options.filters == Filters() ? labels.records : records_to_be_kept(labels, options);
+  Subset all(count, {0, kept.empty() ? 0 : count},
+             [&](Index record) { return has_dosages(record) && std::ranges::binary_search(kept, record); });
+  all.follow_first(crew);
+  std::vector<Index> own;
+  all.for_each(crew.own_share(all.size()), [&](Index /*place*/, Index record) { own.push_back(record); });
+  return own;
+}
 
+void note_dosages(const PgenFile& file, std::span<const Index> records, Index samples,
+                  const InputOptions& options, Input<CallWord>& input, const Crew& crew) {
   std::atomic<Index> called = 0;
   std::atomic<Index> missing = 0;
-  run_in_pieces("komet::count_dosages", {0, std::ssize(records)}, packed_size(samples),
-                [&](Range piece, int /*worker*/) {
-                  const DosageCounts counts =
-                      file.count_dosages(std::span(records).subspan(piece.begin, piece.size()));
-                  called += counts.called;
-                  missing += counts.missing;
-                });
+  crew.read_in_shares([&] {
+    run_in_pieces("komet::count_dosages", {0, std::ssize(records)}, packed_size(samples),
+                  [&](Range piece, int /*worker*/) {
+                    const DosageCounts counts =
+                        file.count_dosages(records.subspan(piece.begin, piece.size()));
+                    called += counts.called;
+                    missing += counts.missing;
+                  });
+  });
   const std::optional<double> threshold = options.hard_call_threshold;
-  add_note(input.notes, "called_dosages", called, "dosage",
+  add_note(input.notes, "called_dosages", crew.total(called), "dosage",
            threshold ? fmt::format("within {} of a whole number read as that call", *threshold)
                      : "read as the hard call that the .pgen stores");
-  add_note(input.notes, "uncertain_dosages", missing, "dosage",
+  add_note(input.notes, "uncertain_dosages", crew.total(missing), "dosage",
            threshold ? fmt::format("further than {} from a whole number read as missing", *threshold)
                      : "with no hard call read as missing (see --hard-call-threshold)");
 }
 
 void note_calls_without_alt(const PgenFile& file, std::span<const Index> records, Index samples,
-                            std::vector<InputNote>& notes) {
+                            std::vector<InputNote>& notes, const Crew& crew) {
   std::vector<CallWord> words(vector_length<CallWord>(samples));
-  const Index variants = std::ranges::count_if(records, [&](Index record) {
-    file.read({&record, 1}, {0, std::ssize(words)}, words);
-    return std::ranges::any_of(words, [](CallWord word) { return (word & call_bits) != 0; });
+  const Range own = crew.own_share(std::ssize(records));
+  Index variants = 0;
+  crew.read_in_shares([&] {
+    variants = std::ranges::count_if(records.subspan(own.begin, own.size()), [&](Index record) {
+      file.read({&record, 1}, {0, std::ssize(words)}, words);
+      return std::ranges::any_of(words, [](CallWord word) { return (word & call_bits) != 0; });
+    });
   });
-  add_note(notes, "called_unnamed_alleles", variants, "variant",
+  add_note(notes, "called_unnamed_alleles", crew.total(variants), "variant",
            "kept with calls of allele 1 where ALT is '.'");
 }
 
 }  // namespace
 
-Input<CallWord> read_pgen(const std::filesystem::path& path, const InputOptions& options) {
+Input<CallWord> read_pgen(const std::filesystem::path& path, const InputOptions& options, const Crew& crew) {
   if (path == "-")
     throw UsageError("a .pgen needs its .pvar and .psam, so it cannot be standard input; give its path");
   File::open(path);  // If it is absent, its companions are not the fault to name.
@@ -132,9 +148,11 @@ Input<CallWord> read_pgen(const std::filesystem::path& path, const InputOptions&
                     path.native(), record + 1, pvar.name()));
   }
 
-  if (options.with_labels) {
-    note_dosages(*file, family.size, options, input);
-    note_calls_without_alt(*file, records.unnamed, family.size, input.notes);
+  if (options.with_labels || !crew.is_first()) {
+    crew.check_sizes(records.size, family.size);
+    note_dosages(*file, own_records_with_dosages(*file, records.size, input.labels, options, crew),
+                 family.size, options, input, crew);
+    note_calls_without_alt(*file, records.unnamed, family.size, input.notes, crew);
   }
   family.move_to(input);
   input.record_count = records.size;

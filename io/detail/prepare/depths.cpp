@@ -33,7 +33,7 @@ struct Totals {
 
 /// It stops at the first cell that is no amount or, with `counts_only`, no count.
 template <class Real>
-Totals plain_totals(const BlockSource<Real>& amounts, Index memory, bool counts_only) {
+Totals plain_totals(const BlockSource<Real>& amounts, Index memory, bool counts_only, const Crew& crew) {
   if (amounts.vector_count() < least_counted_vectors) return {};
   const Index samples = amounts.sample_count();
   std::vector<double> totals(samples);
@@ -41,18 +41,24 @@ Totals plain_totals(const BlockSource<Real>& amounts, Index memory, bool counts_
   std::atomic<bool> are_whole = true;
   std::atomic<bool> are_small = true;
   const auto will_do = [&] { return are_amounts && (are_whole || !counts_only); };
-  for_each_batch_while(amounts, {0, amounts.vector_count()}, memory, [&](Range, std::span<const Real> cells) {
-    add_by_sample(cells, samples, [&](Index /*vector*/, Index sample, double cell) {
-      if (cell >= 0 && cell < 0x1p53) {
-        totals[sample] += cell;
-        if (cell > 1 && are_small) are_small = false;
-        if (static_cast<double>(static_cast<Index>(cell)) != cell && are_whole) are_whole = false;
-      } else if (!std::isnan(cell) && are_amounts) {
-        are_amounts = false;
-      }
+  const auto add = [&](Index /*vector*/, Index sample, double cell) {
+    if (cell >= 0 && cell < 0x1p53) {
+      totals[sample] += cell;
+      if (cell > 1 && are_small) are_small = false;
+      if (static_cast<double>(static_cast<Index>(cell)) != cell && are_whole) are_whole = false;
+    } else if (!std::isnan(cell) && are_amounts) {
+      are_amounts = false;
+    }
+  };
+  crew.add_in_turn(amounts.vector_count(), totals, [&](Range own) {
+    for_each_batch_while(amounts, own, memory, [&](Range /*batch*/, std::span<const Real> cells) {
+      add_by_sample(cells, samples, add);
+      return will_do();
     });
     return will_do();
   });
+  for (std::atomic<bool>* holds : {&are_amounts, &are_whole, &are_small})
+    *holds = crew.total(*holds ? 0 : 1) == 0;
   return will_do() ? Totals{totals, are_whole, are_whole && are_small} : Totals();
 }
 
@@ -78,17 +84,19 @@ Weight weight_of(std::span<const Real> cells, std::span<const double> per_read) 
 }
 
 template <class Real>
-std::vector<double> weighted_totals(const BlockSource<Real>& counts, const Totals& plain, Index memory) {
+std::vector<double> weighted_totals(const BlockSource<Real>& counts, const Totals& plain, Index memory,
+                                    const Crew& crew) {
   // No presence outweighs another, and weights would only break the totals' ties by the vectors themselves.
   if (plain.of_sample.empty() || plain.are_presences) return plain.of_sample;
   std::vector<double> per_read = plain.of_sample;
   for (double& total : per_read) total = total > 0 ? 1 / total : 0;
 
   const Index samples = counts.sample_count();
-  std::vector<double> depths(samples);
-  std::vector<double> expected(samples);
+  std::vector<double> sums(2 * samples);
+  const std::span<double> depths = std::span(sums).first(samples);
+  const std::span<double> expected = std::span(sums).last(samples);
   std::vector<Weight> weights;
-  for_each_batch(counts, {0, counts.vector_count()}, memory, [&](Range batch, std::span<const Real> cells) {
+  const auto add_batch = [&](Range batch, std::span<const Real> cells) {
     weights.resize(batch.size());
     for_each_on_host("komet::depths::weigh", batch.size(), [&](Index vector) {
       weights[vector] = weight_of(cells.subspan(vector * samples, samples), per_read);
@@ -98,11 +106,15 @@ std::vector<double> weighted_totals(const BlockSource<Real>& counts, const Total
       depths[sample] += weights[vector].of_count * cell;
       expected[sample] += weights[vector].expected;
     });
+  };
+  crew.add_in_turn(counts.vector_count(), sums, [&](Range own) {
+    for_each_batch(counts, own, memory, add_batch);
+    return true;
   });
   // A sample is no shallower for the cells that it lacks.
   std::ranges::transform(depths, expected, depths.begin(),
                          [](double depth, double usual) { return depth > 0 ? depth / usual : 0; });
-  return depths;
+  return {depths.begin(), depths.end()};
 }
 
 /// Over the cells that are present; 0 if either side is constant.
@@ -159,14 +171,14 @@ std::vector<double> uneven_detections(const BlockSource<Real>& amounts, Index me
 }  // namespace
 
 template <std::floating_point Real>
-std::vector<double> depths_of_counts(const BlockSource<Real>& counts, Index memory) {
-  return weighted_totals(counts, plain_totals(counts, memory, true), memory);
+std::vector<double> depths_of_counts(const BlockSource<Real>& counts, Index memory, const Crew& crew) {
+  return weighted_totals(counts, plain_totals(counts, memory, true, crew), memory, crew);
 }
 
 template <std::floating_point Real>
 std::vector<double> find_depths(const BlockSource<Real>& amounts, Index memory) {
-  const Totals totals = plain_totals(amounts, memory, false);
-  std::vector<double> depths = weighted_totals(amounts, totals, memory);
+  const Totals totals = plain_totals(amounts, memory, false, Crew());
+  std::vector<double> depths = weighted_totals(amounts, totals, memory, Crew());
   if (depths.empty() || totals.are_counts) return depths;
   std::vector<double> detected = uneven_detections(amounts, memory);
   // Proportions keep a little of their totals' noise, which has nothing to do with their zeros.
@@ -174,7 +186,7 @@ std::vector<double> find_depths(const BlockSource<Real>& amounts, Index memory) 
   return explain_zeros && do_most_follow(amounts, depths, memory) ? depths : detected;
 }
 
-template std::vector<double> depths_of_counts(const BlockSource<double>&, Index);
+template std::vector<double> depths_of_counts(const BlockSource<double>&, Index, const Crew&);
 template std::vector<double> find_depths(const BlockSource<float>&, Index);
 template std::vector<double> find_depths(const BlockSource<double>&, Index);
 

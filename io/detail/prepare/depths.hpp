@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <komet/core/block_source.hpp>
+#include <komet/io/detail/prepare/crew.hpp>
 
 namespace komet::detail {
 
@@ -17,7 +18,7 @@ inline constexpr Index least_counted_vectors = 100;
 /// link all the others through them. So a vector's weight is the sum of its shares of the plain totals over
 /// the sum of their squares: it then adds about 1 at most, and less the more it varies.
 template <std::floating_point Real>
-std::vector<double> depths_of_counts(const BlockSource<Real>& counts, Index memory);
+std::vector<double> depths_of_counts(const BlockSource<Real>& counts, Index memory, const Crew& crew);
 
 /// The same, but other amounts get depths too if they show any. Estimated counts do in their weighted totals,
 /// which most vectors then follow. Proportions do in how many cells are above 0.

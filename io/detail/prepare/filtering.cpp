@@ -1,7 +1,8 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
-#include <numeric>
+#include <cstdint>
 #include <utility>
 
 #include <fmt/format.h>
@@ -19,9 +20,13 @@
 #include <komet/io/detail/read/genotype_rules.hpp>
 #include <komet/io/detail/read/labelling.hpp>
 #include <komet/io/detail/read/unique_ids.hpp>
+#include <komet/io/detail/store/fingerprint.hpp>
 
 namespace komet::detail {
 namespace {
+
+/// The first filter that drops a vector, if any does.
+enum class Verdict : std::uint8_t { kept, geno, prevalence, hwe, maf };
 
 /// Of a vector or a sample.
 struct CellCounts {
@@ -112,8 +117,11 @@ std::unique_ptr<BlockSource<Element>> described(SharedSource<Element> source,
 template <VectorElement Element>
 class Filtering {
  public:
-  Filtering(Input<Element>& input, std::string file, Format format, const InputOptions& options)
+  Filtering(Input<Element>& input, std::string file, Format format, const InputOptions& options,
+            Opening& opening)
       : input_(input),
+        opening_(opening),
+        crew_(opening.crew),
         file_(std::move(file)),
         options_(options),
         filters_(options.filters),
@@ -126,18 +134,18 @@ class Filtering {
                  input.notes) {}
 
   void run() {
-    if (needs_labels(options_)) sift_by_labels(options_, file_, input_.labels, vectors_, input_.notes);
-    sift_by_names(options_, input_.samples, input_.families, samples_, input_.notes);
+    crew_.check_sizes(whole_->vector_count(), whole_->sample_count());
+    if (crew_.is_first()) {
+      if (needs_labels(options_)) sift_by_labels(options_, file_, input_.labels, vectors_, input_.notes);
+      sift_by_names(options_, input_.samples, input_.families, samples_, input_.notes);
+    }
+    vectors_.follow_first(crew_);
+    samples_.follow_first(crew_);
     if (filters_.mind || of_samples_.least) sift_samples();
     if (filters_.geno || of_vectors_.least || filters_.hwe || filters_.maf) sift_vectors();
 
-    Labels& labels = input_.labels;
-    vectors_.cut(labels.records);
-    vectors_.cut(labels.ids);
-    vectors_.cut(labels.chromosomes);
-    vectors_.cut(labels.positions);
-    vectors_.cut(labels.alleles);
-    for (auto* names : {&input_.samples, &input_.families, &input_.pedigrees}) samples_.cut(*names);
+    vectors_.left().cut(input_.labels);
+    for (auto* names : {&input_.samples, &input_.families, &input_.pedigrees}) samples_.left().cut(*names);
     input_.source = described<Element>(subset(), all_vectors(), options_);
   }
 
@@ -154,22 +162,23 @@ class Filtering {
   /// A reader may have left out some itself, and reads them only if they are asked for.
   [[nodiscard]] SharedSource<Element> all_vectors() const {
     SharedSource<Element> all(whole_, &whole_->unfiltered());
-    if (samples_.is_whole()) return all;
+    if (samples_.left().is_whole()) return all;
     return std::make_shared<DeferredSource<Element>>(
-        std::ssize(samples_.left()), [all, samples = samples_.left(), memory = options_.memory] {
-          std::vector<Index> vectors(all->vector_count());
-          std::iota(vectors.begin(), vectors.end(), 0);
-          return std::make_unique<SubsetSource<Element>>(all, std::move(vectors), samples, memory);
+        samples_.left().size(), [all, samples = samples_.left(), memory = options_.memory] {
+          return std::make_unique<SubsetSource<Element>>(all, Subset(all->vector_count()), samples, memory);
         });
   }
 
+  /// This process's part of the vectors that are left, by their places among those.
+  [[nodiscard]] Range own_places() const { return crew_.own_share(vectors_.left().size()); }
+
   template <class Visit>
   void scan(const Visit& visit) const {
-    for_each_vector(*subset(), {0, std::ssize(vectors_.left())}, options_.memory, visit);
+    crew_.read_in_shares([&] { for_each_vector(*subset(), own_places(), options_.memory, visit); });
   }
 
   void sift_samples() {
-    const Index samples = std::ssize(samples_.left());
+    const Index samples = samples_.left().size();
     std::vector<std::vector<CellCounts>> by_worker(host_worker_count());
     scan([&](Index /*vector*/, std::span<const Element> elements, int worker) {
       std::vector<CellCounts>& sums = by_worker[worker];
@@ -177,55 +186,87 @@ class Filtering {
       count_cells(elements, samples,
                   [&](Index sample, const CellCounts& cells) { add(sums[sample], cells); });
     });
-    std::vector<CellCounts> sums(whole_->sample_count());
+    std::vector<Index> missing(whole_->sample_count());
+    std::vector<Index> positive(whole_->sample_count());
     for (const std::vector<CellCounts>& some : by_worker) {
-      for (Index sample = 0; sample < std::ssize(some); ++sample)
-        add(sums[samples_.left()[sample]], some[sample]);
+      samples_.left().for_each({0, std::ssize(some)}, [&](Index place, Index sample) {
+        missing[sample] += some[place].missing;
+        positive[sample] += some[place].positive;
+      });
     }
+    crew_.add_up(missing);
+    crew_.add_up(positive);
 
-    const Index vectors = std::ssize(vectors_.left());
-    samples_.keep("mind", [&](Index sample) {
-      return share(sums[sample].missing, vectors) <= filters_.mind.value_or(1);
-    });
-    samples_.keep(of_samples_.flag, [&](Index sample) {
-      return share(sums[sample].positive, vectors) >= of_samples_.least.value_or(0);
-    });
+    const Index vectors = vectors_.left().size();
+    if (crew_.is_first()) {
+      samples_.keep(
+          "mind", [&](Index sample) { return share(missing[sample], vectors) <= filters_.mind.value_or(1); });
+      samples_.keep(of_samples_.flag, [&](Index sample) {
+        return share(positive[sample], vectors) >= of_samples_.least.value_or(0);
+      });
+    }
+    samples_.follow_first(crew_);
   }
 
   void sift_vectors() {
-    const std::vector<CallWord> founders =
-        filters_.hwe || filters_.maf ? find_founders() : std::vector<CallWord>();
-    std::vector<const char*> failed(whole_->vector_count());
-    scan([&](Index vector, std::span<const Element> elements, int /*worker*/) {
-      failed[vectors_.left()[vector]] = first_failure(elements, founders);
+    std::vector<CallWord> founders(
+        filters_.hwe || filters_.maf ? vector_length<CallWord>(samples_.left().size()) : 0);
+    if (!founders.empty() && crew_.is_first()) mark_founders(founders);
+    crew_.broadcast(0, std::as_writable_bytes(std::span(founders)));
+
+    const Subset scanned = vectors_.left();
+    const Range own = own_places();
+    std::vector<Verdict> verdicts(own.size());
+    std::vector<std::uint32_t> checksums(opening_.wants_fingerprint ? own.size() : 0);
+    scan([&](Index place, std::span<const Element> elements, int /*worker*/) {
+      const Verdict verdict = verdicts[place - own.begin] = judge(elements, founders);
+      if (verdict == Verdict::kept && !checksums.empty())
+        checksums[place - own.begin] = checksum_of_vector(elements);
     });
-    for (const std::string_view flag : {"geno", of_vectors_.flag, "hwe", "maf"}) {
-      vectors_.keep(flag, [&](Index vector) { return failed[vector] == nullptr || failed[vector] != flag; });
+
+    for (const auto& filter : {std::pair(Verdict::geno, "geno"),
+                               {Verdict::prevalence, of_vectors_.flag},
+                               {Verdict::hwe, "hwe"},
+                               {Verdict::maf, "maf"}}) {
+      const bool drops_own = std::ranges::count(verdicts, filter.first) > 0;
+      Subset failing(scanned.bound(), drops_own ? Range{scanned[own.begin], scanned[own.end]} : Range(),
+                     [&](Index vector) {
+                       return scanned.contains(vector) &&
+                              verdicts[scanned.place_of(vector) - own.begin] == filter.first;
+                     });
+      failing.unite(crew_);
+      if (crew_.is_first()) vectors_.drop(filter.second, failing);
+    }
+    vectors_.follow_first(crew_);
+    if (!opening_.wants_fingerprint) return;
+
+    std::uint64_t& fingerprint = opening_.fingerprint_part.emplace(0);
+    Index number = vectors_.left().place_of(scanned[own.begin]);
+    for (Index place = 0; place < own.size(); ++place) {
+      if (verdicts[place] == Verdict::kept) fingerprint += fingerprint_term(number++, checksums[place]);
     }
   }
 
-  /// The flag of the first filter that drops this vector, or null.
-  const char* first_failure(std::span<const Element> elements, std::span<const CallWord> founders) const {
-    const Index samples = std::ssize(samples_.left());
+  [[nodiscard]] Verdict judge(std::span<const Element> elements, std::span<const CallWord> founders) const {
+    const Index samples = samples_.left().size();
     if (filters_.geno || of_vectors_.least) {
       CellCounts sum;
       count_cells(elements, samples, [&](Index /*sample*/, const CellCounts& cells) { add(sum, cells); });
-      if (share(sum.missing, samples) > filters_.geno.value_or(1)) return "geno";
-      if (share(sum.positive, samples) < of_vectors_.least.value_or(0)) return of_vectors_.flag;
+      if (share(sum.missing, samples) > filters_.geno.value_or(1)) return Verdict::geno;
+      if (share(sum.positive, samples) < of_vectors_.least.value_or(0)) return Verdict::prevalence;
     }
     if constexpr (std::same_as<Element, CallWord>) {
-      if (founders.empty()) return nullptr;
+      if (founders.empty()) return Verdict::kept;
       const GenotypeCounts counts = count_genotypes(elements, founders);
-      if (filters_.hwe && hardy_weinberg_p(counts) < *filters_.hwe) return "hwe";
-      if (counts.minor_allele_frequency() < filters_.maf.value_or(0)) return "maf";
+      if (filters_.hwe && hardy_weinberg_p(counts) < *filters_.hwe) return Verdict::hwe;
+      if (counts.minor_allele_frequency() < filters_.maf.value_or(0)) return Verdict::maf;
     }
-    return nullptr;
+    return Verdict::kept;
   }
 
   /// As `count_genotypes` takes them.
-  std::vector<CallWord> find_founders() {
-    const std::vector<Index>& left = samples_.left();
-    std::vector<CallWord> founders(vector_length<CallWord>(std::ssize(left)));
+  void mark_founders(std::span<CallWord> founders) {
+    const std::vector<Index> left = samples_.left().members();
     Index others = 0;
     for (Index sample = 0; sample < std::ssize(left); ++sample) {
       if (filters_.nonfounders || input_.pedigrees.empty() || is_founder(input_.pedigrees[left[sample]])) {
@@ -240,10 +281,11 @@ class Filtering {
     }
     add_note(input_.notes, "nonfounders", others, "sample",
              "with a parent not counted by --maf and --hwe (see --nonfounders)");
-    return founders;
   }
 
   Input<Element>& input_;
+  Opening& opening_;
+  const Crew& crew_;
   std::string file_;
   const InputOptions& options_;
   const Filters& filters_;
@@ -312,9 +354,10 @@ void refuse_unclear_prevalence(const InputOptions& options) {
 
 template <VectorElement Element>
 Input<Element> apply_filters(Input<Element> input, const std::filesystem::path& path, Format format,
-                             const InputOptions& options) {
+                             const InputOptions& options, Opening& opening) {
   if (options.filters != Filters()) {
-    Filtering<Element>(input, input_name(path == "-" ? "standard input" : path, options), format, options)
+    Filtering<Element>(input, input_name(path == "-" ? "standard input" : path, options), format, options,
+                       opening)
         .run();
   } else {
     if (options.with_labels) complete_labels(input.source->vector_count(), input.labels, input.notes);
@@ -330,9 +373,10 @@ Input<Element> apply_filters(Input<Element> input, const std::filesystem::path& 
 }
 
 template Input<CallWord> apply_filters(Input<CallWord>, const std::filesystem::path&, Format,
-                                       const InputOptions&);
-template Input<float> apply_filters(Input<float>, const std::filesystem::path&, Format, const InputOptions&);
-template Input<double> apply_filters(Input<double>, const std::filesystem::path&, Format,
-                                     const InputOptions&);
+                                       const InputOptions&, Opening&);
+template Input<float> apply_filters(Input<float>, const std::filesystem::path&, Format, const InputOptions&,
+                                    Opening&);
+template Input<double> apply_filters(Input<double>, const std::filesystem::path&, Format, const InputOptions&,
+                                     Opening&);
 
 }  // namespace komet::detail

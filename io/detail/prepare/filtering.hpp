@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include <komet/io/detail/opening.hpp>
 #include <komet/io/detail/read/cell_rule.hpp>
 #include <komet/io/input.hpp>
 
@@ -15,11 +16,11 @@ void check_filters(const InputOptions& options, Format format, Meaning meaning);
 void refuse_unclear_prevalence(const InputOptions& options);
 
 /// What a reader gave, filtered and with its labels complete. The data is read here only for the filters that
-/// go by it: once for those on samples, and once for those on vectors. A source of numbers gets its `depths`,
-/// which go by all the vectors, kept or not.
+/// go by it: once for those on samples, and once for those on vectors, each time a share by each of the crew.
+/// A source of numbers gets its `depths`, which go by all the vectors, kept or not.
 template <VectorElement Element>
 Input<Element> apply_filters(Input<Element> input, const std::filesystem::path& path, Format format,
-                             const InputOptions& options);
+                             const InputOptions& options, Opening& opening);
 
 /// Whether any filter may drop a sample.
 bool filters_samples(const InputOptions& options);

@@ -33,6 +33,19 @@ Index stretch_length(const std::vector<Bounds>& chromosomes, Index gap) {
   return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(length)));
 }
 
+long double count_spaced_points(std::span<const Index> rising, Index least_distance, int way) {
+  long double count = 0;
+  Index before = 0;
+  Index after = 0;
+  for (const Index middle : rising) {
+    while (middle - rising[before] >= least_distance) ++before;
+    while (way == 3 && after < std::ssize(rising) && rising[after] - middle < least_distance) ++after;
+    count += static_cast<long double>(before) *
+             static_cast<long double>(way == 3 ? std::ssize(rising) - after : 1);
+  }
+  return count;
+}
+
 }  // namespace
 
 std::vector<Index> lay_out(std::span<const Spot> spots, Index gap) {
@@ -71,6 +84,12 @@ long double count_spaced(std::span<const Index> places, Index least_distance, in
   if (least_distance <= 0) {
     const auto all = static_cast<long double>(places.size());
     return all * (all - 1) / 2 * (way == 3 ? all - 2 : 3) / 3;
+  }
+  if (std::ranges::all_of(places, is_point)) {
+    if (std::ranges::is_sorted(places)) return count_spaced_points(places, least_distance, way);
+    std::vector<Index> rising(places.begin(), places.end());
+    std::ranges::sort(rising);
+    return count_spaced_points(rising, least_distance, way);
   }
   std::vector<Index> firsts;
   std::vector<Index> lasts;

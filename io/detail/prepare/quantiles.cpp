@@ -13,6 +13,7 @@
 #include <komet/io/detail/prepare/described_source.hpp>
 #include <komet/io/detail/prepare/quantiles.hpp>
 #include <komet/io/detail/prepare/rank_finder.hpp>
+#include <komet/io/detail/prepare/subset.hpp>
 #include <komet/io/detail/read/labelling.hpp>
 #include <komet/io/detail/read/packed_calls.hpp>
 
@@ -50,12 +51,13 @@ bool bears_scaling(std::span<const double> counts) {
 }
 
 /// Whether counts are only 0 and 1.
-bool records_presence(const BlockSource<double>& counts, Index memory) {
+bool records_presence(const BlockSource<double>& counts, Index memory, const Crew& crew) {
   bool is_so = true;
-  for_each_batch_while(counts, {0, counts.vector_count()}, memory, [&](Range, std::span<const double> cells) {
-    return is_so = std::ranges::none_of(cells, [](double count) { return count > 1; });
-  });
-  return is_so;
+  for_each_batch_while(counts, crew.own_share(counts.vector_count()), memory,
+                       [&](Range, std::span<const double> cells) {
+                         return is_so = std::ranges::none_of(cells, [](double count) { return count > 1; });
+                       });
+  return crew.total(is_so ? 0 : 1) == 0;
 }
 
 /// Each worker has a copy of the caller, and they share these.
@@ -104,25 +106,32 @@ class QuantileCaller {
 };
 
 /// Empty if there is no such vector.
-std::vector<bool> find_often_absent(const BlockSource<double>& values, Index memory) {
-  std::vector<std::uint8_t> flags(values.vector_count());
-  for_each_vector(values, {0, values.vector_count()}, memory,
-                  [&](Index vector, std::span<const double> cells, int /*worker*/) {
-                    flags[vector] = absent_share(cells) > 0.25 ? 1 : 0;
-                  });
-  if (std::ranges::count(flags, 1) == 0) return {};
-  return {flags.begin(), flags.end()};
+std::vector<bool> find_often_absent(const BlockSource<double>& values, Index memory, const Crew& crew) {
+  const Range own = crew.own_share(values.vector_count());
+  std::vector<std::uint8_t> own_flags(own.size());
+  crew.read_in_shares([&] {
+    for_each_vector(values, own, memory, [&](Index vector, std::span<const double> cells, int /*worker*/) {
+      own_flags[vector - own.begin] = absent_share(cells) > 0.25 ? 1 : 0;
+    });
+  });
+  Subset found(values.vector_count(), own, [&](Index vector) { return own_flags[vector - own.begin] != 0; });
+  found.unite(crew);
+  std::vector<bool> flags(found.empty() ? 0 : found.bound());
+  found.for_each({0, found.size()}, [&](Index /*place*/, Index vector) { flags[vector] = true; });
+  return flags;
 }
 
 }  // namespace
 
-Input<CallWord> call_quantiles(Input<double> values, const Quantiles& quantiles,
-                               const InputOptions& options) {
+Input<CallWord> call_quantiles(Input<double> values, const Quantiles& quantiles, const InputOptions& options,
+                               const Crew& crew) {
+  crew.check_sizes(values.source->vector_count(), values.source->sample_count());
   const Index memory = options.memory;
   const Depths depths = std::make_shared<const std::vector<double>>(
-      options.normalize ? depths_of_counts(values.source->unfiltered(), memory) : std::vector<double>());
-  const bool is_presence = !depths->empty() && records_presence(values.source->unfiltered(), memory);
-  CallTraits traits{.often_absent = find_often_absent(*values.source, memory)};
+      options.normalize ? depths_of_counts(values.source->unfiltered(), memory, crew)
+                        : std::vector<double>());
+  const bool is_presence = !depths->empty() && records_presence(values.source->unfiltered(), memory, crew);
+  CallTraits traits{.often_absent = find_often_absent(*values.source, memory, crew)};
   // With the middle missing, even unrelated vectors share only a quarter of the samples.
   if (quantiles.middle != Middle::missing) {
     traits.least_shared = half_of(values.source->sample_count());

@@ -6,14 +6,18 @@
 
 #include <komet/core/block_source.hpp>
 #include <komet/io/detail/files/pieces.hpp>
+#include <komet/io/detail/tasks.hpp>
 
 namespace komet::detail {
 
-/// More would not make a batch larger.
+/// For a pass that has no budget of its own.
 inline constexpr Index ample_memory = Index{16} << 20;
 
-/// The part of a reader's `memory` that one pass over a source may hold. Little enough to stay in cache.
-constexpr Index batch_bytes(Index memory) { return std::min(memory, ample_memory) / 4; }
+/// The part of a reader's `memory` that one pass over a source may hold. Little enough to stay in cache, yet
+/// a few pieces for each thread.
+inline Index batch_bytes(Index memory) {
+  return std::min(memory / 4, std::max(ample_memory / 4, tasks_for_all_workers() * piece_bytes));
+}
 
 /// Reads `vectors` in order, and gives them to `visit(batch, elements)` on the calling thread, for as long as
 /// that returns true.

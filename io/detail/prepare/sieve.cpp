@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
@@ -87,12 +86,17 @@ void sift_by_place(const Filters& filters, const std::string& file, const Labels
 }  // namespace
 
 Sieve::Sieve(Index count, std::string noun, std::string file, std::vector<InputNote>& notes)
-    : count_(count), noun_(std::move(noun)), file_(std::move(file)), notes_(notes), left_(count) {
-  std::iota(left_.begin(), left_.end(), 0);
-}
+    : noun_(std::move(noun)), file_(std::move(file)), notes_(notes), left_(count) {}
 
 void Sieve::keep(std::string_view flag, const std::function<bool(Index)>& passes, std::string_view advice) {
-  const Index dropped = dropped_by(flag) + static_cast<Index>(std::erase_if(left_, std::not_fn(passes)));
+  const auto fails = [&](Index number) { return left_.contains(number) && !passes(number); };
+  drop(flag, Subset(left_.bound(), {0, left_.bound()}, fails), advice);
+}
+
+void Sieve::drop(std::string_view flag, const Subset& failing, std::string_view advice) {
+  const Index before = left_.size();
+  left_.remove(failing);
+  const Index dropped = dropped_by(flag) + before - left_.size();
   const std::string key = key_of_filter(flag);
   std::erase_if(notes_, [&](const InputNote& note) { return note.key == key; });
   add_note(notes_, key, dropped, noun_, fmt::format("dropped by --{}", flag));
@@ -118,7 +122,7 @@ void sift_by_labels(const InputOptions& options, const std::string& file, Labels
   const bool has_lists = !filters.extract.empty() || !filters.exclude.empty();
   std::vector<std::string> spelled = has_lists ? labels.ids : std::vector<std::string>();
   // A label must not depend on which other vectors are kept.
-  complete_labels(std::ssize(vectors.left()), labels, notes);
+  complete_labels(vectors.left().size(), labels, notes);
   if (has_lists) sift_by_lists(options, std::move(spelled), labels.ids, vectors, notes);
 
   if (!filters.chromosomes.empty()) sift_by_place(filters, file, labels, vectors);
@@ -130,7 +134,7 @@ void sift_by_labels(const InputOptions& options, const std::string& file, Labels
 void sift_by_names(const InputOptions& options, std::vector<std::string>& names,
                    const std::vector<std::string>& families, Sieve& samples, std::vector<InputNote>& notes) {
   if (names.empty()) {
-    for (const Index sample : samples.left()) names.push_back(std::to_string(sample));
+    for (Index sample = 0; sample < samples.left().bound(); ++sample) names.push_back(std::to_string(sample));
   }
   const Filters& filters = options.filters;
   if (filters.keep.empty() && filters.remove.empty()) return;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <komet/io/detail/prepare/subset.hpp>
 #include <komet/io/input.hpp>
 
 namespace komet::detail {
@@ -17,12 +18,14 @@ class Sieve {
   /// `noun` is what notes call one of them.
   Sieve(Index count, std::string noun, std::string file, std::vector<InputNote>& notes);
 
-  /// Their rising numbers in the unfiltered source.
-  [[nodiscard]] const std::vector<Index>& left() const { return left_; }
-  [[nodiscard]] bool is_whole() const { return std::ssize(left_) == count_; }
+  /// Their numbers in the unfiltered source.
+  [[nodiscard]] const Subset& left() const { return left_; }
 
-  /// Drops the numbers that fail `passes`, and counts them as `dropped_by_FLAG`. If that is all of them, it
-  /// throws an `Error` that ends with `advice`.
+  /// Drops these, and counts them as `dropped_by_FLAG`. If that leaves none, it throws an `Error` that ends
+  /// with `advice`.
+  void drop(std::string_view flag, const Subset& failing, std::string_view advice = usual_advice);
+
+  /// The same for those that fail `passes`, which is called on the host's threads.
   void keep(std::string_view flag, const std::function<bool(Index)>& passes,
             std::string_view advice = usual_advice);
 
@@ -30,21 +33,14 @@ class Sieve {
   [[nodiscard]] Index dropped_by(std::string_view flag) const;
   [[noreturn]] void refuse_none(std::string_view flag, std::string_view advice) const;
 
-  /// Cuts a list that has an entry for each number down to those left. An empty one stays so.
-  template <class Entry>
-  void cut(std::vector<Entry>& list) const {
-    if (list.empty() || is_whole()) return;
-    for (Index place = 0; place < std::ssize(left_); ++place) std::swap(list[place], list[left_[place]]);
-    list.resize(left_.size());
-    list.shrink_to_fit();
-  }
+  /// Only the first of a crew drops and notes. This leaves the others what it has left.
+  void follow_first(const Crew& crew) { left_.follow_first(crew); }
 
  private:
-  Index count_;
   std::string noun_;
   std::string file_;
   std::vector<InputNote>& notes_;
-  std::vector<Index> left_;
+  Subset left_;
 };
 
 /// Completes the labels, and applies the filters that go by them.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <komet/io/detail/prepare/scan.hpp>
+#include <komet/io/detail/prepare/subset.hpp>
 #include <komet/io/detail/read/packed_calls.hpp>
 
 namespace komet::detail {
@@ -20,6 +21,10 @@ class SamplePicker {
       : elements_{samples.front() / per_element, samples.back() / per_element + 1},
         count_(std::ssize(samples)),
         is_unbroken_(samples.back() + 1 == elements_.begin * per_element + count_) {
+    if (is_unbroken_) {
+      runs_.push_back({0, 0, count_});
+      return;
+    }
     for (Index to = 0; to < count_; ++to) {
       const Index from = samples[to] - elements_.begin * per_element;
       const bool follows = to > 0 && samples[to] == samples[to - 1] + 1;
@@ -69,18 +74,18 @@ class SamplePicker {
   std::vector<Run> runs_;
 };
 
-/// Some of the vectors and samples of another source, by their rising numbers.
+/// Some of the vectors and samples of another source.
 template <VectorElement Element>
 class SubsetSource final : public BlockSource<Element> {
  public:
-  SubsetSource(std::shared_ptr<const BlockSource<Element>> whole, std::vector<Index> vectors,
-               std::vector<Index> samples, Index memory)
+  SubsetSource(std::shared_ptr<const BlockSource<Element>> whole, Subset vectors, const Subset& samples,
+               Index memory)
       : whole_(std::move(whole)),
         vectors_(std::move(vectors)),
-        samples_(std::move(samples)),
+        samples_(samples.members()),
         memory_(memory) {}
 
-  [[nodiscard]] Index vector_count() const override { return std::ssize(vectors_); }
+  [[nodiscard]] Index vector_count() const override { return vectors_.size(); }
   [[nodiscard]] Index sample_count() const override { return std::ssize(samples_); }
 
   void read(Range vectors, std::span<Element> block) const override {
@@ -95,18 +100,29 @@ class SubsetSource final : public BlockSource<Element> {
     const SamplePicker pick(picked, per_element);
     const Index length = pick.elements().size();
     const Index vector_bytes = length * Index{sizeof(Element)};
-    std::vector<Element> buffer;
+    std::unique_ptr<Element[]> buffer;
+    Index room = 0;
 
     for (Range batch{0, vectors.begin}; batch.end < vectors.end;) {
       batch = next_batch({batch.end, vectors.end}, vector_bytes);
       const Range held{vectors_[batch.begin], vectors_[batch.end - 1] + 1};
-      buffer.resize(held.size() * length);
-      whole_->read_part(held, pick.elements(), buffer);
+      const auto place_in_block = [&](Index vector, Index count) {
+        return block.subspan((vector - vectors.begin) * elements.size(), count * elements.size());
+      };
+      if (held.size() == batch.size() && sample_count() == whole_->sample_count()) {
+        whole_->read_part(held, elements, place_in_block(batch.begin, batch.size()));
+        continue;
+      }
+      if (room < held.size()) {
+        buffer = nullptr;
+        room = held.size();
+        buffer = std::make_unique_for_overwrite<Element[]>(room * length);
+      }
+      whole_->read_part(held, pick.elements(), std::span(buffer.get(), held.size() * length));
       run_in_pieces("komet::pick_samples", batch, vector_bytes, [&](Range piece, int /*worker*/) {
-        for (Index vector = piece.begin; vector < piece.end; ++vector) {
-          pick(&buffer[(vectors_[vector] - held.begin) * length],
-               block.subspan((vector - vectors.begin) * elements.size(), elements.size()));
-        }
+        vectors_.for_each(piece, [&](Index vector, Index number) {
+          pick(&buffer[(number - held.begin) * length], place_in_block(vector, 1));
+        });
       });
     }
   }
@@ -118,15 +134,21 @@ class SubsetSource final : public BlockSource<Element> {
   /// less than starting the threads again.
   [[nodiscard]] Range next_batch(Range vectors, Index vector_bytes) const {
     const Index limit = vectors_[vectors.begin] + vectors_within(batch_bytes(memory_), vector_bytes);
+    const Index end = std::min(vectors.end, vectors_.place_of(std::min(limit, vectors_.bound())));
     const Index longest_step = vectors_within(piece_bytes, vector_bytes);
-    Index end = vectors.begin + 1;
-    while (end < vectors.end && vectors_[end] < limit && vectors_[end] - vectors_[end - 1] <= longest_step)
-      ++end;
-    return {vectors.begin, end};
+    // From one vector to the last that is within a step of it, until there is none.
+    Index last = vectors.begin;
+    while (last + 1 < end) {
+      const Index reached =
+          vectors_.place_of(std::min(vectors_[last] + longest_step + 1, vectors_.bound())) - 1;
+      if (reached == last) break;
+      last = reached;
+    }
+    return {vectors.begin, std::min(last + 1, end)};
   }
 
   std::shared_ptr<const BlockSource<Element>> whole_;
-  std::vector<Index> vectors_;
+  Subset vectors_;
   std::vector<Index> samples_;
   Index memory_;
 };

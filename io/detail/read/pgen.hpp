@@ -5,13 +5,14 @@
 #include <string_view>
 #include <system_error>
 
+#include <komet/io/detail/prepare/crew.hpp>
 #include <komet/io/detail/read/plink_text.hpp>
 #include <komet/io/input.hpp>
 
 namespace komet::detail {
 
 /// A PLINK 2 .pgen file, read in place, with the .pvar and .psam that lie beside it.
-Input<CallWord> read_pgen(const std::filesystem::path& path, const InputOptions& options);
+Input<CallWord> read_pgen(const std::filesystem::path& path, const InputOptions& options, const Crew& crew);
 
 /// The first of these companions that exists, or else the first.
 inline std::filesystem::path first_companion(const std::filesystem::path& path,

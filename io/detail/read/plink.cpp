@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
@@ -106,54 +105,52 @@ void check_for_lost_samples(const File& bed, Index variants, const Family& famil
 }
 
 /// PLINK too counts the calls of an allele that the .bim does not name, though it exports them as missing.
-void note_unnamed_alleles(const File& bed, Index samples, Input<CallWord>& input) {
-  std::vector<CallWord> words(vector_length<CallWord>(samples));
+void note_unnamed_alleles(const File& bed, Index count, Index samples, Input<CallWord>& input,
+                          const Crew& crew) {
+  crew.check_sizes(count, samples);
   const Index size = packed_size(samples);
-  Index variants = 0;
-  for (Index variant = 0; variant < std::ssize(input.labels.alleles); ++variant) {
-    const bool lacks_low = is_no_allele(input.labels.alleles[variant][0]);
-    const bool lacks_high = is_no_allele(input.labels.alleles[variant][1]);
-    if (!lacks_low && !lacks_high) continue;
+  const auto lacking = [&](int allele) {
+    Subset variants(count, {0, std::ssize(input.labels.alleles)},
+                    [&](Index variant) { return is_no_allele(input.labels.alleles[variant][allele]); });
+    variants.follow_first(crew);
+    return variants;
+  };
+  const Subset lack_low = lacking(0);
+  const Subset lack_high = lacking(1);
+  const Subset called(count, crew.own_share(count), [&](Index variant) {
+    const bool lacks_low = lack_low.contains(variant);
+    const bool lacks_high = lack_high.contains(variant);
+    if (!lacks_low && !lacks_high) return false;
+    std::vector<CallWord> words(vector_length<CallWord>(samples));
     bed.read_at(magic_bytes + variant * size, std::as_writable_bytes(std::span(words)).first(size));
     recode(words);
     pad(words.back(), samples);
     // Of the codes of `Call`, low and middle lack the upper bit, and middle and high have the lower one.
-    variants += Index{std::ranges::any_of(words, [&](CallWord word) {
+    return std::ranges::any_of(words, [&](CallWord word) {
       return (((lacks_low ? ~word >> 1 : 0) | (lacks_high ? word : 0)) & call_bits) != 0;
-    })};
-  }
-  add_note(input.notes, "called_unnamed_alleles", variants, "variant",
+    });
+  });
+  add_note(input.notes, "called_unnamed_alleles", crew.total(called.size()), "variant",
            "kept with calls of an allele that the .bim gives as 0 or '.'");
 }
 
 /// Leaves the variants that are not `ignored`, under their record numbers.
 void drop_ignored(const std::vector<Index>& ignored, Index memory, Input<CallWord>& input) {
-  std::vector<Index> kept;
-  for (Index variant = 0; variant < input.source->vector_count(); ++variant) {
-    if (!std::ranges::binary_search(ignored, variant)) kept.push_back(variant);
-  }
-  const auto cut = [&](auto& list) {
-    if (list.empty()) return;
-    for (Index place = 0; place < std::ssize(kept); ++place) std::swap(list[place], list[kept[place]]);
-    list.resize(kept.size());
-  };
+  const Index variants = input.source->vector_count();
+  Subset kept(variants, {0, variants},
+              [&](Index variant) { return !std::ranges::binary_search(ignored, variant); });
   Labels& labels = input.labels;
-  cut(labels.records);
-  cut(labels.ids);
-  cut(labels.chromosomes);
-  cut(labels.positions);
-  cut(labels.alleles);
-  if (labels.records.empty() && !labels.ids.empty()) labels.records = kept;
+  kept.cut(labels);
+  if (labels.records.empty() && !labels.ids.empty()) labels.records = kept.members();
 
-  std::vector<Index> samples(input.source->sample_count());
-  std::iota(samples.begin(), samples.end(), 0);
-  input.source = std::make_unique<SubsetSource<CallWord>>(std::move(input.source), std::move(kept),
-                                                          std::move(samples), memory);
+  const Subset samples(input.source->sample_count());
+  input.source =
+      std::make_unique<SubsetSource<CallWord>>(std::move(input.source), std::move(kept), samples, memory);
 }
 
 }  // namespace
 
-Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions& options) {
+Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions& options, const Crew& crew) {
   if (path == "-")
     throw UsageError("a .bed needs its .bim and .fam, so it cannot be standard input; give its path");
   auto bed = std::make_unique<File>(File::open(path));
@@ -178,7 +175,7 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
   note_lack_of_ending(listed.lacks_ending, ".bim", input.notes);
   check_for_lost_samples(*bed, variants, family, fam.name(), input.notes);
   if (needs_labels(options)) read_record_numbers(row_labels_of(path), input);
-  note_unnamed_alleles(*bed, samples, input);
+  note_unnamed_alleles(*bed, variants, samples, input, crew);
   family.move_to(input);
   input.record_count = variants;
   input.source = read_packed_calls(std::move(bed), {magic_bytes, variants, samples, recode});

@@ -133,6 +133,7 @@ void Job::work_through(const Schedule& schedule, StepQueue queue, const MemoryPl
   const auto attend_to_others = [&] {
     const auto stage = reading();
     grid_.world().poll();
+    results.shared_floors().advance();
   };
   const auto report = [&](Index done) {
     if (tuning_.progress) tuning_.progress(done, all);

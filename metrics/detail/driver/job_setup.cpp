@@ -1,7 +1,6 @@
 // From a source and a metric to a job that is ready to run.
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
@@ -52,15 +51,10 @@ Grid agree_on_grid(int way, const BlockSource<Element>& source, const Selection&
   check_size(way, vectors, samples, selection);
 
   Ranks& world = tuning.communicator.ranks();
-  std::array<Index, 3> least{vectors, samples, tuning.memory};
-  world.reduce(std::span<Index>(least), Reduction::least);
-  if (least[0] != vectors || least[1] != samples) {
-    throw Error(fmt::format(
-        "the input has {} vectors of {} samples here, and fewer on another rank; give all the same file",
-        vectors, samples));
-  }
+  check_same_sizes(vectors, samples, world);
+  const Index memory = world.reduced(tuning.memory, Reduction::least);
   const Index bytes = vector_length<Element>(samples) * Index{sizeof(Element)};
-  return tuning.grid ? *tuning.grid : choose_grid(world.size(), vectors, bytes, least[2]);
+  return tuning.grid ? *tuning.grid : choose_grid(world.size(), vectors, bytes, memory);
 }
 
 template <VectorElement Element>

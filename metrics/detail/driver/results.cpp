@@ -1,29 +1,11 @@
 #include <algorithm>
 #include <array>
 #include <functional>
-#include <limits>
 
 #include <komet/metrics/detail/driver/results.hpp>
 
 namespace komet::detail {
 namespace {
-
-/// Those of a rank's leaders that can still be among the first `top` + 1 of all. If every rank that scores
-/// has its share of that many at or above some value, none below it can.
-std::vector<Record> contenders(Collector& collector, Index top, const ProcessGrid& grid) {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  std::vector<Record> leaders = collector.leaders([](const Record& /*record*/) { return true; });
-  const Index last = top / (Index{grid.shape().vectors} * grid.shape().replicas);
-  double own = grid.place().field == 0 ? -infinity : infinity;
-  if (last < std::ssize(leaders)) {
-    std::ranges::nth_element(leaders, leaders.begin() + last, in_rank_order);
-    own = leaders[last].value;
-  }
-  const double shared_floor = grid.world().reduced(own, Reduction::least);
-  const double floor = std::max(shared_floor, grid.world().reduced(collector.floor(), Reduction::most));
-  std::erase_if(leaders, [&](const Record& record) { return record.value < floor; });
-  return leaders;
-}
 
 bool lies_in(const Record& record, const WorkUnit& unit) {
   const auto has = [&](int place, Index vector) {
@@ -46,14 +28,14 @@ void add_counts(Summary& summary, const UnitCounts& counts) {
 Results::Results(const ExecutionSpace& space, Index vectors, const Selection& selection,
                  const ProcessGrid& grid, const JobOutline& outline, const MemoryPlan& plan,
                  const ResultSink& sink, const UnitList* list, StageClock& clock, Summary& summary)
-    : top_(selection.top),
-      grid_(grid),
+    : grid_(grid),
       sink_(sink),
       list_(list),
       clock_(clock),
       summary_(summary),
       collector_(space, selection, outline.histogram_columns,
                  {vectors, outline.histogram_buckets, plan.buffer_records, plan.ranking_records}, emitter()),
+      floors_(grid, collector_),
       relay_(grid.world(), [this](std::span<const Record> records) { collector_.accept(records); }) {
   summary_.histogram = collector_.take_counts().histogram;
 }
@@ -82,10 +64,8 @@ void Results::finish_empty_unit(Index number) {
 }
 
 void Results::finish() {
-  if (list_ == nullptr && top_ && grid_.world().size() > 1) {
-    const std::vector<Record> records = contenders(collector_, *top_, grid_);
-    if (relays()) emit(records);
-  }
+  floors_.finish();
+  if (relays()) emit(collector_.leaders([](const Record& /*record*/) { return true; }));
   const Neighborhoods* const near = collector_.neighborhoods();
   if (near != nullptr && relays()) near->give(emitter());
   relay_.finish();

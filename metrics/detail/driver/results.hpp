@@ -5,6 +5,7 @@
 #include <komet/comm/detail/schedule.hpp>
 #include <komet/core/detail/stage_clock.hpp>
 #include <komet/metrics/detail/driver/memory_plan.hpp>
+#include <komet/metrics/detail/driver/shared_floors.hpp>
 #include <komet/metrics/detail/selection/collector.hpp>
 #include <komet/metrics/summary.hpp>
 
@@ -18,6 +19,7 @@ class Results {
           StageClock& clock, Summary& summary);
 
   [[nodiscard]] Collector& collector() { return collector_; }
+  [[nodiscard]] SharedFloors& shared_floors() { return floors_; }
 
   void finish_unit(Index number, const WorkUnit& unit, Index compared);
   /// For one that had nothing to compare, while no other is under way.
@@ -34,13 +36,13 @@ class Results {
     return [this](std::span<const Record> records) { emit(records); };
   }
 
-  std::optional<Index> top_;
   const ProcessGrid& grid_;
   const ResultSink& sink_;
   const UnitList* list_;
   StageClock& clock_;
   Summary& summary_;
   Collector collector_;
+  SharedFloors floors_;
   RecordRelay relay_;
 };
 

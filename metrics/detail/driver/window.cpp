@@ -9,12 +9,13 @@ namespace komet::detail {
 Window::Window(const Selection& selection)
     : places_(selection.places),
       window_(*selection.window),
-      last_up_to_(places_.size()),
-      first_from_(places_.size()) {
+      last_up_to_(divide_up(std::ssize(places_), group)),
+      first_from_(last_up_to_.size()) {
   for (Index vector = 0, last = -line_end; vector < std::ssize(places_); ++vector)
-    last_up_to_[vector] = last = std::max(last, places_[vector]);
+    last_up_to_[vector / group] = last = std::max(last, places_[vector]);
   for (Index vector = std::ssize(places_) - 1, first = line_end; vector >= 0; --vector)
-    first_from_[vector] = first = is_point(places_[vector]) ? std::min(first, places_[vector]) : first;
+    first_from_[vector / group] = first =
+        is_point(places_[vector]) ? std::min(first, places_[vector]) : first;
 }
 
 std::vector<Index> Window::sorted_points(Range vectors) const {
@@ -28,7 +29,9 @@ std::vector<Index> Window::sorted_points(Range vectors) const {
 Index Window::pairs_in(const WorkUnit& unit) const {
   const Range rows = unit.blocks[0];
   const Range columns = unit.blocks[1];
-  if (unit.tuples() <= 0 || first_from_[columns.begin] - last_up_to_[rows.end - 1] > window_) return 0;
+  if (unit.tuples() <= 0 ||
+      first_from_[columns.begin / group] - last_up_to_[(rows.end - 1) / group] > window_)
+    return 0;
 
   const std::vector<Index> others = sorted_points(columns);
   auto first = others.begin();

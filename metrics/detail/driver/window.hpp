@@ -17,11 +17,13 @@ class Window {
   [[nodiscard]] Index pairs_in(const WorkUnit& unit) const;
 
  private:
+  static constexpr Index group = 64;
+
   [[nodiscard]] std::vector<Index> sorted_points(Range vectors) const;
 
   const std::vector<Index>& places_;
   Index window_;
-  std::vector<Index> last_up_to_;  ///< Of the known places of each vector and those before it.
+  std::vector<Index> last_up_to_;  ///< Of the known places of each group of vectors and those before it.
   std::vector<Index> first_from_;  ///< Likewise, and those after it.
 };
 

@@ -25,6 +25,7 @@ class Collector {
     Index ranking_records;
   };
 
+  /// The selection must outlive it.
   Collector(const ExecutionSpace& space, const Selection& selection,
             const std::vector<std::string>& histogram_columns, const Sizes& sizes, ResultSink sink);
 
@@ -33,9 +34,16 @@ class Collector {
   /// No value below this can be kept any more. It rises as a ranking fills.
   [[nodiscard]] double floor() const;
 
+  /// Other ranks have found enough records to know these. See `Neighborhoods::raise_bars`.
+  void raise_floor(double value);
+  void raise_bars(Index first, std::span<const double> values);
+
   /// These two point into the execution space's memory.
   [[nodiscard]] const CutRule& cuts() const { return outlet_.cuts; }
   [[nodiscard]] const Floors& floors() const { return outlet_.floors; }
+
+  /// Null unless the search is for the top.
+  [[nodiscard]] const Ranking* ranking() const { return ranking_ ? &*ranking_ : nullptr; }
 
   /// Null unless the search is for neighbours.
   [[nodiscard]] const Neighborhoods* neighborhoods() const {
@@ -58,17 +66,18 @@ class Collector {
   /// Delivers what is on its way, and returns what the scans have counted since the last call.
   UnitCounts take_counts();
 
-  /// `Ranking::leaders`; none without a ranking.
-  std::vector<Record> leaders(const std::function<bool(const Record&)>& wanted) {
-    return ranking_ ? ranking_->leaders(wanted) : std::vector<Record>();
-  }
+  /// Those of `Ranking::leaders` that reach the floor; none without a ranking.
+  std::vector<Record> leaders(const std::function<bool(const Record&)>& wanted);
 
   /// Gives the ranking, if any, to the sink, and says whether its cut fell inside a tie.
   bool emit_ranking();
 
  private:
-  /// Brings a device's copy of the bars of these records' vectors up to date.
-  void upload_bars(std::span<const Record> records);
+  /// From now on, scans drop what does not rank before this.
+  void bar_from(const Record& record);
+
+  /// Brings a device's copy of these vectors' bars up to date.
+  void upload_bars(Range vectors);
 
   ExecutionSpace space_;
   ResultSink sink_;
@@ -82,9 +91,9 @@ class Collector {
   std::span<const Record> arriving_;
   Counter found_;
   Kokkos::View<AtomicCount*, Kokkos::LayoutRight, ExecutionSpace> totals_;
-  DeviceArray<Index> places_;
+  DeviceArray<Index> places_;      ///< Empty on a host backend.
+  DeviceArray<Index> cut_places_;  ///< Likewise.
   DeviceArray<std::uint8_t> sets_;
-  DeviceArray<Index> cut_places_;
   Outlet outlet_;
   Index batch_rows_ = 1;  ///< Carried from tile to tile, whose density of records is usually alike.
 };

@@ -19,6 +19,17 @@ void Ranking::add(std::span<const Record> records) {
   }
 }
 
+std::vector<Index> Ranking::count_between(std::span<const double> edges) const {
+  std::vector<Index> counts(edges.size());
+  const auto count = [&](const Record& record) {
+    if (record.value >= edges.front())
+      ++counts[std::ranges::upper_bound(edges, record.value) - edges.begin() - 1];
+  };
+  std::ranges::for_each(records_, count);
+  if (runner_up_) count(*runner_up_);
+  return counts;
+}
+
 std::vector<Record> Ranking::leaders(const std::function<bool(const Record&)>& wanted) {
   trim();
   std::vector<Record> leaders;

@@ -18,6 +18,13 @@ class Ranking {
 
   void add(std::span<const Record> records);
 
+  [[nodiscard]] Index wanted() const { return wanted_; }
+  /// How many records it holds now.
+  [[nodiscard]] Index size() const { return std::ssize(records_); }
+
+  /// For each of these rising values, how many of those records and the runner-up reach it, but not the next.
+  [[nodiscard]] std::vector<Index> count_between(std::span<const double> edges) const;
+
   /// The best record known to be left out. Only records that rank before it can still matter.
   [[nodiscard]] const std::optional<Record>& runner_up() const { return runner_up_; }
 
