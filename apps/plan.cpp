@@ -140,6 +140,8 @@ void add_machine_options(const Section& add, PlanRequest& request) {
             [&](Text text) { request.read_bytes_per_second = static_cast<double>(parse_size(text)); });
   add.value("--memory", "SIZE", "For each rank. Default: most of what this process may use",
             [&](Text text) { request.memory = parse_size(text); });
+  add.value("--gpu-memory", "SIZE", "Each rank has a GPU with so much. Default: ranks on CPUs",
+            [&](Text text) { request.card_memory = parse_size(text); });
   add.value("--grid", "V,F,R", "Default: as a run would choose",
             [&](Text text) { request.grid = parse_grid(text); });
 }

@@ -126,9 +126,9 @@ Input<Real> open_values(const fs::path& path, const InputOptions& options, CellR
 }
 
 Input<CallWord> read_genotypes(const fs::path& path, Format format, const InputOptions& options,
-                               const detail::Crew& crew) {
-  if (format == Format::bed) return detail::read_plink(path, options, crew);
-  if (format == Format::pgen) return detail::read_pgen(path, options, crew);
+                               Opening& opening) {
+  if (format == Format::bed) return detail::read_plink(path, options, opening);
+  if (format == Format::pgen) return detail::read_pgen(path, options, opening.crew);
   if (holds_genotypes(format)) return detail::read_vcf(path, options);
   if (format == Format::tped) return detail::read_tped(path, options, detail::TpedCalls::alleles);
   if (format == Format::comet) return detail::read_comet(path, options, CometCoding::ccc_sparse);
@@ -146,10 +146,11 @@ Input<CallWord> read_low_and_high(const fs::path& path, Format format, const Inp
 }  // namespace
 
 Input<CallWord> Opening::genotypes(const fs::path& path, const InputOptions& options) {
+  if (!options.further_inputs.empty() || detail::filters_by_labels(options.filters)) may_share_labels = false;
   Input<CallWord> input =
       open_filtered<CallWord>(path, options, Meaning::allele_count, *this,
                               [&](const fs::path& file, Format format, const InputOptions& own) {
-                                return read_genotypes(file, format, own, crew);
+                                return read_genotypes(file, format, own, *this);
                               });
   input.labels.alleles.resize(input.labels.ids.size(), {"0", "1"});
   const CallTraits traits{.least_shared = detail::half_of(input.source->sample_count())};

@@ -54,7 +54,7 @@ Dataset open_dataset(const DataRequest& request, const Observer& observer) {
     detail::Watcher watcher(observer);
     data = std::make_shared<detail::OpenDataset>(with_absolute_paths(request));
     // Ranks are likely to write a store, and their disks are slower than a checksum.
-    data->open(watcher, request.ranks.size() > 1);
+    data->open(watcher, {.wants_fingerprint = request.ranks.size() > 1});
     data->files_as_opened->check_unchanged();
   });
   return Dataset(data);

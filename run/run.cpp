@@ -87,6 +87,12 @@ std::string why_middle_gives_no_rows(const SearchRun& run) {
       identical);
 }
 
+/// Rows have the labels of any two vectors, and shuffles, `--between` and `--pcs` look through them all.
+bool needs_all_labels(const SearchRun& run) {
+  return !run.output.is_store() || run.shuffles() || !run.search.pair_filters.between.empty() ||
+         run.search.adjustment.components > 0;
+}
+
 /// Collective. `open_data` is called once the outputs are open, with a folder on their disk or with none.
 Outcome carry_out(SearchRun& run, const std::function<void(const std::filesystem::path&)>& open_data) {
   const Stopwatch whole_run;
@@ -191,7 +197,7 @@ Outcome run(const DataRequest& data, const Search& search, const Output& output,
     outcome = detail::carry_out(state, [&](const std::filesystem::path& scratch_folder) {
       if (data.reading.scratch_folder.empty()) own.request.reading.scratch_folder = scratch_folder;
       check_memory_ahead(state);
-      own.open(state.watcher, output.is_store());
+      own.open(state.watcher, {output.is_store(), !detail::needs_all_labels(state)});
     });
   });
   return outcome;

@@ -22,6 +22,21 @@ std::vector<std::string> names_or_numbers(std::vector<std::string> names, Index 
   return names;
 }
 
+void take_in_turn(std::string_view own, Ranks& ranks, const std::function<void(std::string_view)>& take) {
+  const std::vector<Index> sizes = ranks.gather_all(std::ssize(own));
+  if (ranks.rank() > 0) {
+    std::string bytes(own);
+    ranks.pass(ranks.rank(), 0, std::as_writable_bytes(std::span(bytes)));
+    return;
+  }
+  take(own);
+  for (int rank = 1; rank < ranks.size(); ++rank) {
+    std::string bytes(sizes[rank], '\0');
+    ranks.pass(rank, 0, std::as_writable_bytes(std::span(bytes)));
+    take(bytes);
+  }
+}
+
 SampleGroups read_groups(const SampleSheet& sheet, const std::vector<std::string>& names,
                          const std::vector<std::string>& families, Index samples) {
   return read_sample_groups(sheet, names_or_numbers(names, samples), families);

@@ -3,8 +3,10 @@
 // What the commands do alike with their inputs and outputs.
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <komet/comm/communicator.hpp>
@@ -33,6 +35,9 @@ std::vector<Item> list_of_first(std::vector<Item> list, Index size, Ranks& ranks
   ranks.broadcast(0, std::as_writable_bytes(std::span(list)));
   return list;
 }
+
+/// Collective. Rank 0 calls `take` with each rank's bytes in turn, and so holds no more than one rank's.
+void take_in_turn(std::string_view own, Ranks& ranks, const std::function<void(std::string_view)>& take);
 
 SampleGroups read_groups(const SampleSheet& sheet, const std::vector<std::string>& names,
                          const std::vector<std::string>& families, Index samples);

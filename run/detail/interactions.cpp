@@ -98,8 +98,7 @@ void plan_interactions(SearchRun& run) {
   Selection& selection = run.selection;
   if (run.search.least_shared == 0)
     selection.least_shared = std::min(selection.least_shared, half_of(outcome.cases + outcome.controls));
-  const std::vector<Index> places =
-      is_first ? lay_out(Atlas(data.labels).spots, near_bases + 1) : std::vector<Index>();
+  const std::vector<Index> places = lay_out(data.atlas().spots, near_bases + 1);
   selection.linkage_places =
       list_of_first(places, run.ranks.reduced(std::ssize(places), Reduction::most), run.ranks);
 

@@ -50,12 +50,12 @@ OpenDataset::OpenDataset(const DataRequest& asked)
   request.quantiles.middle = Middle::missing;
 }
 
-void OpenDataset::open(Watcher& watcher, bool for_store) {
+void OpenDataset::open(Watcher& watcher, Wishes wishes) {
   const Stopwatch clock;
   files_as_opened.emplace(files());
   meet_before_reading(request.ranks);
   const RankCrew crew(request.ranks.ranks());
-  Opening opening{crew, for_store};
+  Opening opening{crew, wishes.wants_fingerprint, wishes.may_share_labels};
   watcher.during(Stage::reading, [&] {
     if (metric().vectors == VectorKind::genotypes) {
       adopt(opening.genotypes(request.path, request.reading), *this);
@@ -68,6 +68,11 @@ void OpenDataset::open(Watcher& watcher, bool for_store) {
     }
   });
   fingerprint_part = opening.fingerprint_part;
+  shares_labels = opening.label_share.has_value();
+  if (shares_labels) {
+    const auto id = [](const Labels& own, Index vector) { return own.ids[vector]; };
+    summary.vectors = {vectors, say_of_end(false, id), say_of_end(true, id)};
+  }
   open_seconds = clock.seconds();
 }
 
@@ -77,6 +82,29 @@ std::vector<std::filesystem::path> OpenDataset::files() const {
 
 bool OpenDataset::is_scaled() const {
   return std::ranges::count(summary.notes, "scaled_for_depth", &InputNote::key) > 0;
+}
+
+Atlas OpenDataset::atlas() const {
+  if (!shares_labels) return Atlas(labels);
+  Ranks& ranks = request.ranks.ranks();
+  Atlas whole(labels, RankCrew(ranks));
+  const std::vector<Spot> own =
+      std::exchange(whole.spots, std::vector<Spot>(ranks.rank() == 0 ? vectors : 0));
+  char* next = reinterpret_cast<char*>(whole.spots.data());
+  take_in_turn({reinterpret_cast<const char*>(own.data()), own.size() * sizeof(Spot)}, ranks,
+               [&](std::string_view bytes) { next = std::ranges::copy(bytes, next).out; });
+  return whole;
+}
+
+std::string OpenDataset::say_of_end(bool is_last,
+                                    const std::function<std::string(const Labels&, Index)>& describe) const {
+  const Index count = std::ssize(labels.ids);
+  std::string said;
+  take_in_turn(count == 0 ? "" : describe(labels, is_last ? count - 1 : 0), request.ranks.ranks(),
+               [&](std::string_view next) {
+                 if (!next.empty() && (is_last || said.empty())) said = next;
+               });
+  return said;
 }
 
 NameRange name_range(Index count, const std::vector<std::string>& names) {

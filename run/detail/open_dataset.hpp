@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include <komet/io/detail/output/input_files.hpp>
+#include <komet/io/detail/prepare/places.hpp>
 #include <komet/run/dataset.hpp>
 #include <komet/run/detail/budget.hpp>
 #include <komet/run/detail/watcher.hpp>
@@ -20,8 +22,14 @@ struct OpenDataset {
   /// Collective. Settles all that needs no reading.
   explicit OpenDataset(const DataRequest& asked);
 
-  /// Collective. For a store, the filters take the fingerprint as they read.
-  void open(Watcher& watcher, bool for_store);
+  /// See `Opening`.
+  struct Wishes {
+    bool wants_fingerprint = false;
+    bool may_share_labels = false;
+  };
+
+  /// Collective.
+  void open(Watcher& watcher, Wishes wishes);
 
   /// Calls `use(source)`, so that the rest of a run need not know the type of its elements.
   template <class Use>
@@ -37,6 +45,12 @@ struct OpenDataset {
   /// Whether counts were scaled for their depth before they were ranked.
   [[nodiscard]] bool is_scaled() const;
 
+  /// Collective. On rank 0, that of all the vectors.
+  [[nodiscard]] Atlas atlas() const;
+  /// Collective. On rank 0, what `describe(labels, vector)` says of the first vector, or of the last.
+  [[nodiscard]] std::string say_of_end(
+      bool is_last, const std::function<std::string(const Labels&, Index)>& describe) const;
+
   DataRequest request;  ///< With its defaults filled in.
   Budget budget;
   Format format;
@@ -50,8 +64,9 @@ struct OpenDataset {
   Index vectors = 0;
   Index samples = 0;
   CallTraits traits;
-  Labels labels;                                  ///< On rank 0 only.
-  std::vector<std::string> sample_names;          ///< Likewise.
+  bool shares_labels = false;
+  Labels labels;                                  ///< On rank 0 only, unless each rank has a share.
+  std::vector<std::string> sample_names;          ///< On rank 0 only.
   std::vector<std::string> families;              ///< Likewise.
   std::vector<std::string> pedigrees;             ///< Likewise, and only for a test.
   std::optional<std::uint64_t> fingerprint_part;  ///< See `Opening`.

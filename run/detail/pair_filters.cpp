@@ -37,13 +37,19 @@ void number_as_they_come(std::vector<Spot>& spots, Index chromosomes) {
   }
 }
 
+/// Collective. Only rank 0 gets them.
 std::vector<Index> find_places(const PairFilters& filters, const OpenDataset& data) {
-  const Labels& labels = data.labels;
-  if (labels.chromosomes.empty()) {
+  const std::string example = data.say_of_end(false, [](const Labels& labels, Index vector) {
+    if (labels.chromosomes.empty() || labels.positions.empty()) return std::string();
+    return fmt::format("{} on chromosome {} at position {}", excerpt(labels.ids[vector]),
+                       excerpt(labels.chromosomes[vector]), labels.positions[vector]);
+  });
+  Atlas atlas = data.atlas();
+  if (data.request.ranks.rank() > 0) return {};
+  if (atlas.spots.empty()) {
     throw UsageError(fmt::format("{} has no chromosomes or positions for {}", data.name(),
                                  filters.window ? "--window" : "--min-distance or --inter-chr"));
   }
-  Atlas atlas(labels);
   std::vector<Spot>& spots = atlas.spots;
   if (filters.window) number_as_they_come(spots, atlas.chromosomes);
   if (filters.inter_chr) {
@@ -52,11 +58,10 @@ std::vector<Index> find_places(const PairFilters& filters, const OpenDataset& da
   std::vector<Index> places = lay_out(spots, filters.window ? *filters.window + 1 : least_distance(filters));
   if (std::ranges::none_of(places, is_point) &&
       (filters.window || count_spaced(places, least_distance(filters), 2) == 0)) {
-    throw UsageError(fmt::format(
-        "{}: every variant is unplaced, such as {} on chromosome {} at position {}, so none is known to pass "
-        "{}; leave that option out, or give the variants their places",
-        data.name(), excerpt(labels.ids.front()), excerpt(labels.chromosomes.front()),
-        labels.positions.front(), flag_of(filters)));
+    throw UsageError(
+        fmt::format("{}: every variant is unplaced, such as {}, so none is known to pass "
+                    "{}; leave that option out, or give the variants their places",
+                    data.name(), example, flag_of(filters)));
   }
   return places;
 }
@@ -140,8 +145,7 @@ void apply_pair_filters(const PairFilters& filters, int way, const OpenDataset& 
   Ranks& ranks = data.request.ranks.ranks();
   const bool first = ranks.rank() == 0;
   if (least_distance(filters) > 0 || filters.window) {
-    selection.places =
-        list_of_first(first ? find_places(filters, data) : std::vector<Index>(), data.vectors, ranks);
+    selection.places = list_of_first(find_places(filters, data), data.vectors, ranks);
     selection.least_distance = least_distance(filters);
   }
   if (!filters.between.empty()) {

@@ -2,11 +2,13 @@
 
 #include <string>
 #include <typeinfo>
+#include <vector>
 
 #include <komet/comm/detail/grid_choice.hpp>
 #include <komet/comm/detail/ranks.hpp>
 #include <komet/core/error.hpp>
 #include <komet/io/detail/prepare/crew.hpp>
+#include <komet/io/detail/store/encoding.hpp>
 
 namespace komet::detail {
 
@@ -23,6 +25,21 @@ class RankCrew final : public Crew {
   }
   void add_up(std::span<Index> numbers) const override { ranks_.reduce(numbers, Reduction::sum); }
   void broadcast(int from, std::span<std::byte> bytes) const override { ranks_.broadcast(from, bytes); }
+
+  void show_names(std::span<const std::string> own, const NameVisitor& visit) const override {
+    const std::vector<Index> counts = ranks_.gather_all(std::ssize(own));
+    for (int turn = 0; turn < size(); ++turn) {
+      std::string bytes;
+      for (const std::string& name : own.first(turn == number() ? own.size() : 0)) put_text(bytes, name);
+      bytes.resize(total(std::ssize(bytes)));
+      broadcast(turn, std::as_writable_bytes(std::span(bytes)));
+      if (turn == number()) continue;
+      Decoder decoder(bytes, "a list of names");
+      std::vector<std::string_view> names(counts[turn]);
+      for (std::string_view& name : names) name = decoder.text();
+      visit(turn, names);
+    }
+  }
 
   void read_in_shares(const std::function<void()>& read) const override {
     std::string fault;

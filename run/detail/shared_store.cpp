@@ -92,16 +92,16 @@ std::vector<Range> SharedStore::missing_units(const Manifest& manifest, Range wa
   return done.missing_from(wanted);
 }
 
-Manifest SharedStore::establish(const Manifest& manifest, const std::string& labels) {
+Manifest SharedStore::establish(const Manifest& manifest, const ByteStream& labels) {
   std::string text = ranks_.broadcast(ranks_.rank() == 0 ? manifest_text(manifest) : "");
   // No folder gets a manifest that another rank's would refuse.
   ranks_.together([&] {
     if (keeps_own_folder() && read_manifest(folder_)) establish_manifest(folder_, text);
   });
-  if (ranks_.rank() == 0) {
-    text = establish_manifest(folder_, text);
-    establish_labels(folder_, labels);
-  }
+  const bool is_first = ranks_.rank() == 0;
+  if (is_first) text = establish_manifest(folder_, text);
+  if (ranks_.reduced(is_first && !has_labels(folder_, manifest) ? 1 : 0, Reduction::sum) > 0)
+    is_first ? write_labels(folder_, labels) : labels({});
   text = ranks_.broadcast(text);
   if (sharer_ < 0) establish_manifest(folder_, text);
   return parse_manifest(text, folder_ / manifest_name);

@@ -7,7 +7,7 @@
 
 #include <komet/comm/communicator.hpp>
 #include <komet/comm/detail/ranks.hpp>
-#include <komet/io/detail/store/manifest.hpp>
+#include <komet/io/detail/store/store_folder.hpp>
 
 namespace komet::detail {
 
@@ -37,7 +37,8 @@ class SharedStore {
   std::vector<Range> missing_units(const Manifest& manifest, Range wanted);
 
   /// Gives every folder rank 0's manifest, and rank 0's the encoded labels. Returns the manifest as stored.
-  Manifest establish(const Manifest& manifest, const std::string& labels);
+  /// The stream is collective, and gives its bytes on rank 0 only.
+  Manifest establish(const Manifest& manifest, const ByteStream& labels);
 
  private:
   [[nodiscard]] bool keeps_own_folder() const { return ranks_.rank() == 0 || sharer_ < 0; }

@@ -11,6 +11,7 @@
 #include <komet/io/detail/store/fingerprint.hpp>
 #include <komet/io/detail/store/store.hpp>
 #include <komet/metrics/detail/driver/memory_plan.hpp>
+#include <komet/run/detail/files.hpp>
 #include <komet/run/detail/search_run.hpp>
 #include <komet/run/detail/shared_store.hpp>
 
@@ -109,7 +110,17 @@ Manifest establish_job(SearchRun& run, SharedStore& store) {
                           ? store.earlier()->blocks
                           : store_blocks(run.search.way, vectors, run.selection.window.has_value());
   const Schedule schedule(run.search.way, vectors, run.output.blocks.value_or(usual));
-  const std::string labels = encode_labels(run.data.labels);
+  const auto own_lists = encode_labels(run.data.labels);
+  const ByteStream labels = [&](const std::function<void(std::string_view)>& take) {
+    for (const EncodedList& list : own_lists) {
+      std::string count;
+      put_number(count, run.ranks.reduced(list.count, Reduction::sum));
+      if (run.ranks.rank() == 0) take(count);
+      take_in_turn(list.entries, run.ranks, take);
+    }
+  };
+  std::uint32_t labels_checksum = 0;
+  labels([&](std::string_view bytes) { labels_checksum = checksum_of(bytes, labels_checksum); });
   return store.establish({.metric = std::string(run.data.metric().name),
                           .way = run.search.way,
                           .double_precision = run.data.request.double_precision,
@@ -119,7 +130,7 @@ Manifest establish_job(SearchRun& run, SharedStore& store) {
                           .vectors = vectors,
                           .samples = run.data.samples,
                           .fingerprint = fingerprint_across_ranks(run),
-                          .labels_checksum = checksum_of(labels),
+                          .labels_checksum = labels_checksum,
                           .blocks = schedule.block_count(),
                           .units = schedule.unit_count()},
                          labels);

@@ -47,9 +47,12 @@ Plan plan_job(const PlanRequest& request) {
       request.way, request.vectors, request.samples,
       detail::vector_size(info_of(request.metric), request.double_precision, request.samples),
       std::min(request.blocks.value_or(detail::store_blocks(request.way, request.vectors)), request.vectors)};
-  const detail::ModelMachine machine{
-      request.ranks, detail::divide_memory(request.memory, request.ranks).search,
-      request.comparisons_per_second, request.link_bytes_per_second, request.read_bytes_per_second};
+  const detail::ModelMachine machine{request.ranks,
+                                     detail::divide_memory(request.memory, request.ranks).search,
+                                     request.comparisons_per_second,
+                                     request.link_bytes_per_second,
+                                     request.read_bytes_per_second,
+                                     request.card_memory};
   return {job.blocks, static_cast<double>(job.vectors) * static_cast<double>(job.vector_bytes),
           detail::forecast(job, machine, request.grid), detail::best_forecast(job, machine)};
 }

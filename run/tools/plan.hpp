@@ -23,8 +23,9 @@ struct PlanRequest {
   double comparisons_per_second = 0;
   double link_bytes_per_second = 0x1p30;
   double read_bytes_per_second = 0x1p30;
-  std::optional<Index> memory{};  ///< Default: most of what this process may use.
-  std::optional<Grid> grid{};     ///< Default: as a run would choose.
+  std::optional<Index> memory{};       ///< Default: most of what this process may use.
+  std::optional<Grid> grid{};          ///< Default: as a run would choose.
+  std::optional<Index> card_memory{};  ///< That of each rank's GPU. Unset for ranks on CPUs.
 };
 
 struct Plan {

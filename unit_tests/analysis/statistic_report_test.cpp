@@ -14,6 +14,7 @@
 #include <komet/io/detail/store/store_folder.hpp>
 
 #include "support/command.hpp"
+#include "support/stored_labels.hpp"
 
 namespace komet::test {
 namespace {
@@ -55,7 +56,7 @@ class StatisticReport : public testing::Test {
       labels.chromosomes.push_back(std::to_string(chromosome_of(variant)));
       labels.positions.push_back(position_of(variant));
     }
-    const std::string encoded = detail::encode_labels(labels);
+    const std::string encoded = label_file_of(labels);
     job.vectors = 2000;
     job.samples = 100;
     job.labels_checksum = detail::checksum_of(encoded);
@@ -63,7 +64,7 @@ class StatisticReport : public testing::Test {
     const auto folder = shell_.folder / (job.metric + ".komet");
     detail::make_store_folder(folder);
     job = detail::parse_manifest(detail::establish_manifest(folder, detail::manifest_text(job)), "manifest");
-    detail::establish_labels(folder, encoded);
+    detail::write_labels(folder, [&](const auto& take) { take(encoded); });
     detail::ChunkWriter writer(folder, job, {0, 1});
     writer.add(records);
     writer.commit(0, 0, 0, {});

@@ -101,6 +101,12 @@ TEST_F(CommandOnRanks, EndWithOneMessageWhenOneFails) {
   expect_failure(
       shell_.run(on(3, "komet ccc example.bed --threshold 0 -o /dev/full --memory 64K --max-output 8K")),
       {"--max-output"});
+  // The filter meets a cell that is no count in each of the last two shares.
+  shell_.output(
+      "komet generate counts --vectors 90 --samples 8 -q && for at in 1600 2800; do "
+      "printf '\\0\\0\\200\\277' | dd of=counts.npy bs=1 seek=$at conv=notrunc status=none; done");
+  const std::string faulty = "komet ps counts.npy --min-prevalence 0.1";
+  expect_failure(shell_.run(on(3, faulty)), {shell_.run(faulty).error.c_str()});
   const Result piped = shell_.run(on(2, "komet ps - --format csv"));
   EXPECT_EQ(piped.status, 2);
   EXPECT_THAT(piped.error, HasSubstr("standard input"));

@@ -228,6 +228,8 @@ TEST(CommandToPlan, ModelsSizesAndTimes) {
                     HasSubstr("0.00 s waiting")));
   EXPECT_THAT(shell.output(plan + " --ranks 10 --grid 10,1,1 --link 1M"),
               AllOf(Not(HasSubstr("0.00 s waiting")), HasSubstr("--grid 1,1,10 would take")));
+  // A GPU's larger tiles take a store's block in one step.
+  EXPECT_THAT(shell.output(plan + " --ranks 2 --gpu-memory 80G"), HasSubstr("steps of 16,394 vectors"));
   EXPECT_EQ(shell.run(plan + " --grid 2,1,1").status, 2);
   EXPECT_THAT(shell.run("komet plan ps --vectors 9").error, HasSubstr("--samples and --rate"));
 }

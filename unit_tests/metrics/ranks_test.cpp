@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -9,6 +10,7 @@
 #include <komet/comm/detail/exchange.hpp>
 #include <komet/comm/detail/ranks.hpp>
 #include <komet/comm/detail/schedule.hpp>
+#include <komet/core/detail/neighborhoods.hpp>
 #include <komet/core/error.hpp>
 #include <komet/metrics/detail/search.hpp>
 
@@ -273,6 +275,55 @@ TEST(UnitList, TwoRunsOnOtherGridsAndBudgetsMakeTheWhole) {
     EXPECT_EQ(records, expected.records);
     EXPECT_EQ(histogram, expected.histogram);
     EXPECT_THAT(times_done, testing::Each(1));
+  }
+}
+
+/// What a store's reader makes of the candidates that the units gave.
+std::vector<Record> chosen_from(std::vector<Record> candidates, const Selection& selection, Index vectors) {
+  if (selection.top) {
+    std::ranges::sort(candidates, in_rank_order);
+    candidates.resize(*selection.top);
+    return candidates;
+  }
+  detail::Neighborhoods near(vectors, *selection.neighbors);
+  near.add(candidates);
+  std::vector<Record> chosen;
+  near.give([&](std::span<const Record> some) { chosen.insert(chosen.end(), some.begin(), some.end()); });
+  std::ranges::sort(chosen, in_index_order);
+  return chosen;
+}
+
+TEST(SharedFloors, LeaveARankFewerCandidatesThanItsOwnWould) {
+  Random random(17);
+  // Every rank gets equally many units of these.
+  const Index blocks = Index{8} * world().size();
+  const Index vectors = 8 * blocks;
+  const Vectors<Call> input = random_calls(random, vectors, 200, 0);
+  const std::vector<CallWord> words = flatten(input);
+  const MemorySource<CallWord> source(words, vectors, 200);
+  const auto in_step = world().ranks().split(0);
+
+  for (const Selection& selection : {Selection{.top = 100}, Selection{.neighbors = 2}}) {
+    std::vector<Record> candidates;
+    const auto sink = [&](std::span<const Record> some) {
+      candidates.insert(candidates.end(), some.begin(), some.end());
+    };
+    detail::UnitList own{blocks};
+    const detail::UnitList all{blocks,
+                               {{0, detail::Schedule(2, vectors, blocks).unit_count()}},
+                               [&](Index unit, const detail::UnitCounts& /*counts*/) {
+                                 own.units.push_back({unit, unit + 1});
+                                 // Or else a rank could be done before it has heard from another.
+                                 in_step->barrier();
+                               }};
+    detail::search(2, source, Ld(), selection, sink,
+                   {.communicator = world(), .grid = Grid{world().size(), 1, 1}}, &all);
+    const std::vector<Record> shared = gather_records(std::exchange(candidates, {}));
+    detail::search(2, source, Ld(), selection, sink, {}, &own);
+    const std::vector<Record> unshared = gather_records(candidates);
+    if (world().rank() > 0) continue;
+    EXPECT_LT(std::ssize(shared), std::ssize(unshared) * 9 / 10);
+    EXPECT_EQ(chosen_from(shared, selection, vectors), chosen_from(unshared, selection, vectors));
   }
 }
 

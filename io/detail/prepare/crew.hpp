@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <functional>
 #include <span>
+#include <string>
+#include <string_view>
 
 #include <komet/core/index.hpp>
 
@@ -11,7 +13,7 @@ namespace komet::detail {
 /// The processes that open one input together, so that each reads only a share of it. All make the same calls
 /// in the same order. This class is a process on its own, and `run/` derives one of ranks from it.
 ///
-/// Only the first has labels. So its notes are the ones that count, and it is the one to refuse an input.
+/// The notes of the first are the ones that count, and it is the one to refuse an input.
 class Crew {
  public:
   virtual ~Crew() = default;
@@ -33,6 +35,10 @@ class Crew {
 
   /// Overwrites `bytes` with those of member `from`.
   virtual void broadcast(int /*from*/, std::span<std::byte> /*bytes*/) const {}
+
+  /// Calls `visit(member, names)` with the names of each of the others in turn, which get `own` likewise.
+  using NameVisitor = std::function<void(int, std::span<const std::string_view>)>;
+  virtual void show_names(std::span<const std::string> /*own*/, const NameVisitor& /*visit*/) const {}
 
   /// Runs `read`, which takes this one's share. If any finds a fault in the input, the first member throws
   /// the earliest, as it would on its own.

@@ -91,11 +91,15 @@ Prevalence prevalence_of_samples(const InputOptions& options) {
                    by_axis(options.filters, options.transpose));
 }
 
-void note_unplaced(const Labels& labels, std::vector<InputNote>& notes) {
-  const std::vector<Spot> spots = Atlas(labels).spots;
-  add_note(notes, "unplaced_variants", std::ranges::count(spots, false, &Spot::is_placed), "variant",
-           "with an unknown chromosome or position kept (unplaced)");
-  add_note(notes, "chromosome_25_as_xy", std::ranges::count(spots, true, &Spot::may_be_autosome), "variant",
+/// Each of the crew has a share of the labels.
+void note_odd_variants(const Labels& labels, std::vector<InputNote>& notes, const Crew& crew) {
+  add_note(notes, "indels", crew.total(std::ranges::count_if(labels.alleles, std::not_fn(is_snp))), "variant",
+           "with an indel or a symbolic allele kept (see --snps-only)");
+  const std::vector<Spot> spots = Atlas(labels, crew).spots;
+  add_note(notes, "unplaced_variants", crew.total(std::ranges::count(spots, false, &Spot::is_placed)),
+           "variant", "with an unknown chromosome or position kept (unplaced)");
+  add_note(notes, "chromosome_25_as_xy", crew.total(std::ranges::count(spots, true, &Spot::may_be_autosome)),
+           "variant",
            "on chromosome 25 taken for PLINK's XY, a part of X; if 25 is an autosome, rename it, as to LG25");
 }
 
@@ -136,7 +140,8 @@ class Filtering {
   void run() {
     crew_.check_sizes(whole_->vector_count(), whole_->sample_count());
     if (crew_.is_first()) {
-      if (needs_labels(options_)) sift_by_labels(options_, file_, input_.labels, vectors_, input_.notes);
+      if (needs_labels(options_) && !opening_.label_share)
+        sift_by_labels(options_, file_, input_.labels, vectors_, input_.notes);
       sift_by_names(options_, input_.samples, input_.families, samples_, input_.notes);
     }
     vectors_.follow_first(crew_);
@@ -144,7 +149,9 @@ class Filtering {
     if (filters_.mind || of_samples_.least) sift_samples();
     if (filters_.geno || of_vectors_.least || filters_.hwe || filters_.maf) sift_vectors();
 
-    vectors_.left().cut(input_.labels);
+    std::optional<Range>& label_share = opening_.label_share;
+    vectors_.left().cut(input_.labels, label_share.value_or(Range()).begin);
+    if (label_share) label_share = vectors_.left().places_of(*label_share);
     for (auto* names : {&input_.samples, &input_.families, &input_.pedigrees}) samples_.left().cut(*names);
     input_.source = described<Element>(subset(), all_vectors(), options_);
   }
@@ -355,20 +362,24 @@ void refuse_unclear_prevalence(const InputOptions& options) {
 template <VectorElement Element>
 Input<Element> apply_filters(Input<Element> input, const std::filesystem::path& path, Format format,
                              const InputOptions& options, Opening& opening) {
+  if (opening.label_share) make_variant_ids_unique(input.labels, input.notes, opening.crew);
   if (options.filters != Filters()) {
     Filtering<Element>(input, input_name(path == "-" ? "standard input" : path, options), format, options,
                        opening)
         .run();
   } else {
-    if (options.with_labels) complete_labels(input.source->vector_count(), input.labels, input.notes);
+    if (options.with_labels && !opening.label_share)
+      complete_labels(input.source->vector_count(), input.labels, input.notes);
     const SharedSource<Element> all = std::move(input.source);
     input.source = described<Element>(all, all, options);
   }
-  if (!options.with_labels) return {std::move(input.source), {}, std::move(input.notes)};
-
-  add_note(input.notes, "indels", std::ranges::count_if(input.labels.alleles, std::not_fn(is_snp)), "variant",
-           "with an indel or a symbolic allele kept (see --snps-only)");
-  note_unplaced(input.labels, input.notes);
+  if (opening.label_share) {
+    note_odd_variants(input.labels, input.notes, opening.crew);
+  } else if (options.with_labels) {
+    note_odd_variants(input.labels, input.notes, Crew());
+  } else {
+    return {std::move(input.source), {}, std::move(input.notes)};
+  }
   return input;
 }
 

@@ -3,6 +3,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -132,7 +133,7 @@ bool has_position(const Labels& labels, Index vector) {
   return is_known_position(labels.positions[vector], allele_0_of(labels, vector));
 }
 
-Atlas::Atlas(Index vectors, const std::function<Address(Index)>& address_of) {
+Atlas::Atlas(Index vectors, const std::function<Address(Index)>& address_of, const Crew& crew) {
   // A name's spot is placed if its positions are those of the chromosome.
   std::unordered_map<std::string_view, Spot> of_name;
   std::vector<char> starts_run(vectors);
@@ -146,6 +147,10 @@ Atlas::Atlas(Index vectors, const std::function<Address(Index)>& address_of) {
   std::set<std::string> present;
   for (const auto& [name, spot] : of_name) present.insert(whole_of(plain_name(name)));
   present.erase("");
+  crew.show_names(std::vector(present.begin(), present.end()),
+                  [&](int /*member*/, std::span<const std::string_view> names) {
+                    for (const std::string_view name : names) present.emplace(name);
+                  });
 
   // Zebrafish have an autosome 25, with variants all along it.
   bool is_25_at_ends = true;
@@ -153,14 +158,15 @@ Atlas::Atlas(Index vectors, const std::function<Address(Index)>& address_of) {
     const Address address = address_of(vector);
     is_25_at_ends = is_at_end_of_x(address.position) || plain_name(address.chromosome) != "25";
   }
-  const std::map<std::string, Spot> numbered = number_chromosomes(present, is_25_at_ends);
+  const std::map<std::string, Spot> numbered =
+      number_chromosomes(present, crew.total(Index{!is_25_at_ends}) == 0);
+  for (const auto& [name, spot] : numbered) chromosomes = std::max(chromosomes, spot.chromosome + 1);
   for (auto& [name, spot] : of_name) {
     const std::string plain = plain_name(name);
     const auto found = numbered.find(whole_of(plain));
     if (found == numbered.end()) continue;
     spot = found->second;
     spot.is_placed = !is_unlocalized(plain);
-    chromosomes = std::max(chromosomes, spot.chromosome + 1);
   }
   joins_names = chromosomes < std::ssize(present);
 
@@ -174,10 +180,13 @@ Atlas::Atlas(Index vectors, const std::function<Address(Index)>& address_of) {
   });
 }
 
-Atlas::Atlas(const Labels& labels)
-    : Atlas(std::min(std::ssize(labels.chromosomes), std::ssize(labels.positions)), [&](Index vector) {
-        return Address{labels.chromosomes[vector], labels.positions[vector], allele_0_of(labels, vector)};
-      }) {}
+Atlas::Atlas(const Labels& labels, const Crew& crew)
+    : Atlas(
+          std::min(std::ssize(labels.chromosomes), std::ssize(labels.positions)),
+          [&](Index vector) {
+            return Address{labels.chromosomes[vector], labels.positions[vector], allele_0_of(labels, vector)};
+          },
+          crew) {}
 
 std::set<std::string> choose_chromosomes(const std::vector<std::string>& chromosomes,
                                          const std::vector<std::string>& wanted) {

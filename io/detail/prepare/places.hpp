@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <komet/core/labels.hpp>
+#include <komet/io/detail/prepare/crew.hpp>
 
 namespace komet::detail {
 
@@ -39,9 +40,10 @@ struct Atlas {
     std::string_view allele_0;
   };
 
-  Atlas(Index vectors, const std::function<Address(Index)>& address_of);
+  /// Each of the crew has some of the variants, and gets the spots that those have among all.
+  Atlas(Index vectors, const std::function<Address(Index)>& address_of, const Crew& crew = Crew());
   /// It is empty unless the labels have chromosomes and positions.
-  explicit Atlas(const Labels& labels);
+  explicit Atlas(const Labels& labels, const Crew& crew = Crew());
 
   std::vector<Spot> spots;
   Index chromosomes = 0;

@@ -49,12 +49,12 @@ std::vector<Index> Subset::members() const {
   return list;
 }
 
-void Subset::cut(Labels& labels) const {
-  cut(labels.records);
-  cut(labels.ids);
-  cut(labels.chromosomes);
-  cut(labels.positions);
-  cut(labels.alleles);
+void Subset::cut(Labels& labels, Index first) const {
+  cut(labels.records, first);
+  cut(labels.ids, first);
+  cut(labels.chromosomes, first);
+  cut(labels.positions, first);
+  cut(labels.alleles, first);
 }
 
 void Subset::remove(const Subset& other) {

@@ -47,18 +47,24 @@ class Subset {
 
   [[nodiscard]] std::vector<Index> members() const;
 
-  /// Cuts a list that has an entry for each number down to those of the members. An empty one stays so.
+  /// The places of the members among these numbers.
+  [[nodiscard]] Range places_of(Range numbers) const {
+    return {place_of(numbers.begin), place_of(numbers.end)};
+  }
+
+  /// Cuts a list that has an entry for each number from `first` on down to those of the members.
   template <class Entry>
-  void cut(std::vector<Entry>& list) const {
+  void cut(std::vector<Entry>& list, Index first = 0) const {
     if (list.empty() || is_whole()) return;
-    for_each({0, size()}, [&](Index place, Index member) {
-      if (place < member) list[place] = std::move(list[member]);
+    const Range places = places_of({first, first + std::ssize(list)});
+    for_each(places, [&](Index place, Index member) {
+      if (place - places.begin < member - first) list[place - places.begin] = std::move(list[member - first]);
     });
-    list.resize(size());
+    list.resize(places.size());
     list.shrink_to_fit();
   }
 
-  void cut(Labels& labels) const;
+  void cut(Labels& labels, Index first = 0) const;
 
   /// The other has the same bound.
   void remove(const Subset& other);

@@ -10,10 +10,13 @@
 
 namespace komet::detail {
 
+inline bool filters_by_labels(const Filters& filters) {
+  return !filters.extract.empty() || !filters.exclude.empty() || !filters.chromosomes.empty() ||
+         filters.snps_only;
+}
+
 inline bool needs_labels(const InputOptions& options) {
-  const Filters& filters = options.filters;
-  return options.with_labels || !filters.extract.empty() || !filters.exclude.empty() ||
-         !filters.chromosomes.empty() || filters.snps_only;
+  return options.with_labels || filters_by_labels(options.filters);
 }
 
 inline bool needs_sample_names(const InputOptions& options) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
@@ -73,6 +74,22 @@ void read_record_numbers(const std::filesystem::path& path, Input<CallWord>& inp
   if (found->positions.empty() && has_table_alleles(input.labels)) input.labels.alleles.clear();
 }
 
+/// Not if there are record numbers beside the .bed, which are checked against all its IDs.
+bool shares_labels(const std::filesystem::path& bed, const Opening& opening) {
+  if (!opening.may_share_labels || opening.crew.size() == 1) return false;
+  std::error_code unreadable;
+  return opening.crew.total(Index{std::filesystem::exists(row_labels_of(bed), unreadable)}) == 0;
+}
+
+Labels read_label_share(const std::filesystem::path& bed, Range share) {
+  Labels labels;
+  LineReader bim = open_companion(bed, ".bim");
+  read_variants(bim, &labels, share);
+  labels.records.resize(share.size());
+  std::iota(labels.records.begin(), labels.records.end(), share.begin);
+  return labels;
+}
+
 /// The size of a .bed does not show that the .fam lacks up to three samples. Their calls would stand where a
 /// writer pads each variant alike.
 bool has_calls_in_padding(const File& bed, Index variants, Index samples) {
@@ -105,14 +122,14 @@ void check_for_lost_samples(const File& bed, Index variants, const Family& famil
 }
 
 /// PLINK too counts the calls of an allele that the .bim does not name, though it exports them as missing.
-void note_unnamed_alleles(const File& bed, Index count, Index samples, Input<CallWord>& input,
-                          const Crew& crew) {
-  crew.check_sizes(count, samples);
+void note_unnamed_alleles(const File& bed, Index count, Index samples, Index first_labelled,
+                          Input<CallWord>& input, const Crew& crew) {
   const Index size = packed_size(samples);
   const auto lacking = [&](int allele) {
-    Subset variants(count, {0, std::ssize(input.labels.alleles)},
-                    [&](Index variant) { return is_no_allele(input.labels.alleles[variant][allele]); });
-    variants.follow_first(crew);
+    Subset variants(
+        count, {first_labelled, first_labelled + std::ssize(input.labels.alleles)},
+        [&](Index variant) { return is_no_allele(input.labels.alleles[variant - first_labelled][allele]); });
+    variants.unite(crew);
     return variants;
   };
   const Subset lack_low = lacking(0);
@@ -135,12 +152,14 @@ void note_unnamed_alleles(const File& bed, Index count, Index samples, Input<Cal
 }
 
 /// Leaves the variants that are not `ignored`, under their record numbers.
-void drop_ignored(const std::vector<Index>& ignored, Index memory, Input<CallWord>& input) {
+void drop_ignored(const std::vector<Index>& ignored, Index memory, std::optional<Range>& label_share,
+                  Input<CallWord>& input) {
   const Index variants = input.source->vector_count();
   Subset kept(variants, {0, variants},
               [&](Index variant) { return !std::ranges::binary_search(ignored, variant); });
   Labels& labels = input.labels;
-  kept.cut(labels);
+  kept.cut(labels, label_share.value_or(Range()).begin);
+  if (label_share) label_share = kept.places_of(*label_share);
   if (labels.records.empty() && !labels.ids.empty()) labels.records = kept.members();
 
   const Subset samples(input.source->sample_count());
@@ -150,7 +169,7 @@ void drop_ignored(const std::vector<Index>& ignored, Index memory, Input<CallWor
 
 }  // namespace
 
-Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions& options, const Crew& crew) {
+Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions& options, Opening& opening) {
   if (path == "-")
     throw UsageError("a .bed needs its .bim and .fam, so it cannot be standard input; give its path");
   auto bed = std::make_unique<File>(File::open(path));
@@ -159,7 +178,8 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
   LineReader fam = open_companion(path, ".fam");
 
   Input<CallWord> input;
-  const Variants listed = read_variants(bim, needs_labels(options) ? &input.labels : nullptr);
+  const bool shares = shares_labels(path, opening);
+  const Variants listed = read_variants(bim, needs_labels(options) && !shares ? &input.labels : nullptr);
   const Index variants = listed.size;
   Family family =
       options.samples ? Family{.size = *options.samples} : read_family(fam, needs_sample_names(options));
@@ -174,12 +194,18 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
   note_ignored(std::ssize(listed.ignored), variants, bim.name(), input.notes);
   note_lack_of_ending(listed.lacks_ending, ".bim", input.notes);
   check_for_lost_samples(*bed, variants, family, fam.name(), input.notes);
-  if (needs_labels(options)) read_record_numbers(row_labels_of(path), input);
-  note_unnamed_alleles(*bed, variants, samples, input, crew);
+  opening.crew.check_sizes(variants, samples);
+  if (shares) {
+    input.labels = read_label_share(path, opening.label_share.emplace(opening.crew.own_share(variants)));
+  } else if (needs_labels(options)) {
+    read_record_numbers(row_labels_of(path), input);
+  }
+  note_unnamed_alleles(*bed, variants, samples, opening.label_share.value_or(Range()).begin, input,
+                       opening.crew);
   family.move_to(input);
   input.record_count = variants;
   input.source = read_packed_calls(std::move(bed), {magic_bytes, variants, samples, recode});
-  if (!listed.ignored.empty()) drop_ignored(listed.ignored, options.memory, input);
+  if (!listed.ignored.empty()) drop_ignored(listed.ignored, options.memory, opening.label_share, input);
   return input;
 }
 

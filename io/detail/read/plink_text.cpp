@@ -6,6 +6,7 @@
 #include <komet/core/error.hpp>
 #include <komet/io/detail/files/line_ending.hpp>
 #include <komet/io/detail/files/line_pieces.hpp>
+#include <komet/io/detail/prepare/subset.hpp>
 #include <komet/io/detail/read/label_parts.hpp>
 #include <komet/io/detail/read/plink_text.hpp>
 
@@ -135,11 +136,17 @@ Family read_family(LineReader& fam, bool with_names) {
   return family;
 }
 
-Variants read_variants(LineReader& bim, Labels* labels) {
+Variants read_variants(LineReader& bim, Labels* labels, Range wanted) {
   Variants variants;
-  const auto parse = [&](LineReader& lines) { return read_bim_part(lines, labels != nullptr); };
+  const auto parse = [&](LineReader& lines) {
+    return read_bim_part(lines, labels != nullptr && variants.size < wanted.end);
+  };
   parse_in_pieces(bim, parse, [&](std::vector<BimPart>& parts) {
-    for (const BimPart& part : parts) {
+    for (BimPart& part : parts) {
+      const Range kept =
+          overlap_of({wanted.begin - variants.size, wanted.end - variants.size}, {0, part.size});
+      if (kept.size() < std::ssize(part.labels.ids))
+        Subset(part.size, kept, [](Index /*variant*/) { return true; }).cut(part.labels);
       for (const Index variant : part.ignored) variants.ignored.push_back(variants.size + variant);
       variants.size += part.size;
       variants.lacks_ending |= part.lacks_ending;

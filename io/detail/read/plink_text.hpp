@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -54,8 +55,9 @@ struct Variants {
   bool lacks_ending = false;
 };
 
-/// Reads a .bim into `labels`, if they are given.
-Variants read_variants(LineReader& bim, Labels* labels);
+/// Reads a .bim into `labels`, if they are given, which then take those of the `wanted` variants.
+Variants read_variants(LineReader& bim, Labels* labels,
+                       Range wanted = {0, std::numeric_limits<Index>::max()});
 
 /// Counts the `ignored` of a file's variants in a note, or refuses the file if they are `all` of them.
 void note_ignored(Index ignored, Index all, const std::string& file, std::vector<InputNote>& notes);

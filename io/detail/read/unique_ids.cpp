@@ -3,6 +3,8 @@
 #include <bit>
 #include <functional>
 #include <numeric>
+#include <span>
+#include <string_view>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -11,13 +13,12 @@
 #include <komet/io/detail/notes.hpp>
 #include <komet/io/detail/read/unique_ids.hpp>
 #include <komet/io/detail/tasks.hpp>
-#include <komet/io/detail/text.hpp>
 
 namespace komet::detail {
 namespace {
 
 /// For each ID, whether it occurs more than once.
-std::vector<char> mark_repeats(const std::vector<std::string>& ids) {
+std::vector<char> mark_repeats(const std::vector<std::string>& ids, const Crew& crew) {
   std::vector<char> is_repeat;
   lengthen(is_repeat, ids.size());
   const auto mark = [&](Index place) {
@@ -39,6 +40,15 @@ std::vector<char> mark_repeats(const std::vector<std::string>& ids) {
       return;
     }
   });
+  crew.show_names(ids, [&](int /*member*/, std::span<const std::string_view> others) {
+    for_each_number("komet::mark_repeats", std::ssize(others), [&](Index other) {
+      for (std::size_t hash = std::hash<std::string_view>()(others[other]);; ++hash) {
+        const Index own = slots[hash & (slots.size() - 1)];
+        if (own == 0) return;
+        if (ids[own - 1] == others[other]) mark(own - 1);
+      }
+    });
+  });
   return is_repeat;
 }
 
@@ -48,18 +58,6 @@ std::string abridged(const std::string& allele) {
   constexpr std::size_t shown = 20;
   if (allele.size() <= longest) return allele;
   return fmt::format("{}+{}", std::string_view(allele).substr(0, shown), allele.size() - shown);
-}
-
-void make_variant_ids_unique(Labels& labels, std::vector<InputNote>& notes) {
-  std::vector<char> is_renamed = mark_repeats(labels.ids);
-  for_each_number("komet::rename_variants", std::ssize(labels.ids), [&](Index variant) {
-    std::string& id = labels.ids[variant];
-    if (id.empty() || id == ".") is_renamed[variant] = 1;
-    if (is_renamed[variant] != 0) id = id_by_place(labels, variant);
-  });
-  const Index renamed = std::ranges::count(is_renamed, 1);
-  if (renamed > 0) number_repeats(labels.ids);
-  add_note(notes, "renamed_ids", renamed, "missing or repeated ID", "replaced by position and alleles");
 }
 
 void make_names_unique(Index count, Labels& labels, std::vector<InputNote>& notes) {
@@ -87,28 +85,63 @@ std::string id_by_place(const Labels& labels, Index variant) {
   return id;
 }
 
-Index number_repeats(std::vector<std::string>& ids) {
-  const std::vector<char> is_repeat = mark_repeats(ids);
-  if (std::ranges::count(is_repeat, 1) == 0) return 0;
+Index number_repeats(std::vector<std::string>& ids, const Crew& crew) {
+  const std::vector<char> is_repeat = mark_repeats(ids, crew);
+  if (crew.total(std::ranges::count(is_repeat, 1)) == 0) return 0;
 
+  struct Stem {
+    Index seen = 0;
+    Index suffix = 1;
+  };
+  std::unordered_map<std::string, Stem> stems;
+  for (Index place = 0; place < std::ssize(ids); ++place) {
+    if (is_repeat[place] != 0) stems.try_emplace(ids[place]);
+  }
   // Two different stems never give the same STEM_NUMBER, so only the input's own IDs can be in the way.
   std::unordered_set<std::string> taken;
-  for (const std::string& id : ids) {
-    const auto before_number = std::find_if_not(id.rbegin(), id.rend(), is_digit);
-    if (before_number != id.rend() && *before_number == '_') taken.insert(id);
+  const auto note_taken = [&](std::string_view id) {
+    const std::size_t mark = id.rfind('_');
+    if (mark != std::string_view::npos && stems.contains(std::string(id.substr(0, mark)))) taken.emplace(id);
+  };
+  std::ranges::for_each(ids, note_taken);
+  crew.show_names(ids, [&](int member, std::span<const std::string_view> others) {
+    for (const std::string_view id : others.first(stems.empty() ? 0 : others.size())) {
+      note_taken(id);
+      if (member > crew.number()) continue;
+      if (const auto stem = stems.find(std::string(id)); stem != stems.end()) ++stem->second.seen;
+    }
+  });
+
+  const auto next_id = [&](const std::string& name, Stem& stem) {
+    for (;;) {
+      if (std::string id = fmt::format("{}_{}", name, ++stem.suffix); !taken.contains(id)) return id;
+    }
+  };
+  // Earlier members give out these.
+  for (auto& [name, stem] : stems) {
+    for (Index repeat = 1; repeat < stem.seen; ++repeat) next_id(name, stem);
   }
-  std::unordered_map<std::string, Index> suffixes;
   Index changed = 0;
   for (Index place = 0; place < std::ssize(ids); ++place) {
     if (is_repeat[place] == 0) continue;
-    const auto [stem, is_first] = suffixes.try_emplace(ids[place], 1);
-    if (is_first) continue;
-    do {
-      ids[place] = fmt::format("{}_{}", stem->first, ++stem->second);
-    } while (taken.contains(ids[place]));
+    auto& [name, stem] = *stems.find(ids[place]);
+    if (stem.seen++ == 0) continue;
+    ids[place] = next_id(name, stem);
     ++changed;
   }
-  return changed;
+  return crew.total(changed);
+}
+
+void make_variant_ids_unique(Labels& labels, std::vector<InputNote>& notes, const Crew& crew) {
+  std::vector<char> is_renamed = mark_repeats(labels.ids, crew);
+  for_each_number("komet::rename_variants", std::ssize(labels.ids), [&](Index variant) {
+    std::string& id = labels.ids[variant];
+    if (id.empty() || id == ".") is_renamed[variant] = 1;
+    if (is_renamed[variant] != 0) id = id_by_place(labels, variant);
+  });
+  const Index renamed = crew.total(std::ranges::count(is_renamed, 1));
+  if (renamed > 0) number_repeats(labels.ids, crew);
+  add_note(notes, "renamed_ids", renamed, "missing or repeated ID", "replaced by position and alleles");
 }
 
 void complete_labels(Index count, Labels& labels, std::vector<InputNote>& notes) {
@@ -119,7 +152,7 @@ void complete_labels(Index count, Labels& labels, std::vector<InputNote>& notes)
   if (labels.positions.empty()) {
     make_names_unique(count, labels, notes);
   } else {
-    make_variant_ids_unique(labels, notes);
+    make_variant_ids_unique(labels, notes, Crew());
   }
 }
 

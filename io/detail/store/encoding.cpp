@@ -4,8 +4,9 @@
 
 namespace komet::detail {
 
-std::uint32_t checksum_of(std::string_view bytes) {
-  return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+std::uint32_t checksum_of(std::string_view bytes, std::uint32_t earlier) {
+  return static_cast<std::uint32_t>(
+      crc32_z(earlier, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
 void Decoder::refuse() const {
@@ -14,20 +15,17 @@ void Decoder::refuse() const {
               "search again with --resume");
 }
 
-std::string encode_labels(const Labels& labels) {
-  std::string bytes;
-  const auto put_list = [&](const auto& list, const auto& put) {
-    put_number(bytes, std::ssize(list));
-    for (const auto& item : list) put(bytes, item);
+std::array<EncodedList, 5> encode_labels(const Labels& labels) {
+  const auto encode = [](const auto& list, const auto& put) {
+    EncodedList encoded{std::ssize(list)};
+    for (const auto& item : list) put(encoded.entries, item);
+    return encoded;
   };
-  put_list(labels.records, put_number);
-  put_list(labels.ids, put_text);
-  put_list(labels.chromosomes, put_text);
-  put_list(labels.positions, put_number);
-  put_list(labels.alleles, [](std::string& out, const auto& alleles) {
-    for (const std::string& allele : alleles) put_text(out, allele);
-  });
-  return bytes;
+  return {encode(labels.records, put_number), encode(labels.ids, put_text),
+          encode(labels.chromosomes, put_text), encode(labels.positions, put_number),
+          encode(labels.alleles, [](std::string& out, const auto& alleles) {
+            for (const std::string& allele : alleles) put_text(out, allele);
+          })};
 }
 
 Labels decode_labels(Decoder bytes, Index vectors) {

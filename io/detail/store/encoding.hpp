@@ -2,6 +2,7 @@
 
 // The bytes of a store, as docs/store.md lays them down. Stores outlive programs, so none of this may change.
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <string>
@@ -15,8 +16,8 @@ namespace komet::detail {
 
 static_assert(std::endian::native == std::endian::little, "stores are little-endian");
 
-/// CRC-32, as in gzip.
-std::uint32_t checksum_of(std::string_view bytes);
+/// CRC-32, as in gzip. It goes on from that of any `earlier` bytes.
+std::uint32_t checksum_of(std::string_view bytes, std::uint32_t earlier = 0);
 
 inline void put_number(std::string& bytes, Index number) {
   auto rest = static_cast<std::uint64_t>(number);
@@ -102,7 +103,14 @@ struct EntryHeader {
   }
 };
 
-std::string encode_labels(const Labels& labels);
+/// One list of a store's labels, which has the number of its entries and then those.
+struct EncodedList {
+  Index count = 0;
+  std::string entries{};
+};
+
+/// In the store's order.
+std::array<EncodedList, 5> encode_labels(const Labels& labels);
 Labels decode_labels(Decoder bytes, Index vectors);
 
 }  // namespace komet::detail

@@ -18,8 +18,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool is_absent(const fs::path& path) {
+  return ::access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
+}
+
 std::optional<std::string> read_if_present(const fs::path& path) {
-  if (::access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
+  if (is_absent(path)) return std::nullopt;
   const File file = File::open(path);
   std::string bytes(file.size(), '\0');
   file.read_at(0, std::as_writable_bytes(std::span(bytes)));
@@ -40,10 +44,10 @@ std::vector<std::string> names_in(const fs::path& folder) {
 
 enum class Older : std::uint8_t { keep, replace };
 
-void publish(const fs::path& path, std::string_view bytes, Older older) {
+void publish(const fs::path& path, const ByteStream& stream, Older older) {
   const UnfinishedFile draft(path.parent_path());
   File file = File::create(draft.path(), path.native());
-  file.write(bytes);
+  stream([&](std::string_view bytes) { file.write(bytes); });
   file.sync();
   file.close();
   // A link never replaces a file, so of two jobs that start together just one wins. Not every disk has them.
@@ -53,6 +57,10 @@ void publish(const fs::path& path, std::string_view bytes, Older older) {
     throw_file_error("create", path.native(), errno);
   }
   make_durable(path.parent_path());
+}
+
+void publish(const fs::path& path, std::string_view bytes, Older older) {
+  publish(path, [&](const auto& take) { take(bytes); }, older);
 }
 
 fs::path round_path(const fs::path& folder, Index search) {
@@ -124,8 +132,21 @@ std::string establish_manifest(const fs::path& folder, const std::string& text) 
   throw Error(fmt::format("{} holds another job: {}", folder.native(), difference));
 }
 
-void establish_labels(const fs::path& folder, const std::string& bytes) {
-  if (read_if_present(folder / labels_name) != bytes) publish(folder / labels_name, bytes, Older::replace);
+bool has_labels(const fs::path& folder, const Manifest& manifest) {
+  if (is_absent(folder / labels_name)) return false;
+  const File file = File::open(folder / labels_name);
+  std::uint32_t checksum = 0;
+  std::string bytes;
+  for (Index done = 0; done < file.size(); done += std::ssize(bytes)) {
+    bytes.resize(std::min(file.size() - done, Index{1} << 20));
+    file.read_at(done, std::as_writable_bytes(std::span(bytes)));
+    checksum = checksum_of(bytes, checksum);
+  }
+  return checksum == manifest.labels_checksum;
+}
+
+void write_labels(const fs::path& folder, const ByteStream& encoded) {
+  publish(folder / labels_name, encoded, Older::replace);
 }
 
 void establish_ranking(const fs::path& folder, const std::string& text) {

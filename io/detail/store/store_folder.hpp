@@ -3,6 +3,7 @@
 // The files of a store. Any number of processes may call these on one folder at once.
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -35,8 +36,13 @@ std::optional<Manifest> read_manifest(const std::filesystem::path& folder);
 /// if that is another job's.
 std::string establish_manifest(const std::filesystem::path& folder, const std::string& text);
 
-/// Gives the folder these encoded labels, unless it has them.
-void establish_labels(const std::filesystem::path& folder, const std::string& bytes);
+/// Gives some bytes to `take`, a piece at a time.
+using ByteStream = std::function<void(const std::function<void(std::string_view)>& take)>;
+
+/// Whether the folder has the labels of this job, undamaged.
+bool has_labels(const std::filesystem::path& folder, const Manifest& manifest);
+
+void write_labels(const std::filesystem::path& folder, const ByteStream& encoded);
 
 /// Likewise for the text of its ranking.
 void establish_ranking(const std::filesystem::path& folder, const std::string& text);

@@ -11,14 +11,16 @@ namespace {
 
 constexpr Index sum_bytes = 4;
 
-/// The driver's own plan, for a kernel of the usual shape.
-MemoryPlan plan_for(const ModelJob& job, const Grid& grid, Index part_bytes, Index memory) {
+/// The driver's own plan, for a kernel of the usual shape. A run leaves an eighth of a card's memory free.
+MemoryPlan plan_for(const ModelJob& job, const Grid& grid, Index part_bytes, const ModelMachine& machine) {
+  const std::optional<Index>& card = machine.card_memory;
   JobOutline outline{};
   outline.bytes_per_vector = part_bytes;
   outline.records_per_tuple = 1;
-  outline.kernel.tile_rows = outline.kernel.tile_columns = 2048;
+  outline.kernel.tile_rows = outline.kernel.tile_columns = card ? 8192 : 2048;
   outline.kernel.bytes_per_sum = sum_bytes;
-  return plan_memory({job.way, job.vectors, part_bytes, grid}, outline, {}, memory, memory);
+  return plan_memory({job.way, job.vectors, part_bytes, grid, 0, card.has_value()}, outline, {},
+                     machine.memory, card ? std::min(machine.memory, *card / 8 * 7) : machine.memory);
 }
 
 constexpr double real(Index count) { return static_cast<double>(count); }
@@ -30,7 +32,7 @@ Forecast forecast(const ModelJob& job, const ModelMachine& machine, std::optiona
       chosen ? *chosen : choose_grid(machine.ranks, job.vectors, job.vector_bytes, machine.memory);
   check_grid(grid, machine.ranks);
   const Index part_bytes = divide_up(job.vector_bytes, grid.fields);
-  const MemoryPlan plan = plan_for(job, grid, part_bytes, machine.memory);
+  const MemoryPlan plan = plan_for(job, grid, part_bytes, machine);
   const Schedule schedule(job.way, job.vectors, job.blocks);
   const Index block = schedule.block(0).size();
   const Index pieces = divide_up(block, plan.block_vectors);

@@ -25,6 +25,7 @@ struct ModelMachine {
   double comparisons_per_second = 0;
   double link_bytes_per_second = 0;
   double read_bytes_per_second = 0;
+  std::optional<Index> card_memory{};  ///< Unset on CPUs.
 };
 
 /// Without a `chosen` grid, for the one that a run would choose.

@@ -12,6 +12,7 @@
 #include <komet/io/detail/store/store.hpp>
 
 #include "support/scratch_folder.hpp"
+#include "support/stored_labels.hpp"
 
 namespace komet::detail {
 namespace {
@@ -165,11 +166,13 @@ TEST_F(StoreFiles, OfAnotherJobOrVersionAreRefused) {
 
 TEST_F(StoreFiles, KeepLabelsAsTheyAre) {
   const Labels labels{{0, 7}, {"=a\tb\n", ""}, {}, {-1, Index{1} << 53}, {{"A", "<DEL>"}, {"", "\xFF"}}};
-  const std::string bytes = encode_labels(labels);
+  const std::string bytes = test::label_file_of(labels);
   begin({.metric = "ccc", .vectors = 2, .labels_checksum = checksum_of(bytes)});
   folder_.write(labels_name, bytes + 'x');
   EXPECT_THAT([&] { read_labels(folder_.path(), manifest_); }, ThrowsMessage<Error>(HasSubstr("damaged")));
-  establish_labels(folder_.path(), bytes);
+  EXPECT_FALSE(has_labels(folder_.path(), manifest_));
+  write_labels(folder_.path(), [&](const auto& take) { take(bytes); });
+  EXPECT_TRUE(has_labels(folder_.path(), manifest_));
   const Labels back = read_labels(folder_.path(), manifest_);
   EXPECT_EQ(std::tie(back.records, back.ids, back.chromosomes, back.positions, back.alleles),
             std::tie(labels.records, labels.ids, labels.chromosomes, labels.positions, labels.alleles));
