@@ -146,7 +146,8 @@ Input<CallWord> read_low_and_high(const fs::path& path, Format format, const Inp
 }  // namespace
 
 Input<CallWord> Opening::genotypes(const fs::path& path, const InputOptions& options) {
-  if (!options.further_inputs.empty() || detail::filters_by_labels(options.filters)) may_share_labels = false;
+  if (!options.further_inputs.empty() || !options.filters.extract.empty() || !options.filters.exclude.empty())
+    may_share_labels = false;
   Input<CallWord> input =
       open_filtered<CallWord>(path, options, Meaning::allele_count, *this,
                               [&](const fs::path& file, Format format, const InputOptions& own) {

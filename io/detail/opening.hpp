@@ -20,7 +20,7 @@ struct Opening {
   bool may_share_labels = false;
 
   /// Set, for all the crew or for none, if each has the labels of only these vectors. They follow those of
-  /// the member before. Only a single .bed is opened so, and only if no filter goes by labels.
+  /// the member before. Only a single .bed is opened so, and only if no filter has a list of vectors.
   std::optional<Range> label_share{};
   /// Set, for all the crew or for none, if the filters have read the very vectors that were opened. Their
   /// parts add up to the input's fingerprint, which then takes no reading of its own.

@@ -15,7 +15,10 @@ void check_ranks_can_share(const std::filesystem::path& input, const Communicato
   }
 }
 
-void meet_before_reading(const Communicator& ranks) { ranks.ranks().barrier(); }
+void meet_before_reading(const Communicator& ranks) {
+  // A barrier would end with a quicker rank's failure to read, before rank 0 had met the same fault itself.
+  ranks.together([] {});
+}
 
 std::vector<std::string> names_or_numbers(std::vector<std::string> names, Index samples) {
   while (std::ssize(names) < samples) names.push_back(std::to_string(names.size()));

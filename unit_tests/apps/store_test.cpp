@@ -228,8 +228,12 @@ TEST(CommandToPlan, ModelsSizesAndTimes) {
                     HasSubstr("0.00 s waiting")));
   EXPECT_THAT(shell.output(plan + " --ranks 10 --grid 10,1,1 --link 1M"),
               AllOf(Not(HasSubstr("0.00 s waiting")), HasSubstr("--grid 1,1,10 would take")));
-  // A GPU's larger tiles take a store's block in one step.
-  EXPECT_THAT(shell.output(plan + " --ranks 2 --gpu-memory 80G"), HasSubstr("steps of 16,394 vectors"));
+  EXPECT_THAT(shell.output(plan + " --ranks 2"), HasSubstr("11.6 GiB of the input is kept"));
+  // A GPU's tiles are larger, and so are its steps.
+  const std::string largest =
+      "komet plan ccc --vectors 81000000 --samples 600000 --ranks 18000 --rate 1e13 --memory 64G";
+  EXPECT_THAT(shell.output(largest), HasSubstr("steps of 4,097 vectors"));
+  EXPECT_THAT(shell.output(largest + " --gpu-memory 16G"), HasSubstr("steps of 8,194 vectors"));
   EXPECT_EQ(shell.run(plan + " --grid 2,1,1").status, 2);
   EXPECT_THAT(shell.run("komet plan ps --vectors 9").error, HasSubstr("--samples and --rate"));
 }

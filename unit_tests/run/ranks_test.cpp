@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <komet/comm/detail/ranks.hpp>
 #include <komet/run/detail/open_dataset.hpp>
 #include <komet/run/run.hpp>
 #include <komet/run/tools/generate.hpp>
@@ -117,6 +118,8 @@ TEST_F(SharedRun, FiltersAndLabelsGenotypesAsOneProcessDoes) {
     return DataRequest{.path = "example.bed", .reading = {.filters = filters}};
   };
   expect_store_of_one_process(with({}), plain);
+  expect_store_of_one_process(with({.chromosomes = {"1-2"}, .snps_only = true}), plain);
+  expect_store_of_one_process(with({.chromosomes = {"25"}, .from_bp = 13'000, .to_bp = 17'000}), plain);
   expect_store_of_one_process(with(by_calls), {.thresholds = {0.5}, .pair_filters = {.window = 2000}});
   expect_store_of_one_process(with({.maf = 0.2}), {.thresholds = {0.5}, .pair_filters = {.inter_chr = true}});
   expect_store_of_one_process(
@@ -146,9 +149,9 @@ TEST_F(SharedRun, EachRankHoldsOnlyItsShareOfTheLabels) {
     data.open(watcher, {.may_share_labels = true});
     return std::ssize(data.labels.ids);
   };
-  EXPECT_EQ(labels_held({.geno = 1}), 200 / world().size());
-  // Rank 0 applies a filter on labels for all.
-  EXPECT_EQ(labels_held({.snps_only = true}), world().rank() == 0 ? 200 : 0);
+  EXPECT_EQ(labels_held({.snps_only = true, .geno = 1}), 200 / world().size());
+  // Rank 0 matches a list for all.
+  EXPECT_EQ(labels_held({.extract = folder_ / "example.bim"}), world().rank() == 0 ? 200 : 0);
 }
 
 /// By this process so far, as Linux counts them; -1 if it does not.
@@ -162,14 +165,16 @@ Index bytes_read_so_far() {
 TEST_F(SharedRun, EachRankReadsLittleMoreThanItsShareBeforeTheExchange) {
   if (bytes_read_so_far() < 0) GTEST_SKIP() << "this system does not count a process's reads";
   if (world().rank() == 0)
-    generate_inputs({.names = {"example"}, .folder = folder_, .vectors = 4000, .samples = 2048});
+    generate_inputs({.names = {"example"}, .folder = folder_, .vectors = 8000, .samples = 8192});
   world().ranks().barrier();
   const auto size_of_file = [&](const char* name) {
     return static_cast<Index>(std::filesystem::file_size(folder_ / name));
   };
 
-  // The .bim is read once to be counted, and once for the labels.
-  const Index before = bytes_read_so_far() + 2 * size_of_file("example.bim") + size_of_file("example.fam");
+  // The .bim is parsed twice and the .fam once. Files so short are also read whole each time that they are
+  // opened.
+  const Index before =
+      bytes_read_so_far() + 6 * size_of_file("example.bim") + 4 * size_of_file("example.fam");
   Index read = -1;
   const Observer counter{.progress = [&](const Progress& progress) {
     if (progress.stage == Stage::comparing && read < 0) read = bytes_read_so_far() - before;
@@ -179,7 +184,8 @@ TEST_F(SharedRun, EachRankReadsLittleMoreThanItsShareBeforeTheExchange) {
       {.thresholds = {0.9}}, {.path = folder_ / "run.komet", .max_output = 1 << 20}, counter);
   const double share = static_cast<double>(read) / static_cast<double>(size_of_file("example.bed"));
   ASSERT_EQ(world().size(), 4);
-  EXPECT_GT(share, world().rank() == 0 ? 0.3 : 0.24);
+  const double least = world().ranks().reduced(share, detail::Reduction::least);
+  EXPECT_GT(share, world().rank() == 0 ? least + 0.02 : 0.24);
   EXPECT_LT(share, 0.35);
 }
 

@@ -139,17 +139,18 @@ class Filtering {
 
   void run() {
     crew_.check_sizes(whole_->vector_count(), whole_->sample_count());
-    if (crew_.is_first()) {
-      if (needs_labels(options_) && !opening_.label_share)
-        sift_by_labels(options_, file_, input_.labels, vectors_, input_.notes);
-      sift_by_names(options_, input_.samples, input_.families, samples_, input_.notes);
+    std::optional<Range>& label_share = opening_.label_share;
+    if (label_share) {
+      sift_variants(filters_, file_, input_.labels, *label_share, vectors_, crew_);
+    } else if (crew_.is_first() && needs_labels(options_)) {
+      sift_by_labels(options_, file_, input_.labels, vectors_, input_.notes);
     }
+    if (crew_.is_first()) sift_by_names(options_, input_.samples, input_.families, samples_, input_.notes);
     vectors_.follow_first(crew_);
     samples_.follow_first(crew_);
     if (filters_.mind || of_samples_.least) sift_samples();
     if (filters_.geno || of_vectors_.least || filters_.hwe || filters_.maf) sift_vectors();
 
-    std::optional<Range>& label_share = opening_.label_share;
     vectors_.left().cut(input_.labels, label_share.value_or(Range()).begin);
     if (label_share) label_share = vectors_.left().places_of(*label_share);
     for (auto* names : {&input_.samples, &input_.families, &input_.pedigrees}) samples_.left().cut(*names);

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <set>
+#include <span>
 #include <utility>
 
 #include <fmt/format.h>
@@ -56,31 +58,40 @@ void sift_by_lists(const InputOptions& options, std::vector<std::string> spelled
   apply("exclude", options.filters.exclude, false);
 }
 
-void sift_by_place(const Filters& filters, const std::string& file, const Labels& labels, Sieve& vectors) {
-  // A reader that goes by an index may have left none.
-  if (vectors.left().empty()) {
-    if (vectors.dropped_by("region") > 0) vectors.refuse_none("region", Sieve::usual_advice);
-    vectors.refuse_none("chr",
-                        "check it against the input's chromosomes, which bcftools index --stats lists");
-  }
-  if (labels.chromosomes.empty()) {
+/// Those of all the crew's labels. On the first, the input's first comes first.
+std::vector<std::string> chromosome_names(const Labels& labels, const Crew& crew) {
+  const std::vector<std::string>& all = labels.chromosomes;
+  const Subset starts(std::ssize(all), {0, std::ssize(all)},
+                      [&](Index vector) { return vector == 0 || all[vector] != all[vector - 1]; });
+  std::set<std::string_view> seen;
+  std::vector<std::string> own;
+  starts.for_each({0, starts.size()}, [&](Index /*place*/, Index vector) {
+    if (seen.insert(all[vector]).second) own.push_back(all[vector]);
+  });
+  std::vector<std::string> names = own;
+  crew.show_names(own, [&](int /*member*/, std::span<const std::string_view> others) {
+    if (crew.is_first()) names.insert(names.end(), others.begin(), others.end());
+  });
+  return names;
+}
+
+/// The first of the crew chooses among `names` for all.
+std::set<std::string> chosen_chromosomes(const Filters& filters, const std::string& file,
+                                         const std::vector<std::string>& names, const Crew& crew) {
+  if (crew.is_first() && names.empty()) {
     throw UsageError(
         fmt::format("{} has no chromosomes or positions for --chr or --region; use --extract", file));
   }
-  const std::set<std::string> chosen = choose_chromosomes(labels.chromosomes, filters.chromosomes);
-  vectors.keep(
-      "chr", [&](Index vector) { return chosen.contains(labels.chromosomes[vector]); },
-      advice_on_names(labels.chromosomes.front()));
-  if (!filters.from_bp && !filters.to_bp) return;
-
-  if (chosen.size() > 1 && choose_chromosomes(labels.chromosomes, {*chosen.begin()}) != chosen) {
+  std::set<std::string> chosen;
+  if (crew.is_first()) chosen = choose_chromosomes(names, filters.chromosomes);
+  if ((filters.from_bp || filters.to_bp) && chosen.size() > 1 &&
+      choose_chromosomes(names, {*chosen.begin()}) != chosen)
     throw UsageError("--from-bp and --to-bp need a --chr that names one chromosome");
-  }
-  vectors.keep("region", [&](Index vector) {
-    const Index position = labels.positions[vector];
-    return has_position(labels, vector) && position >= filters.from_bp.value_or(position) &&
-           position <= filters.to_bp.value_or(position);
-  });
+  crew.show_names(std::vector(chosen.begin(), chosen.end()),
+                  [&](int /*member*/, std::span<const std::string_view> others) {
+                    for (const std::string_view name : others) chosen.emplace(name);
+                  });
+  return chosen;
 }
 
 }  // namespace
@@ -125,10 +136,40 @@ void sift_by_labels(const InputOptions& options, const std::string& file, Labels
   complete_labels(vectors.left().size(), labels, notes);
   if (has_lists) sift_by_lists(options, std::move(spelled), labels.ids, vectors, notes);
 
-  if (!filters.chromosomes.empty()) sift_by_place(filters, file, labels, vectors);
-  if (filters.snps_only && !labels.alleles.empty()) {
-    vectors.keep("snps-only", [&](Index vector) { return is_snp(labels.alleles[vector]); }, "leave it out");
+  sift_variants(filters, file, labels, {0, vectors.left().bound()}, vectors, Crew());
+}
+
+void sift_variants(const Filters& filters, const std::string& file, const Labels& labels, Range own,
+                   Sieve& vectors, const Crew& crew) {
+  const auto keep = [&](std::string_view flag, const std::function<bool(Index)>& passes,
+                        std::string_view advice) {
+    Subset failing(vectors.left().bound(), own, [&](Index vector) { return !passes(vector - own.begin); });
+    failing.unite(crew);
+    if (crew.is_first()) vectors.drop(flag, failing, advice);
+  };
+  if (!filters.chromosomes.empty()) {
+    // A reader that goes by an index may have left none.
+    if (vectors.left().empty()) {
+      if (vectors.dropped_by("region") > 0) vectors.refuse_none("region", Sieve::usual_advice);
+      vectors.refuse_none("chr",
+                          "check it against the input's chromosomes, which bcftools index --stats lists");
+    }
+    const std::vector<std::string> names = chromosome_names(labels, crew);
+    const std::set<std::string> chosen = chosen_chromosomes(filters, file, names, crew);
+    keep(
+        "chr", [&](Index vector) { return chosen.contains(labels.chromosomes[vector]); },
+        crew.is_first() ? advice_on_names(names.front()) : "");
   }
+  if (!filters.chromosomes.empty() && (filters.from_bp || filters.to_bp)) {
+    const auto is_in_region = [&](Index vector) {
+      const Index position = labels.positions[vector];
+      return has_position(labels, vector) && position >= filters.from_bp.value_or(position) &&
+             position <= filters.to_bp.value_or(position);
+    };
+    keep("region", is_in_region, Sieve::usual_advice);
+  }
+  if (filters.snps_only && crew.total(std::ssize(labels.alleles)) > 0)
+    keep("snps-only", [&](Index vector) { return is_snp(labels.alleles[vector]); }, "leave it out");
 }
 
 void sift_by_names(const InputOptions& options, std::vector<std::string>& names,

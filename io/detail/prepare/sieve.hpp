@@ -47,6 +47,11 @@ class Sieve {
 void sift_by_labels(const InputOptions& options, const std::string& file, Labels& labels, Sieve& vectors,
                     std::vector<InputNote>& notes);
 
+/// Of those filters, the ones that go by a variant's place and alleles. Each of the crew has the labels of
+/// its `own` vectors, and the first one's sieve drops for all.
+void sift_variants(const Filters& filters, const std::string& file, const Labels& labels, Range own,
+                   Sieve& vectors, const Crew& crew);
+
 /// Applies `keep` and `remove`. Samples without names get their numbers as names.
 void sift_by_names(const InputOptions& options, std::vector<std::string>& names,
                    const std::vector<std::string>& families, Sieve& samples, std::vector<InputNote>& notes);

@@ -2,7 +2,6 @@
 #include <span>
 
 #include <komet/io/detail/prepare/subset.hpp>
-#include <komet/io/detail/tasks.hpp>
 
 namespace komet::detail {
 
@@ -14,10 +13,9 @@ Subset::Subset(Index bound) : bound_(bound), words_(bound / 64 + 1, ~std::uint64
 Subset::Subset(Index bound, Range among, const std::function<bool(Index)>& passes)
     : bound_(bound), words_(bound / 64 + 1) {
   // No two tasks share a word.
-  constexpr Index step = 2048;
-  const Range aligned{among.begin / step * step, among.end};
-  run_tasks("komet::sift", divide_up(aligned.size(), step), [&](Index piece, int /*worker*/) {
-    const Range some = overlap_of(piece_of(aligned, step, piece), among);
+  const Range aligned{among.begin / task_size * task_size, among.end};
+  run_tasks("komet::sift", divide_up(aligned.size(), task_size), [&](Index piece, int /*worker*/) {
+    const Range some = overlap_of(piece_of(aligned, task_size, piece), among);
     for (Index number = some.begin; number < some.end; ++number)
       words_[number / 64] |= static_cast<std::uint64_t>(passes(number)) << number % 64;
   });

@@ -9,6 +9,7 @@
 #include <komet/core/index.hpp>
 #include <komet/core/labels.hpp>
 #include <komet/io/detail/prepare/crew.hpp>
+#include <komet/io/detail/tasks.hpp>
 
 namespace komet::detail {
 
@@ -57,11 +58,14 @@ class Subset {
   void cut(std::vector<Entry>& list, Index first = 0) const {
     if (list.empty() || is_whole()) return;
     const Range places = places_of({first, first + std::ssize(list)});
-    for_each(places, [&](Index place, Index member) {
-      if (place - places.begin < member - first) list[place - places.begin] = std::move(list[member - first]);
+    std::vector<Entry> kept;
+    lengthen(kept, places.size());
+    run_tasks("komet::cut_list", divide_up(places.size(), task_size), [&](Index piece, int /*worker*/) {
+      for_each(piece_of(places, task_size, piece), [&](Index place, Index member) {
+        kept[place - places.begin] = std::move(list[member - first]);
+      });
     });
-    list.resize(places.size());
-    list.shrink_to_fit();
+    list = std::move(kept);
   }
 
   void cut(Labels& labels, Index first = 0) const;
@@ -76,6 +80,8 @@ class Subset {
   void follow_first(const Crew& crew);
 
  private:
+  static constexpr Index task_size = 2048;  ///< A whole number of words.
+
   void count();
 
   Index bound_;

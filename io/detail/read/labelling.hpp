@@ -10,13 +10,10 @@
 
 namespace komet::detail {
 
-inline bool filters_by_labels(const Filters& filters) {
-  return !filters.extract.empty() || !filters.exclude.empty() || !filters.chromosomes.empty() ||
-         filters.snps_only;
-}
-
 inline bool needs_labels(const InputOptions& options) {
-  return options.with_labels || filters_by_labels(options.filters);
+  const Filters& filters = options.filters;
+  return options.with_labels || !filters.extract.empty() || !filters.exclude.empty() ||
+         !filters.chromosomes.empty() || filters.snps_only;
 }
 
 inline bool needs_sample_names(const InputOptions& options) {

@@ -1,6 +1,10 @@
+#include <utility>
+#include <vector>
+
 #include <zlib.h>
 
 #include <komet/io/detail/store/encoding.hpp>
+#include <komet/io/detail/tasks.hpp>
 
 namespace komet::detail {
 
@@ -17,8 +21,16 @@ void Decoder::refuse() const {
 
 std::array<EncodedList, 5> encode_labels(const Labels& labels) {
   const auto encode = [](const auto& list, const auto& put) {
+    constexpr Index step = 2048;
     EncodedList encoded{std::ssize(list)};
-    for (const auto& item : list) put(encoded.entries, item);
+    std::vector<std::string> pieces(divide_up(encoded.count, step));
+    run_tasks("komet::encode_labels", std::ssize(pieces), [&](Index piece, int /*worker*/) {
+      const Range some = piece_of({0, encoded.count}, step, piece);
+      std::string bytes;
+      for (Index place = some.begin; place < some.end; ++place) put(bytes, list[place]);
+      pieces[piece] = std::move(bytes);
+    });
+    for (const std::string& bytes : pieces) encoded.entries += bytes;
     return encoded;
   };
   return {encode(labels.records, put_number), encode(labels.ids, put_text),

@@ -47,10 +47,13 @@ Forecast forecast(const ModelJob& job, const ModelMachine& machine, std::optiona
   model.comparisons = tuples * real(job.samples);
   const double own_tuples = tuples * real(model.units_per_rank) / real(model.units);
 
-  // Each step takes one new piece of a block, and so does each run of steps through a block's pieces.
-  const double steps = real(model.units_per_rank) * std::pow(real(pieces), job.way);
+  // A unit takes one new block, if the rank has room for all of the unit's. Otherwise each step takes one new
+  // piece of a block, and so does each run of steps through a block's pieces.
   const double step_bytes = real(model.step_vectors) * real(part_bytes);
-  const double visited = steps * step_bytes * (pieces > 1 ? 1 + 1 / real(pieces) : 1);
+  const bool holds_unit = pieces == 1 || plan.held_vectors >= job.way * block + model.step_vectors;
+  const double new_pieces =
+      holds_unit ? real(pieces) : std::pow(real(pieces), job.way) * (1 + 1 / real(pieces));
+  const double visited = real(model.units_per_rank) * new_pieces * step_bytes;
   const double held_bytes = real(std::min(plan.held_vectors, job.vectors)) * real(part_bytes);
   const double loaded = plan.held_vectors >= job.vectors ? std::min(visited, held_bytes) : visited;
   model.share_bytes = real(divide_up(job.vectors, grid.vectors)) * real(part_bytes);

@@ -87,7 +87,10 @@ MemoryPlan plan_memory(const JobSize& size, const JobOutline& job, const Selecti
   // which would read the share again for each of them.
   const Index share = divide_up(size.vectors, size.grid.vectors);
   const bool pays = share >= 10 * largest || size.vectors >= 64 * largest;
-  const bool keeps = size.grid.vectors > 1 && pays && share <= budget / 2 / size.travelling_bytes;
+  // It must leave half of the budget, or room for the tiles and several blocks of full speed.
+  const Index for_work = 1024 * mebibyte + 16 * job.kernel.tile_rows * size.travelling_bytes;
+  const Index spare = std::max(budget / 2, budget - for_work);
+  const bool keeps = size.grid.vectors > 1 && pays && share <= spare / size.travelling_bytes;
   budget = std::min(budget - (keeps ? share * size.travelling_bytes : 0), space_budget);
   if (size.way == 3) budget -= pair_table_bytes(largest);
 
