@@ -12,6 +12,7 @@
 #include <komet/comm/detail/ranks.hpp>
 #include <komet/run/detail/open_dataset.hpp>
 #include <komet/run/run.hpp>
+#include <komet/run/tools/convert.hpp>
 #include <komet/run/tools/generate.hpp>
 
 #include "support/scratch_folder.hpp"
@@ -125,6 +126,16 @@ TEST_F(SharedRun, FiltersAndLabelsGenotypesAsOneProcessDoes) {
   expect_store_of_one_process(
       with({.exclude = folder_ / "some.txt", .chromosomes = {"2", "X"}, .snps_only = true, .maf = 0.1}),
       plain);
+}
+
+TEST_F(SharedRun, NumbersAConvertedInputAsOneProcessDoes) {
+  if (world().rank() == 0)
+    convert({.input = folder_ / "example.bed",
+             .output = folder_ / "common.bed",
+             .reading = {.filters = {.maf = 0.2}}});
+  world().ranks().barrier();
+  expect_store_of_one_process({.path = "common.bed", .reading = {.filters = {.maf = 0.3}}},
+                              {.thresholds = {0.5}});
 }
 
 TEST_F(SharedRun, FiltersAndRanksTablesAsOneProcessDoes) {

@@ -76,7 +76,7 @@ void note_if_older(const std::filesystem::path& path, const std::filesystem::pat
 }  // namespace
 
 std::optional<Labels> read_label_file(const std::filesystem::path& path, Index count,
-                                      std::vector<InputNote>& notes) {
+                                      std::vector<InputNote>& notes, std::optional<Range> share) {
   if (std::error_code failure; !std::filesystem::exists(path, failure)) return std::nullopt;
   LineReader lines(File::open(path));
   // By the header alone, since a single column of labels may hold commas.
@@ -92,29 +92,32 @@ std::optional<Labels> read_label_file(const std::filesystem::path& path, Index c
 
   std::string checksum;
   Labels labels;
-  while (rows.next()) {
+  const Range wanted = share.value_or(Range{0, count});
+  Index entries = 0;
+  for (Index last_record = -1; rows.next(); ++entries) {
     const CsvRow& row = rows.row();
     if (row.size() != header.size()) {
       refuse(rows,
              fmt::format("line {} has {} cells, and the header {}", row.line, row.size(), header.size()));
     }
     if (claim) take_checksum(rows, *claim, checksum);
-    labels.ids.push_back(label_in(row[*id]));
     if (record) {
       const Index number = number_at(rows, *record);
-      if (number <= (labels.records.empty() ? -1 : labels.records.back())) {
+      if (number <= std::exchange(last_record, number)) {
         refuse(rows, fmt::format("line {}: record numbers must rise from 0 or more", row.line));
       }
-      labels.records.push_back(number);
     }
+    const Index place = chromosome && position ? number_at(rows, *position) : 0;
+    if (entries < wanted.begin || entries >= wanted.end) continue;
+    labels.ids.push_back(label_in(row[*id]));
+    if (record) labels.records.push_back(last_record);
     if (chromosome && position) {
       labels.chromosomes.push_back(label_in(row[*chromosome]));
-      labels.positions.push_back(number_at(rows, *position));
+      labels.positions.push_back(place);
     }
   }
-  if (std::ssize(labels.ids) != count) {
-    refuse(rows, fmt::format("it has {} labels where the data needs {}", labels.ids.size(), count));
-  }
+  if (entries != count) refuse(rows, fmt::format("it has {} labels where the data needs {}", entries, count));
+  if (wanted.begin > 0) return labels;
   const std::filesystem::path data = std::filesystem::path(path).replace_extension();
   if (!checksum.empty()) check_data(path, data, checksum);
   if (checksum.empty() || File::open(data).size() > stretches * stretch_bytes)
@@ -125,7 +128,10 @@ std::optional<Labels> read_label_file(const std::filesystem::path& path, Index c
 void note_renumbering(const Labels& labels, const std::filesystem::path& path,
                       std::vector<InputNote>& notes) {
   const Index count = std::ssize(labels.records);
-  if (count == 0 || labels.records.back() == count - 1) return;
+  if (count > 0 && labels.records.back() != count - 1) note_renumbered(count, path, notes);
+}
+
+void note_renumbered(Index count, const std::filesystem::path& path, std::vector<InputNote>& notes) {
   add_note(notes, "renumbered_vectors", count, "vector",
            fmt::format("numbered as before the conversion, by {}", path.native()));
 }

@@ -23,12 +23,16 @@ inline std::filesystem::path column_labels_of(const std::filesystem::path& data)
 }
 
 /// Nothing if there is no such file. An `Error` unless it has `count` entries, or if it was written for other
-/// data. One that cannot tell, and is older than its data, gets a note.
+/// data. One that cannot tell, and is older than its data, gets a note. Of a `share` it gives only those
+/// entries, and leaves the data to whoever takes the first.
 std::optional<Labels> read_label_file(const std::filesystem::path& path, Index count,
-                                      std::vector<InputNote>& notes);
+                                      std::vector<InputNote>& notes, std::optional<Range> share = {});
 
 /// Says so if the record numbers that `path` gave are not the vectors' own.
 void note_renumbering(const Labels& labels, const std::filesystem::path& path, std::vector<InputNote>& notes);
+
+/// The same for so many vectors, if they are known not to be.
+void note_renumbered(Index count, const std::filesystem::path& path, std::vector<InputNote>& notes);
 
 /// `labels` has records and IDs. `data` is the finished file that they are of; empty for a pipe.
 void write_label_file(const Labels& labels, bool with_places, const std::filesystem::path& data, File& file);

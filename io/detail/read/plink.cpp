@@ -60,25 +60,34 @@ bool has_table_alleles(const Labels& labels) {
                              [](const auto& alleles) { return std::ranges::equal(alleles, table_alleles); });
 }
 
-/// Other tools rewrite a .bed without knowing of the file beside it.
-void read_record_numbers(const std::filesystem::path& path, Input<CallWord>& input) {
-  std::optional<Labels> found = read_label_file(path, std::ssize(input.labels.ids), input.notes);
+/// Other tools rewrite a .bed without knowing of the file beside it. Each of the crew has the labels of its
+/// share of the `variants`.
+void read_record_numbers(const std::filesystem::path& path, Index variants, Input<CallWord>& input,
+                         const Crew& crew) {
+  const Range own = crew.own_share(variants);
+  std::optional<Labels> found = read_label_file(path, variants, input.notes, own);
   if (!found) return;
-  if (found->ids != input.labels.ids) {
+  const auto holds_for_all = [&](bool holds) { return crew.total(Index{!holds}) == 0; };
+  if (!holds_for_all(found->ids == input.labels.ids) && crew.is_first()) {
     throw Error(
         fmt::format("{}: its IDs are not those of the .bim, which has changed since komet convert; remove it",
                     path.native()));
   }
-  input.labels.records = std::move(found->records);
-  note_renumbering(input.labels, path, input.notes);
-  if (found->positions.empty() && has_table_alleles(input.labels)) input.labels.alleles.clear();
+  if (!holds_for_all(found->records.empty() || found->records.back() == own.end - 1)) {
+    input.labels.records = std::move(found->records);
+    note_renumbered(variants, path, input.notes);
+  }
+  if (holds_for_all(found->positions.empty() && has_table_alleles(input.labels)))
+    input.labels.alleles.clear();
 }
 
-/// Not if there are record numbers beside the .bed, which are checked against all its IDs.
+/// Not if only some of the crew see record numbers beside the .bed.
 bool shares_labels(const std::filesystem::path& bed, const Opening& opening) {
   if (!opening.may_share_labels || opening.crew.size() == 1) return false;
   std::error_code unreadable;
-  return opening.crew.total(Index{std::filesystem::exists(row_labels_of(bed), unreadable)}) == 0;
+  return opening.crew.total(Index{std::filesystem::exists(row_labels_of(bed), unreadable)}) %
+             opening.crew.size() ==
+         0;
 }
 
 Labels read_label_share(const std::filesystem::path& bed, Range share) {
@@ -197,8 +206,9 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
   opening.crew.check_sizes(variants, samples);
   if (shares) {
     input.labels = read_label_share(path, opening.label_share.emplace(opening.crew.own_share(variants)));
+    read_record_numbers(row_labels_of(path), variants, input, opening.crew);
   } else if (needs_labels(options)) {
-    read_record_numbers(row_labels_of(path), input);
+    read_record_numbers(row_labels_of(path), variants, input, Crew());
   }
   note_unnamed_alleles(*bed, variants, samples, opening.label_share.value_or(Range()).begin, input,
                        opening.crew);
