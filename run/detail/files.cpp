@@ -15,11 +15,29 @@ void check_ranks_can_share(const std::filesystem::path& input, const Communicato
   }
 }
 
-void meet_before_reading(const Communicator& ranks) { ranks.ranks().barrier(); }
+void meet_before_reading(const Communicator& ranks) {
+  // A barrier would end with a quicker rank's failure to read, before rank 0 had met the same fault itself.
+  ranks.together([] {});
+}
 
 std::vector<std::string> names_or_numbers(std::vector<std::string> names, Index samples) {
   while (std::ssize(names) < samples) names.push_back(std::to_string(names.size()));
   return names;
+}
+
+void take_in_turn(std::string_view own, Ranks& ranks, const std::function<void(std::string_view)>& take) {
+  const std::vector<Index> sizes = ranks.gather_all(std::ssize(own));
+  if (ranks.rank() > 0) {
+    std::string bytes(own);
+    ranks.pass(ranks.rank(), 0, std::as_writable_bytes(std::span(bytes)));
+    return;
+  }
+  take(own);
+  for (int rank = 1; rank < ranks.size(); ++rank) {
+    std::string bytes(sizes[rank], '\0');
+    ranks.pass(rank, 0, std::as_writable_bytes(std::span(bytes)));
+    take(bytes);
+  }
 }
 
 SampleGroups read_groups(const SampleSheet& sheet, const std::vector<std::string>& names,

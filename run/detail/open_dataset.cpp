@@ -8,6 +8,7 @@
 #include <komet/io/detail/opening.hpp>
 #include <komet/run/detail/files.hpp>
 #include <komet/run/detail/open_dataset.hpp>
+#include <komet/run/detail/rank_crew.hpp>
 
 namespace komet::detail {
 namespace {
@@ -49,22 +50,30 @@ OpenDataset::OpenDataset(const DataRequest& asked)
   request.quantiles.middle = Middle::missing;
 }
 
-void OpenDataset::open(Watcher& watcher) {
-  const Stopwatch opening;
+void OpenDataset::open(Watcher& watcher, Wishes wishes) {
+  const Stopwatch clock;
   files_as_opened.emplace(files());
   meet_before_reading(request.ranks);
+  const RankCrew crew(request.ranks.ranks());
+  Opening opening{crew, wishes.wants_fingerprint, wishes.may_share_labels};
   watcher.during(Stage::reading, [&] {
     if (metric().vectors == VectorKind::genotypes) {
-      adopt(open_genotypes(request.path, request.reading), *this);
+      adopt(opening.genotypes(request.path, request.reading), *this);
     } else if (metric().vectors == VectorKind::ranks) {
-      adopt(open_ranked(request.path, request.reading, request.quantiles), *this);
+      adopt(opening.ranked(request.path, request.reading, request.quantiles), *this);
     } else if (request.double_precision) {
-      adopt(open_abundances<double>(request.path, request.reading), *this);
+      adopt(opening.abundances<double>(request.path, request.reading), *this);
     } else {
-      adopt(open_abundances<float>(request.path, request.reading), *this);
+      adopt(opening.abundances<float>(request.path, request.reading), *this);
     }
   });
-  open_seconds = opening.seconds();
+  fingerprint_part = opening.fingerprint_part;
+  shares_labels = opening.label_share.has_value();
+  if (shares_labels) {
+    const auto id = [](const Labels& own, Index vector) { return own.ids[vector]; };
+    summary.vectors = {vectors, say_of_end(false, id), say_of_end(true, id)};
+  }
+  open_seconds = clock.seconds();
 }
 
 std::vector<std::filesystem::path> OpenDataset::files() const {
@@ -73,6 +82,29 @@ std::vector<std::filesystem::path> OpenDataset::files() const {
 
 bool OpenDataset::is_scaled() const {
   return std::ranges::count(summary.notes, "scaled_for_depth", &InputNote::key) > 0;
+}
+
+Atlas OpenDataset::atlas() const {
+  if (!shares_labels) return Atlas(labels);
+  Ranks& ranks = request.ranks.ranks();
+  Atlas whole(labels, RankCrew(ranks));
+  const std::vector<Spot> own =
+      std::exchange(whole.spots, std::vector<Spot>(ranks.rank() == 0 ? vectors : 0));
+  char* next = reinterpret_cast<char*>(whole.spots.data());
+  take_in_turn({reinterpret_cast<const char*>(own.data()), own.size() * sizeof(Spot)}, ranks,
+               [&](std::string_view bytes) { next = std::ranges::copy(bytes, next).out; });
+  return whole;
+}
+
+std::string OpenDataset::say_of_end(bool is_last,
+                                    const std::function<std::string(const Labels&, Index)>& describe) const {
+  const Index count = std::ssize(labels.ids);
+  std::string said;
+  take_in_turn(count == 0 ? "" : describe(labels, is_last ? count - 1 : 0), request.ranks.ranks(),
+               [&](std::string_view next) {
+                 if (!next.empty() && (is_last || said.empty())) said = next;
+               });
+  return said;
 }
 
 NameRange name_range(Index count, const std::vector<std::string>& names) {

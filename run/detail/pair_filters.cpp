@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <functional>
 #include <limits>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -35,13 +37,19 @@ void number_as_they_come(std::vector<Spot>& spots, Index chromosomes) {
   }
 }
 
+/// Collective. Only rank 0 gets them.
 std::vector<Index> find_places(const PairFilters& filters, const OpenDataset& data) {
-  const Labels& labels = data.labels;
-  if (labels.chromosomes.empty()) {
+  const std::string example = data.say_of_end(false, [](const Labels& labels, Index vector) {
+    if (labels.chromosomes.empty() || labels.positions.empty()) return std::string();
+    return fmt::format("{} on chromosome {} at position {}", excerpt(labels.ids[vector]),
+                       excerpt(labels.chromosomes[vector]), labels.positions[vector]);
+  });
+  Atlas atlas = data.atlas();
+  if (data.request.ranks.rank() > 0) return {};
+  if (atlas.spots.empty()) {
     throw UsageError(fmt::format("{} has no chromosomes or positions for {}", data.name(),
                                  filters.window ? "--window" : "--min-distance or --inter-chr"));
   }
-  Atlas atlas(labels);
   std::vector<Spot>& spots = atlas.spots;
   if (filters.window) number_as_they_come(spots, atlas.chromosomes);
   if (filters.inter_chr) {
@@ -50,21 +58,20 @@ std::vector<Index> find_places(const PairFilters& filters, const OpenDataset& da
   std::vector<Index> places = lay_out(spots, filters.window ? *filters.window + 1 : least_distance(filters));
   if (std::ranges::none_of(places, is_point) &&
       (filters.window || count_spaced(places, least_distance(filters), 2) == 0)) {
-    throw UsageError(fmt::format(
-        "{}: every variant is unplaced, such as {} on chromosome {} at position {}, so none is known to pass "
-        "{}; leave that option out, or give the variants their places",
-        data.name(), excerpt(labels.ids.front()), excerpt(labels.chromosomes.front()),
-        labels.positions.front(), flag_of(filters)));
+    throw UsageError(
+        fmt::format("{}: every variant is unplaced, such as {}, so none is known to pass "
+                    "{}; leave that option out, or give the variants their places",
+                    data.name(), example, flag_of(filters)));
   }
   return places;
 }
 
 /// 1 for each vector that is listed, and 0 for the rest.
-std::vector<Index> find_sets(const std::filesystem::path& path, const OpenDataset& data,
-                             std::vector<InputNote>& notes) {
+std::vector<std::uint8_t> find_sets(const std::filesystem::path& path, const OpenDataset& data,
+                                    std::vector<InputNote>& notes) {
   const Labels& labels = data.labels;
   const NameList list = read_vector_list(path, Roster(labels.ids), list_column_of(data.request.reading, 1));
-  std::vector<Index> sets(list.listed.begin(), list.listed.end());
+  std::vector<std::uint8_t> sets(list.listed.begin(), list.listed.end());
   if (std::ranges::min(sets) == std::ranges::max(sets)) {
     throw Error(fmt::format(
         "{} lists {} of the vectors, and --between needs two sets; list some by label, such as {}",
@@ -91,8 +98,7 @@ void note_ruled_out(const PairFilters& filters, int way, Index vectors, const Se
              way == 2 ? "pair" : "triple", "ruled out by " + flag);
   };
 
-  std::vector<Index> places = selection.places;
-  places.resize(vectors);
+  const std::vector<Index>& places = selection.places;
   std::vector<Index> known = places;
   std::erase_if(known, std::not_fn(is_point));
   const auto ruled_out = [&](const std::vector<Index>& among) {
@@ -125,7 +131,7 @@ void check_pair_filters(const PairFilters& filters) {
 long double count_admitted(int way, Index vectors, const Selection& selection) {
   std::vector<Index> places = selection.places;
   places.resize(vectors);
-  return count_left(way, places, selection) - count_within_one_set(way, vectors, selection);
+  return count_left(way, std::move(places), selection) - count_within_one_set(way, vectors, selection);
 }
 
 double count_compared(int way, Index vectors, const Selection& selection) {
@@ -138,16 +144,14 @@ void apply_pair_filters(const PairFilters& filters, int way, const OpenDataset& 
   if (filters == PairFilters()) return;
   Ranks& ranks = data.request.ranks.ranks();
   const bool first = ranks.rank() == 0;
-  std::vector<Index> list;
   if (least_distance(filters) > 0 || filters.window) {
-    if (first) list = find_places(filters, data);
-    selection.places = list_of_first(list, data.vectors, ranks);
+    selection.places = list_of_first(find_places(filters, data), data.vectors, ranks);
     selection.least_distance = least_distance(filters);
   }
   if (!filters.between.empty()) {
-    if (first) list = find_sets(filters.between, data, notes);
-    list = list_of_first(list, data.vectors, ranks);
-    selection.in_second_set.assign(list.begin(), list.end());
+    const std::vector<std::uint8_t> sets = list_of_first(
+        first ? find_sets(filters.between, data, notes) : std::vector<std::uint8_t>(), data.vectors, ranks);
+    selection.in_second_set.assign(sets.begin(), sets.end());
   }
   if (first) note_ruled_out(filters, way, data.vectors, selection, notes);
 }

@@ -60,18 +60,43 @@ bool has_table_alleles(const Labels& labels) {
                              [](const auto& alleles) { return std::ranges::equal(alleles, table_alleles); });
 }
 
-/// Other tools rewrite a .bed without knowing of the file beside it.
-void read_record_numbers(const std::filesystem::path& path, Input<CallWord>& input) {
-  std::optional<Labels> found = read_label_file(path, std::ssize(input.labels.ids), input.notes);
+/// Other tools rewrite a .bed without knowing of the file beside it. Each of the crew has the labels of its
+/// share of the `variants`.
+void read_record_numbers(const std::filesystem::path& path, Index variants, Input<CallWord>& input,
+                         const Crew& crew) {
+  const Range own = crew.own_share(variants);
+  std::optional<Labels> found = read_label_file(path, variants, input.notes, own);
   if (!found) return;
-  if (found->ids != input.labels.ids) {
+  const auto holds_for_all = [&](bool holds) { return crew.total(Index{!holds}) == 0; };
+  if (!holds_for_all(found->ids == input.labels.ids) && crew.is_first()) {
     throw Error(
         fmt::format("{}: its IDs are not those of the .bim, which has changed since komet convert; remove it",
                     path.native()));
   }
-  input.labels.records = std::move(found->records);
-  note_renumbering(input.labels, path, input.notes);
-  if (found->positions.empty() && has_table_alleles(input.labels)) input.labels.alleles.clear();
+  if (!holds_for_all(found->records.empty() || found->records.back() == own.end - 1)) {
+    input.labels.records = std::move(found->records);
+    note_renumbered(variants, path, input.notes);
+  }
+  if (holds_for_all(found->positions.empty() && has_table_alleles(input.labels)))
+    input.labels.alleles.clear();
+}
+
+/// Not if only some of the crew see record numbers beside the .bed.
+bool shares_labels(const std::filesystem::path& bed, const Opening& opening) {
+  if (!opening.may_share_labels || opening.crew.size() == 1) return false;
+  std::error_code unreadable;
+  return opening.crew.total(Index{std::filesystem::exists(row_labels_of(bed), unreadable)}) %
+             opening.crew.size() ==
+         0;
+}
+
+Labels read_label_share(const std::filesystem::path& bed, Range share) {
+  Labels labels;
+  LineReader bim = open_companion(bed, ".bim");
+  read_variants(bim, &labels, share);
+  labels.records.resize(share.size());
+  std::iota(labels.records.begin(), labels.records.end(), share.begin);
+  return labels;
 }
 
 /// The size of a .bed does not show that the .fam lacks up to three samples. Their calls would stand where a
@@ -106,54 +131,54 @@ void check_for_lost_samples(const File& bed, Index variants, const Family& famil
 }
 
 /// PLINK too counts the calls of an allele that the .bim does not name, though it exports them as missing.
-void note_unnamed_alleles(const File& bed, Index samples, Input<CallWord>& input) {
-  std::vector<CallWord> words(vector_length<CallWord>(samples));
+void note_unnamed_alleles(const File& bed, Index count, Index samples, Index first_labelled,
+                          Input<CallWord>& input, const Crew& crew) {
   const Index size = packed_size(samples);
-  Index variants = 0;
-  for (Index variant = 0; variant < std::ssize(input.labels.alleles); ++variant) {
-    const bool lacks_low = is_no_allele(input.labels.alleles[variant][0]);
-    const bool lacks_high = is_no_allele(input.labels.alleles[variant][1]);
-    if (!lacks_low && !lacks_high) continue;
+  const auto lacking = [&](int allele) {
+    Subset variants(
+        count, {first_labelled, first_labelled + std::ssize(input.labels.alleles)},
+        [&](Index variant) { return is_no_allele(input.labels.alleles[variant - first_labelled][allele]); });
+    variants.unite(crew);
+    return variants;
+  };
+  const Subset lack_low = lacking(0);
+  const Subset lack_high = lacking(1);
+  const Subset called(count, crew.own_share(count), [&](Index variant) {
+    const bool lacks_low = lack_low.contains(variant);
+    const bool lacks_high = lack_high.contains(variant);
+    if (!lacks_low && !lacks_high) return false;
+    std::vector<CallWord> words(vector_length<CallWord>(samples));
     bed.read_at(magic_bytes + variant * size, std::as_writable_bytes(std::span(words)).first(size));
     recode(words);
     pad(words.back(), samples);
     // Of the codes of `Call`, low and middle lack the upper bit, and middle and high have the lower one.
-    variants += Index{std::ranges::any_of(words, [&](CallWord word) {
+    return std::ranges::any_of(words, [&](CallWord word) {
       return (((lacks_low ? ~word >> 1 : 0) | (lacks_high ? word : 0)) & call_bits) != 0;
-    })};
-  }
-  add_note(input.notes, "called_unnamed_alleles", variants, "variant",
+    });
+  });
+  add_note(input.notes, "called_unnamed_alleles", crew.total(called.size()), "variant",
            "kept with calls of an allele that the .bim gives as 0 or '.'");
 }
 
 /// Leaves the variants that are not `ignored`, under their record numbers.
-void drop_ignored(const std::vector<Index>& ignored, Index memory, Input<CallWord>& input) {
-  std::vector<Index> kept;
-  for (Index variant = 0; variant < input.source->vector_count(); ++variant) {
-    if (!std::ranges::binary_search(ignored, variant)) kept.push_back(variant);
-  }
-  const auto cut = [&](auto& list) {
-    if (list.empty()) return;
-    for (Index place = 0; place < std::ssize(kept); ++place) std::swap(list[place], list[kept[place]]);
-    list.resize(kept.size());
-  };
+void drop_ignored(const std::vector<Index>& ignored, Index memory, std::optional<Range>& label_share,
+                  Input<CallWord>& input) {
+  const Index variants = input.source->vector_count();
+  Subset kept(variants, {0, variants},
+              [&](Index variant) { return !std::ranges::binary_search(ignored, variant); });
   Labels& labels = input.labels;
-  cut(labels.records);
-  cut(labels.ids);
-  cut(labels.chromosomes);
-  cut(labels.positions);
-  cut(labels.alleles);
-  if (labels.records.empty() && !labels.ids.empty()) labels.records = kept;
+  kept.cut(labels, label_share.value_or(Range()).begin);
+  if (label_share) label_share = kept.places_of(*label_share);
+  if (labels.records.empty() && !labels.ids.empty()) labels.records = kept.members();
 
-  std::vector<Index> samples(input.source->sample_count());
-  std::iota(samples.begin(), samples.end(), 0);
-  input.source = std::make_unique<SubsetSource<CallWord>>(std::move(input.source), std::move(kept),
-                                                          std::move(samples), memory);
+  const Subset samples(input.source->sample_count());
+  input.source =
+      std::make_unique<SubsetSource<CallWord>>(std::move(input.source), std::move(kept), samples, memory);
 }
 
 }  // namespace
 
-Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions& options) {
+Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions& options, Opening& opening) {
   if (path == "-")
     throw UsageError("a .bed needs its .bim and .fam, so it cannot be standard input; give its path");
   auto bed = std::make_unique<File>(File::open(path));
@@ -162,7 +187,8 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
   LineReader fam = open_companion(path, ".fam");
 
   Input<CallWord> input;
-  const Variants listed = read_variants(bim, needs_labels(options) ? &input.labels : nullptr);
+  const bool shares = shares_labels(path, opening);
+  const Variants listed = read_variants(bim, needs_labels(options) && !shares ? &input.labels : nullptr);
   const Index variants = listed.size;
   Family family =
       options.samples ? Family{.size = *options.samples} : read_family(fam, needs_sample_names(options));
@@ -177,12 +203,19 @@ Input<CallWord> read_plink(const std::filesystem::path& path, const InputOptions
   note_ignored(std::ssize(listed.ignored), variants, bim.name(), input.notes);
   note_lack_of_ending(listed.lacks_ending, ".bim", input.notes);
   check_for_lost_samples(*bed, variants, family, fam.name(), input.notes);
-  if (needs_labels(options)) read_record_numbers(row_labels_of(path), input);
-  note_unnamed_alleles(*bed, samples, input);
+  opening.crew.check_sizes(variants, samples);
+  if (shares) {
+    input.labels = read_label_share(path, opening.label_share.emplace(opening.crew.own_share(variants)));
+    read_record_numbers(row_labels_of(path), variants, input, opening.crew);
+  } else if (needs_labels(options)) {
+    read_record_numbers(row_labels_of(path), variants, input, Crew());
+  }
+  note_unnamed_alleles(*bed, variants, samples, opening.label_share.value_or(Range()).begin, input,
+                       opening.crew);
   family.move_to(input);
   input.record_count = variants;
   input.source = read_packed_calls(std::move(bed), {magic_bytes, variants, samples, recode});
-  if (!listed.ignored.empty()) drop_ignored(listed.ignored, options.memory, input);
+  if (!listed.ignored.empty()) drop_ignored(listed.ignored, options.memory, opening.label_share, input);
   return input;
 }
 
