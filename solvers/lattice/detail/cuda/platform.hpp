@@ -1,6 +1,6 @@
 #pragma once
 
-// Chooses `Quad`, `run_natively` and `prefetch`, in which alone the kernels differ. Safe on any backend.
+// Chooses the quads, `run_natively` and `prefetch`, in which alone the kernels differ. Safe on any backend.
 
 #ifdef __CUDACC__
 #include <komet/lattice/detail/cuda/quad.hpp>

@@ -5,13 +5,20 @@
 namespace komet::detail::lattice {
 
 /// Two complex numbers in four of a thread's registers, where shuffles and signs cost nothing.
-template <class Real>
+template <class Real, int sites = 1>
 struct alignas(4 * sizeof(Real)) Quad {
+  static_assert(sites == 1);
+
   Real lanes[4];
 
   template <int a, int b, int c, int d>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Quad shuffled() const {
     return Quad{{lanes[a], lanes[b], lanes[c], lanes[d]}};
+  }
+
+  template <int a, int b, int c, int d>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Quad with_signs() const {
+    return *this * Quad{{a, b, c, d}};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Quad operator+(const Quad& y) const {
@@ -25,6 +32,20 @@ struct alignas(4 * sizeof(Real)) Quad {
   }
   KOKKOS_FORCEINLINE_FUNCTION Quad operator*(Real y) const { return *this * Quad{{y, y, y, y}}; }
 };
+
+/// A thread has one site.
+template <class Real>
+inline constexpr int bundle_sites = 1;
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Quad<Real> load_bundle(const Quad<Real>* first, int /*step*/) {
+  return *first;
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION void store_bundle(Quad<Real>* first, int /*step*/, const Quad<Real>& x) {
+  *first = x;
+}
 
 /// A card has one instruction set.
 template <class Kernel, class... Arguments>

@@ -13,22 +13,16 @@ namespace {
 /// A CPU's kernels block, so its interior goes in pieces, with calls to MPI between them.
 constexpr Index interior_pieces = runs_on_host ? 8 : 1;
 
-/// An odd multiple, so that the words of a site in SoA fall into different cache sets. A warp's are aligned.
-Index padded(Index sites) {
-  constexpr Index unit = runs_on_host ? 4 : 32;
-  return round_up_to_odd(sites, unit);
-}
-
 template <class Real>
 class KokkosEngine final : public Engine {
  public:
   KokkosEngine(const GaugeField& gauge, const EngineSettings& settings)
       : settings_(settings),
         stencil_(gauge.domain()),
-        stride_(padded(stencil_.sites())),
+        sites_(padded_sites(stencil_)),
         halo_sources_(halo_source_table(stencil_)),
         exchange_(space_, stencil_, sizeof(HalfSpinor<Real>)),
-        launcher_(space_, stride_, interior_pieces + 1) {
+        launcher_(space_, sites_, interior_pieces + 1) {
     for (const Parity parity : {Parity::even, Parity::odd}) {
       const int half = static_cast<int>(parity);
       links_[half] = link_table<Real>(gauge, stencil_, parity, shape(link_quads(settings.link_rows)));
@@ -39,7 +33,7 @@ class KokkosEngine final : public Engine {
   [[nodiscard]] const Stencil& stencil() const override { return stencil_; }
 
   Field make_field(Parity parity) override {
-    return {std::make_shared<Spinors>("komet::lattice::spinors", shape(spinor_quads).size()), parity};
+    return {std::make_shared<Spinors>("komet::lattice::spinors", spinor_quads * sites_), parity};
   }
 
   void clear(const Field& field) override { update("komet::lattice::clear", ClearQuad<Real>{quads(field)}); }
@@ -114,7 +108,7 @@ class KokkosEngine final : public Engine {
   static const Spinors& memory(const Field& field) { return *static_cast<Spinors*>(field.memory.get()); }
   static Quad<Real>* quads(const Field& field) { return memory(field).data(); }
 
-  [[nodiscard]] Shape shape(int words) const { return Shape{settings_.layout, words, stride_}; }
+  [[nodiscard]] Shape shape(int words) const { return Shape{settings_.layout, words}; }
 
   std::array<double, most_sums> totals(int count) {
     return launcher_.totals(count, stencil_.domain().ranks());
@@ -122,7 +116,7 @@ class KokkosEngine final : public Engine {
 
   template <class Update>
   void update(const char* label, const Update& each, bool measures = false) {
-    launcher_.run(label, EachQuad<Real, Update>{each}, Range{0, stride_}, measures);
+    launcher_.run(label, EachQuad<Real, Update>{each}, Range{0, sites_}, measures);
   }
 
   void run_hop(const Field& out, const Quad<Real>* centre, double scale, const Field& in,
@@ -135,17 +129,17 @@ class KokkosEngine final : public Engine {
                                      links_[half].data(),
                                      neighbours_[half].data(),
                                      static_cast<const HalfSpinor<Real>*>(exchange_.incoming()),
-                                     stride_,
+                                     sites_,
                                      static_cast<Real>(scale),
                                      static_cast<Real>(settings_.antiperiodic_time ? -1 : 1)};
-    Range rest{0, stencil_.sites()};
+    Range rest{0, sites_};
     if (stencil_.halo_sites() > 0) {
       launcher_.run("komet::lattice::pack_halo",
                     PackHalo<Real>{static_cast<HalfSpinor<Real>*>(exchange_.outgoing()), halo_sources_.data(),
                                    quads(in), shape(spinor_quads)},
                     Range{0, stencil_.halo_sites()});
       exchange_.start();
-      if (settings_.overlap) rest.begin = stencil_.interior_sites();
+      if (settings_.overlap) rest.begin = stencil_.interior_sites() / block_sites * block_sites;
       const Index step = round_up(divide_up(rest.begin, interior_pieces), team_sites);
       for (Index piece = 0; piece * step < rest.begin; ++piece) {
         hop_on(piece_of(Range{0, rest.begin}, step, piece), operands);
@@ -177,7 +171,7 @@ class KokkosEngine final : public Engine {
   ExecutionSpace space_;
   EngineSettings settings_;
   Stencil stencil_;
-  Index stride_;
+  Index sites_;
   std::array<Memory<Quad<Real>>, 2> links_;
   std::array<Memory<Neighbour>, 2> neighbours_;
   Memory<HaloSource> halo_sources_;

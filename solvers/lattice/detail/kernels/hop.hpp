@@ -18,7 +18,7 @@ struct HopOperands {
   const Quad<Real>* links;
   const Neighbour* neighbours;
   const HalfSpinor<Real>* halo;
-  Index stride;
+  Index sites;  ///< With those that fill the last block, whose links are zero.
   Real scale;
   Real time_sign;  ///< Kept out of the links, as it would spoil the rebuilding of a row.
 };
@@ -30,12 +30,13 @@ class Hop {
 
   explicit Hop(const HopOperands<Real>& operands) : with_(operands) {}
 
+  /// `sites` are whole blocks.
   KOKKOS_FORCEINLINE_FUNCTION Sums operator()(Range sites, int thread) const {
     Measures measures;
-    for (int turn = 0; turn < team_sites / team_size; ++turn) {
-      const Index site = sites.begin + Index{turn} * team_size + thread;
+    for (int turn = 0; turn < team_sites / (team_size * width); ++turn) {
+      const Index site = sites.begin + (Index{turn} * team_size + thread) * width;
       if (site >= sites.end) break;
-      Quad<Real> sum[spinor_quads];
+      Bundle<Real> sum[spinor_quads];
       add_axis<0>(site, sum);
       add_axis<1>(site, sum);
       add_axis<2>(site, sum);
@@ -48,17 +49,19 @@ class Hop {
   }
 
  private:
+  static constexpr int width = bundle_sites<Real>;
+  using Half = HalfSpinor<Real, width>;
+
   struct Measures {
     InnerProduct<Real> shadow_out, shadow_centre, out_centre, out_out;
   };
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Shape shape(int words) const {
-    return Shape{layout, words, with_.stride};
-  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Shape shape(int words) const { return Shape{layout, words}; }
 
   template <int direction>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION HalfSpinor<Real> fetch(Index site) const {
-    const Neighbour from = with_.neighbours[shape(directions)(site, direction)];
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION HalfSpinor<Real> fetch(Index site, int member) const {
+    const Shape table = shape(directions);
+    const Neighbour from = with_.neighbours[table(site, direction) + member * table.site_step()];
     HalfSpinor<Real> half;
     if (axis_of(direction) > 0 && from.in_halo) {
       KOMET_UNROLL_FULLY
@@ -74,50 +77,70 @@ class Hop {
     return half;
   }
 
-  /// Asks for what a later site will be the first to use: a part with each axis, so that requests do not
-  /// queue.
+  /// Each site has its own neighbour, so the lattice's extents need not suit the bundles or the blocks.
+  template <int direction>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Half fetch_bundle(Index site) const {
+    if constexpr (width == 1) {
+      return fetch<direction>(site, 0);
+    } else {
+      const HalfSpinor<Real> first = fetch<direction>(site, 0);
+      const HalfSpinor<Real> second = fetch<direction>(site, 1);
+      Half both;
+      KOMET_UNROLL_FULLY
+      for (int colour = 0; colour < colours; ++colour)
+        both.colour[colour] = joined(first.colour[colour], second.colour[colour]);
+      return both;
+    }
+  }
+
+  /// Asks for what a later bundle will be the first to use: a part with each axis, so that requests do not
+  /// queue. In SoA, each bundle asks for an equal stretch of a later block.
   template <int axis>
   KOKKOS_FORCEINLINE_FUNCTION void look_ahead(Index site) const {
-    const Index later = clamp_to(site + 3, with_.stride - 1);
-    prefetch(with_.links + shape(link_quads(rows))(later, link_word(rows, axis, 0, 0)), rows * colours);
+    constexpr int distance = 3 * width + (layout == Layout::aos ? 0 : block_sites);
+    constexpr int part = width * link_quads(rows) / axes;
+    const Index later = clamp_to(site + distance, with_.sites - width);
+    prefetch(with_.links + later * link_quads(rows) + axis * part, part);
     if constexpr (axis == time_axis) {
       const Neighbour next = with_.neighbours[shape(directions)(later, 2 * time_axis)];
-      if (!next.in_halo) prefetch(with_.in + shape(spinor_quads)(next.number, 0), spinor_quads);
+      const Index first = clamp_to<Index>(next.number, with_.sites - width);
+      if (!next.in_halo) prefetch(with_.in + first * spinor_quads, width * spinor_quads);
     } else {
       const Quad<Real>* const field = axis == 0 ? with_.out : (axis == 1 ? with_.centre : with_.shadow);
-      if (field != nullptr) prefetch(field + shape(spinor_quads)(later, 0), spinor_quads);
+      if (field != nullptr) prefetch(field + later * spinor_quads, width * spinor_quads);
     }
   }
 
   template <int axis>
-  KOKKOS_FORCEINLINE_FUNCTION void add_axis(Index site, Quad<Real> (&sum)[spinor_quads]) const {
-    if constexpr (layout == Layout::aos) look_ahead<axis>(site);
+  KOKKOS_FORCEINLINE_FUNCTION void add_axis(Index site, Bundle<Real> (&sum)[spinor_quads]) const {
+    if constexpr (runs_on_host) look_ahead<axis>(site);
     const LinkPair<Real, rows> links(with_.links, shape(link_quads(rows)), site, axis);
-    const HalfSpinor<Real> ahead = links.template carry<0>(fetch<2 * axis>(site));
-    const HalfSpinor<Real> behind = links.template carry<1>(fetch<2 * axis + 1>(site));
+    const Half ahead = links.template carry<0>(fetch_bundle<2 * axis>(site));
+    const Half behind = links.template carry<1>(fetch_bundle<2 * axis + 1>(site));
     KOMET_UNROLL_FULLY
     for (int colour = 0, word = 0; colour < colours; ++colour, word += 2) {
-      const Quad<Real> upper = behind.colour[colour] + ahead.colour[colour];
-      const Quad<Real> lower = times_adjoint_block<axis>(behind.colour[colour] - ahead.colour[colour]);
+      const Bundle<Real> upper = behind.colour[colour] + ahead.colour[colour];
+      const Bundle<Real> lower = times_adjoint_block<axis>(behind.colour[colour] - ahead.colour[colour]);
       sum[word] = axis == 0 ? upper : sum[word] + upper;
       sum[word + 1] = axis == 0 ? lower : sum[word + 1] + lower;
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store(Index site, Quad<Real> (&sum)[spinor_quads],
+  KOKKOS_FORCEINLINE_FUNCTION void store(Index site, Bundle<Real> (&sum)[spinor_quads],
                                          Measures& measures) const {
     const Shape place = shape(spinor_quads);
     if (with_.centre != nullptr) {
       KOMET_UNROLL_FULLY
       for (int word = 0; word < spinor_quads; ++word) {
-        sum[word] = with_.centre[place(site, word)] + sum[word] * with_.scale;
+        sum[word] =
+            load_bundle(with_.centre + place(site, word), place.site_step()) + sum[word] * with_.scale;
       }
     }
     if (with_.shadow != nullptr) {
       KOMET_UNROLL_FULLY
       for (int word = 0; word < spinor_quads; ++word) {
-        const Quad<Real> centre = with_.centre[place(site, word)];
-        const Quad<Real> shadow = with_.shadow[place(site, word)];
+        const Bundle<Real> centre = load_bundle(with_.centre + place(site, word), place.site_step());
+        const Bundle<Real> shadow = load_bundle(with_.shadow + place(site, word), place.site_step());
         measures.shadow_out.add(shadow, sum[word]);
         measures.shadow_centre.add(shadow, centre);
         measures.out_centre.add(sum[word], centre);
@@ -125,7 +148,8 @@ class Hop {
       }
     }
     KOMET_UNROLL_FULLY
-    for (int word = 0; word < spinor_quads; ++word) with_.out[place(site, word)] = sum[word];
+    for (int word = 0; word < spinor_quads; ++word)
+      store_bundle(with_.out + place(site, word), place.site_step(), sum[word]);
   }
 
   HopOperands<Real> with_;

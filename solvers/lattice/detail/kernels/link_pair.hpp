@@ -12,12 +12,15 @@ constexpr int link_word(int rows, int axis, int row, int column) {
   return (axis * rows + row) * colours + column;
 }
 
-/// A site's two links along one axis. Of two stored rows, it rebuilds both third rows at once.
+/// The two links along one axis, of a bundle's sites. Of two stored rows, it rebuilds both third rows at
+/// once.
 template <class Real, int rows>
 class LinkPair {
  public:
+  using Half = HalfSpinor<Real, bundle_sites<Real>>;
+
   KOKKOS_FORCEINLINE_FUNCTION LinkPair(const Quad<Real>* links, Shape shape, Index site, int axis)
-      : first_(links + shape(site, link_word(rows, axis, 0, 0))), step_(shape(0, 1)) {
+      : first_(links + shape(site, link_word(rows, axis, 0, 0))), shape_(shape) {
     if constexpr (rows == 2) {
       third_[0] = conjugate_minor(1, 2);
       third_[1] = conjugate_minor(2, 0);
@@ -27,50 +30,54 @@ class LinkPair {
 
   /// U h with the link ahead (side 0), or U^+ h with the link behind (side 1).
   template <int side>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION HalfSpinor<Real> carry(const HalfSpinor<Real>& half) const {
-    HalfSpinor<Real> result;
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Half carry(const Half& half) const {
+    Half result;
     KOMET_UNROLL_FULLY
     for (int to = 0; to < colours; ++to) {
-      const Quad<Real> real = weighted_sum<2 * side>(half, to);
-      const Quad<Real> imaginary = times_i(weighted_sum<2 * side + 1>(half, to));
+      const Bundle<Real> real = weighted_sum<2 * side>(half, to);
+      const Bundle<Real> imaginary = times_i(weighted_sum<2 * side + 1>(half, to));
       result.colour[to] = side == 0 ? real + imaginary : real - imaginary;
     }
     return result;
   }
 
  private:
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Quad<Real>& stored(int row, int column) const {
-    return first_[link_word(rows, 0, row, column) * step_];
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Quad<Real>* place(int row, int column) const {
+    return first_ + link_word(rows, 0, row, column) * shape_.word_step();
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Bundle<Real> stored(int row, int column) const {
+    return load_bundle(place(row, column), shape_.site_step());
   }
 
   /// conj(a_j b_k - a_k b_j), for the rows a and b.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Quad<Real> conjugate_minor(int j, int k) const {
-    const Quad<Real> by_real = stored(0, j).template shuffled<0, 0, 2, 2>() * stored(1, k) -
-                               stored(0, k).template shuffled<0, 0, 2, 2>() * stored(1, j);
-    const Quad<Real> by_imaginary = stored(0, j).template shuffled<1, 1, 3, 3>() * stored(1, k) -
-                                    stored(0, k).template shuffled<1, 1, 3, 3>() * stored(1, j);
-    return with_signs<1, -1, 1, -1>(by_real) - swapped(by_imaginary);
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Bundle<Real> conjugate_minor(int j, int k) const {
+    const Bundle<Real> by_real = stored(0, j).template shuffled<0, 0, 2, 2>() * stored(1, k) -
+                                 stored(0, k).template shuffled<0, 0, 2, 2>() * stored(1, j);
+    const Bundle<Real> by_imaginary = stored(0, j).template shuffled<1, 1, 3, 3>() * stored(1, k) -
+                                      stored(0, k).template shuffled<1, 1, 3, 3>() * stored(1, j);
+    return by_real.template with_signs<1, -1, 1, -1>() - swapped(by_imaginary);
   }
 
   /// `half.colour[from]` times one lane of the entry that takes that colour to `to`.
   template <int lane>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Quad<Real> weighted(const HalfSpinor<Real>& half, int to,
-                                                                int from) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Bundle<Real> weighted(const Half& half, int to, int from) const {
     const int row = lane < 2 ? to : from;
     const int column = lane < 2 ? from : to;
-    if (row < rows) return half.colour[from] * stored(row, column).lanes[lane];
-    return half.colour[from] * third_[column].template shuffled<lane, lane, lane, lane>();
+    // A load spreads one number over a register for nothing.
+    if (bundle_sites<Real> == 1 && row < rows) return half.colour[from] * place(row, column)->lanes[lane];
+    const Bundle<Real> entry = row < rows ? stored(row, column) : third_[column];
+    return half.colour[from] * entry.template shuffled<lane, lane, lane, lane>();
   }
 
   template <int lane>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Quad<Real> weighted_sum(const HalfSpinor<Real>& half,
-                                                                    int to) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Bundle<Real> weighted_sum(const Half& half, int to) const {
     return weighted<lane>(half, to, 0) + weighted<lane>(half, to, 1) + weighted<lane>(half, to, 2);
   }
 
   const Quad<Real>* first_;
-  Index step_;
-  Quad<Real> third_[colours]{};
+  Shape shape_;
+  Bundle<Real> third_[colours]{};
 };
 
 }  // namespace komet::detail::lattice

@@ -3,6 +3,7 @@
 // Arithmetic on quads, and where fields keep them.
 
 #include <komet/core/detail/cuda/intrinsics.hpp>
+#include <komet/core/detail/views.hpp>
 #include <komet/core/index.hpp>
 #include <komet/core/layout.hpp>
 #include <komet/lattice/detail/cuda/platform.hpp>
@@ -14,38 +15,51 @@ namespace komet::detail::lattice {
 /// same entry of a link, so a CPU vectorizes within a site, whatever the lattice's extents.
 inline constexpr int spinor_quads = 2 * colours;
 
-/// A field of `words` for each of `stride` sites.
+/// The same quad of as many consecutive sites as fill a register. The hop computes on these.
+template <class Real>
+using Bundle = Quad<Real, bundle_sites<Real>>;
+
+/// SoA keeps the same quad of so many sites together: a warp's on a card, and whole cache lines on a CPU. A
+/// block's quads follow each other, so a field is one stream in either layout. Fields have whole blocks.
+inline constexpr int block_sites = runs_on_host ? 4 : 32;
+
+/// Where a field of `words` for each site keeps them.
 struct Shape {
   Layout layout;
   int words;
-  Index stride;
-
-  [[nodiscard]] constexpr Index size() const { return words * stride; }
 
   KOKKOS_FORCEINLINE_FUNCTION constexpr Index operator()(Index site, int word) const {
-    return layout == Layout::aos ? site * words + word : word * stride + site;
+    const Index within = layout == Layout::aos ? 0 : site & (block_sites - 1);
+    return (site - within) * words + word * word_step() + within;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION constexpr Index word_step() const {
+    return layout == Layout::aos ? 1 : block_sites;
+  }
+
+  /// Within a block.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION constexpr int site_step() const {
+    return layout == Layout::aos ? words : 1;
   }
 };
 
-template <int a, int b, int c, int d, class Real>
-KOKKOS_FORCEINLINE_FUNCTION Quad<Real> with_signs(const Quad<Real>& x) {
-  return x * Quad<Real>{{a, b, c, d}};
-}
-
 /// Exchanges real and imaginary parts.
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Quad<Real> swapped(const Quad<Real>& x) {
+template <class Quads>
+KOKKOS_FORCEINLINE_FUNCTION Quads swapped(const Quads& x) {
   return x.template shuffled<1, 0, 3, 2>();
 }
 
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Quad<Real> times_i(const Quad<Real>& x) {
-  return with_signs<-1, 1, -1, 1>(swapped(x));
+template <class Quads>
+KOKKOS_FORCEINLINE_FUNCTION Quads times_i(const Quads& x) {
+  return swapped(x).template with_signs<-1, 1, -1, 1>();
 }
 
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION double sum_of(const Quad<Real>& x) {
-  return static_cast<double>(x.lanes[0]) + x.lanes[1] + x.lanes[2] + x.lanes[3];
+template <class Real, int sites>
+KOKKOS_FORCEINLINE_FUNCTION double sum_of(const Quad<Real, sites>& x) {
+  double sum = 0;
+  KOMET_UNROLL_FULLY
+  for (int lane = 0; lane < 4 * sites; ++lane) sum += x.lanes[lane];
+  return sum;
 }
 
 /// A complex factor, in the form that multiplies a quad with one shuffle.
@@ -70,19 +84,19 @@ class Factor {
 template <class Real>
 class InnerProduct {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION void add(const Quad<Real>& x, const Quad<Real>& y) {
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Bundle<Real>& x, const Bundle<Real>& y) {
     straight_ = straight_ + x * y;
     crossed_ = crossed_ + x * swapped(y);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double real() const { return sum_of(straight_); }
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double imaginary() const {
-    return sum_of(with_signs<1, -1, 1, -1>(crossed_));
+    return sum_of(crossed_.template with_signs<1, -1, 1, -1>());
   }
 
  private:
-  Quad<Real> straight_{};
-  Quad<Real> crossed_{};
+  Bundle<Real> straight_{};
+  Bundle<Real> crossed_{};
 };
 
 }  // namespace komet::detail::lattice

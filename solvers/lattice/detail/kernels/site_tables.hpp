@@ -11,6 +11,8 @@
 
 namespace komet::detail::lattice {
 
+inline Index padded_sites(const Stencil& stencil) { return round_up(stencil.sites(), block_sites); }
+
 template <class Real>
 Quad<Real> quad_of(Complex a, Complex b) {
   return Quad<Real>{{static_cast<Real>(a.real()), static_cast<Real>(a.imag()), static_cast<Real>(b.real()),
@@ -20,7 +22,7 @@ Quad<Real> quad_of(Complex a, Complex b) {
 template <class Real>
 Memory<Quad<Real>> link_table(const GaugeField& gauge, const Stencil& stencil, Parity parity, Shape shape) {
   const int rows = shape.words / link_quads(1);
-  Memory<Quad<Real>> table("komet::lattice::links", shape.size());
+  Memory<Quad<Real>> table("komet::lattice::links", shape.words * padded_sites(stencil));
   table.write([&](Quad<Real>* quads) {
     for_each_on_host("komet::lattice::lay_out_links", stencil.sites(), [&](Index number) {
       const Coordinates site = stencil.site(parity, number);
@@ -40,7 +42,7 @@ Memory<Quad<Real>> link_table(const GaugeField& gauge, const Stencil& stencil, P
 }
 
 inline Memory<Neighbour> neighbour_table(const Stencil& stencil, Parity parity, Shape shape) {
-  Memory<Neighbour> table("komet::lattice::neighbours", shape.size());
+  Memory<Neighbour> table("komet::lattice::neighbours", shape.words * padded_sites(stencil));
   table.write([&](Neighbour* neighbours) {
     for_each_on_host("komet::lattice::find_neighbours", stencil.sites(), [&](Index number) {
       const Coordinates site = stencil.site(parity, number);

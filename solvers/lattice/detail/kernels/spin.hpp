@@ -8,28 +8,28 @@
 
 namespace komet::detail::lattice {
 
-template <class Real>
+template <class Real, int sites = 1>
 struct HalfSpinor {
-  Quad<Real> colour[colours];
+  Quad<Real, sites> colour[colours];
 };
 
 /// `sign` B x. For the spins (a, b), B gives (ib, ia), (-b, a), (ia, -ib) and (a, b) along X, Y, Z and T.
-template <int axis, int sign, class Real>
-KOKKOS_FORCEINLINE_FUNCTION Quad<Real> times_block(const Quad<Real>& x) {
+template <int axis, int sign, class Quads>
+KOKKOS_FORCEINLINE_FUNCTION Quads times_block(const Quads& x) {
   if constexpr (axis == 0) {
-    return with_signs<-sign, sign, -sign, sign>(x.template shuffled<3, 2, 1, 0>());
+    return x.template shuffled<3, 2, 1, 0>().template with_signs<-sign, sign, -sign, sign>();
   } else if constexpr (axis == 1) {
-    return with_signs<-sign, -sign, sign, sign>(x.template shuffled<2, 3, 0, 1>());
+    return x.template shuffled<2, 3, 0, 1>().template with_signs<-sign, -sign, sign, sign>();
   } else if constexpr (axis == 2) {
-    return with_signs<-sign, sign, sign, -sign>(swapped(x));
+    return swapped(x).template with_signs<-sign, sign, sign, -sign>();
   } else {
-    return with_signs<sign, sign, sign, sign>(x);
+    return x.template with_signs<sign, sign, sign, sign>();
   }
 }
 
 /// B^+ x
-template <int axis, class Real>
-KOKKOS_FORCEINLINE_FUNCTION Quad<Real> times_adjoint_block(const Quad<Real>& x) {
+template <int axis, class Quads>
+KOKKOS_FORCEINLINE_FUNCTION Quads times_adjoint_block(const Quads& x) {
   constexpr int sign = axis == time_axis ? 1 : -1;
   return times_block<axis, sign>(x);
 }
