@@ -21,6 +21,8 @@ struct Neighbour {
   std::uint32_t in_halo : 1;
   std::uint32_t across_time : 1;  ///< The step crosses the lattice's boundary in time.
   std::uint32_t number : 30;      ///< Among the sites of the other parity, or in the halo.
+
+  [[nodiscard]] constexpr bool is_plain() const { return !in_halo && !across_time; }
 };
 
 /// The order of a rank's sites of one parity, and how they connect. The interior, which needs nothing from

@@ -37,16 +37,6 @@ struct alignas(4 * sizeof(Real)) Quad {
 template <class Real>
 inline constexpr int bundle_sites = 1;
 
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION Quad<Real> load_bundle(const Quad<Real>* first, int /*step*/) {
-  return *first;
-}
-
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION void store_bundle(Quad<Real>* first, int /*step*/, const Quad<Real>& x) {
-  *first = x;
-}
-
 /// A card has one instruction set.
 template <class Kernel, class... Arguments>
 KOKKOS_FORCEINLINE_FUNCTION auto run_natively(const Kernel& kernel, Arguments... arguments) {

@@ -13,9 +13,9 @@ struct alignas(4 * sites * sizeof(Real)) Quad {
   template <int a, int b, int c, int d>
   [[nodiscard, gnu::always_inline]] Quad shuffled() const {
     if constexpr (sites == 1) {
-      return picked<a, b, c, d>(lanes, lanes);
+      return picked<a, b, c, d>(lanes);
     } else {
-      return picked<a, b, c, d, 4 + a, 4 + b, 4 + c, 4 + d>(lanes, lanes);
+      return picked<a, b, c, d, 4 + a, 4 + b, 4 + c, 4 + d>(lanes);
     }
   }
 
@@ -28,19 +28,28 @@ struct alignas(4 * sites * sizeof(Real)) Quad {
     }
   }
 
+  /// The quads that begin at `first`, which is aligned for them all.
+  [[gnu::always_inline]] static Quad at(const Quad<Real>* first) {
+    using Alias [[gnu::may_alias]] = Lanes;
+    return {*reinterpret_cast<const Alias*>(first)};
+  }
+
+  template <int site>
+  [[nodiscard, gnu::always_inline]] Quad<Real> of_site() const {
+    return Quad<Real>::template picked<4 * site, 4 * site + 1, 4 * site + 2, 4 * site + 3>(lanes);
+  }
+
   [[gnu::always_inline]] Quad operator+(const Quad& y) const { return {lanes + y.lanes}; }
   [[gnu::always_inline]] Quad operator-(const Quad& y) const { return {lanes - y.lanes}; }
   [[gnu::always_inline]] Quad operator*(const Quad& y) const { return {lanes * y.lanes}; }
   [[gnu::always_inline]] Quad operator*(Real y) const { return {lanes * y}; }
 
-  /// The lanes are numbered through `x` and on through `y`.
   template <int... lane, class Source>
-  [[gnu::always_inline]] static Quad picked(const Source& x, const Source& y) {
+  [[gnu::always_inline]] static Quad picked(const Source& x) {
 #if __has_builtin(__builtin_shufflevector)
-    return {__builtin_shufflevector(x, y, lane...)};
+    return {__builtin_shufflevector(x, x, lane...)};
 #else
-    constexpr int count = sizeof(Source) / sizeof(Real);
-    return {Lanes{(lane < count ? x : y)[lane % count]...}};
+    return {Lanes{x[lane]...}};
 #endif
   }
 };
@@ -53,31 +62,11 @@ inline constexpr int bundle_sites = 8 / sizeof(Real);
 inline constexpr int bundle_sites = 1;
 #endif
 
-template <class Real>
-[[gnu::always_inline]] inline Quad<Real, 2> joined(const Quad<Real>& x, const Quad<Real>& y) {
-  return Quad<Real, 2>::template picked<0, 1, 2, 3, 4, 5, 6, 7>(x.lanes, y.lanes);
-}
-
-/// The quad at `first`, and that of the next site, which is `step` further on. If the two are adjacent, they
-/// are aligned as one.
-template <class Real>
-[[gnu::always_inline]] inline auto load_bundle(const Quad<Real>* first, int step) {
-  if constexpr (bundle_sites<Real> == 1) {
-    return *first;
-  } else {
-    using Both [[gnu::may_alias]] = typename Quad<Real, 2>::Lanes;
-    return step == 1 ? Quad<Real, 2>{*reinterpret_cast<const Both*>(first)} : joined(first[0], first[step]);
-  }
-}
-
-template <class Real, int sites>
-[[gnu::always_inline]] inline void store_bundle(Quad<Real>* first, int step, const Quad<Real, sites>& x) {
-  if constexpr (sites == 1) {
-    *first = x;
-  } else {
-    first[0] = Quad<Real>::template picked<0, 1, 2, 3>(x.lanes, x.lanes);
-    first[step] = Quad<Real>::template picked<4, 5, 6, 7>(x.lanes, x.lanes);
-  }
+/// GCC would shuffle the two together with needless moves. As a pair of integers, they take one instruction.
+[[gnu::always_inline]] inline Quad<float, 2> joined(const Quad<float>& x, const Quad<float>& y) {
+  using Halves [[gnu::vector_size(32)]] = __int128_t;
+  return {__builtin_bit_cast(Quad<float, 2>::Lanes, Halves{__builtin_bit_cast(__int128_t, x.lanes),
+                                                           __builtin_bit_cast(__int128_t, y.lanes)})};
 }
 
 }  // namespace komet::detail::lattice

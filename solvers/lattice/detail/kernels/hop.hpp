@@ -56,40 +56,47 @@ class Hop {
     InnerProduct<Real> shadow_out, shadow_centre, out_centre, out_out;
   };
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Shape shape(int words) const { return Shape{layout, words}; }
+  template <class Word>
+  KOKKOS_FORCEINLINE_FUNCTION static Site<Word> spinor(Word* field, Index site) {
+    return {field, Shape{layout, spinor_quads}, site};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site<const Neighbour> neighbours(Index site) const {
+    return {with_.neighbours, Shape{layout, directions}, site};
+  }
 
   template <int direction>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION HalfSpinor<Real> fetch(Index site, int member) const {
-    const Shape table = shape(directions);
-    const Neighbour from = with_.neighbours[table(site, direction) + member * table.site_step()];
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION HalfSpinor<Real> fetch_one(Neighbour from) const {
     HalfSpinor<Real> half;
-    if (axis_of(direction) > 0 && from.in_halo) {
+    if (axis_of(direction) > 0 && from.in_halo) [[unlikely]] {
       KOMET_UNROLL_FULLY
       for (int colour = 0; colour < colours; ++colour)
         half.colour[colour] = with_.halo[from.number].colour[colour];
     } else {
-      half = project<direction>(with_.in, shape(spinor_quads), from.number);
+      half = project<direction, Real>(spinor(with_.in, from.number));
     }
-    if (axis_of(direction) == time_axis && from.across_time) {
+    if (axis_of(direction) == time_axis && from.across_time) [[unlikely]] {
       KOMET_UNROLL_FULLY
       for (Quad<Real>& quad : half.colour) quad = quad * with_.time_sign;
     }
     return half;
   }
 
-  /// Each site has its own neighbour, so the lattice's extents need not suit the bundles or the blocks.
+  /// Each site of a bundle finds its own neighbour, so the extents need not suit the bundles or the blocks.
   template <int direction>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Half fetch_bundle(Index site) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Half fetch(Index site) const {
+    const Neighbour first = neighbours(site)[direction];
     if constexpr (width == 1) {
-      return fetch<direction>(site, 0);
+      return fetch_one<direction>(first);
     } else {
-      const HalfSpinor<Real> first = fetch<direction>(site, 0);
-      const HalfSpinor<Real> second = fetch<direction>(site, 1);
-      Half both;
-      KOMET_UNROLL_FULLY
-      for (int colour = 0; colour < colours; ++colour)
-        both.colour[colour] = joined(first.colour[colour], second.colour[colour]);
-      return both;
+      const Neighbour second = neighbours(site).next()[direction];
+      if (axis_of(direction) == 0 || (first.is_plain() && second.is_plain())) [[likely]] {
+        return project<direction, Real>(spinor(with_.in, first.number), spinor(with_.in, second.number));
+      }
+      const HalfSpinor<Real> x = fetch_one<direction>(first);
+      const HalfSpinor<Real> y = fetch_one<direction>(second);
+      return {{joined(x.colour[0], y.colour[0]), joined(x.colour[1], y.colour[1]),
+               joined(x.colour[2], y.colour[2])}};
     }
   }
 
@@ -99,12 +106,12 @@ class Hop {
   KOKKOS_FORCEINLINE_FUNCTION void look_ahead(Index site) const {
     constexpr int distance = 3 * width + (layout == Layout::aos ? 0 : block_sites);
     constexpr int part = width * link_quads(rows) / axes;
-    const Index later = clamp_to(site + distance, with_.sites - width);
+    const Index later = site + distance < with_.sites ? site + distance : site;
     prefetch(with_.links + later * link_quads(rows) + axis * part, part);
     if constexpr (axis == time_axis) {
-      const Neighbour next = with_.neighbours[shape(directions)(later, 2 * time_axis)];
-      const Index first = clamp_to<Index>(next.number, with_.sites - width);
-      if (!next.in_halo) prefetch(with_.in + first * spinor_quads, width * spinor_quads);
+      const Neighbour next = neighbours(later)[2 * time_axis];
+      if (!next.in_halo && next.number + width <= with_.sites)
+        prefetch(with_.in + Index{next.number} * spinor_quads, width * spinor_quads);
     } else {
       const Quad<Real>* const field = axis == 0 ? with_.out : (axis == 1 ? with_.centre : with_.shadow);
       if (field != nullptr) prefetch(field + later * spinor_quads, width * spinor_quads);
@@ -114,9 +121,9 @@ class Hop {
   template <int axis>
   KOKKOS_FORCEINLINE_FUNCTION void add_axis(Index site, Bundle<Real> (&sum)[spinor_quads]) const {
     if constexpr (runs_on_host) look_ahead<axis>(site);
-    const LinkPair<Real, rows> links(with_.links, shape(link_quads(rows)), site, axis);
-    const Half ahead = links.template carry<0>(fetch_bundle<2 * axis>(site));
-    const Half behind = links.template carry<1>(fetch_bundle<2 * axis + 1>(site));
+    const LinkPair<Real, rows> links({with_.links, Shape{layout, link_quads(rows)}, site}, axis);
+    const Half ahead = links.template carry<0>(fetch<2 * axis>(site));
+    const Half behind = links.template carry<1>(fetch<2 * axis + 1>(site));
     KOMET_UNROLL_FULLY
     for (int colour = 0, word = 0; colour < colours; ++colour, word += 2) {
       const Bundle<Real> upper = behind.colour[colour] + ahead.colour[colour];
@@ -128,28 +135,26 @@ class Hop {
 
   KOKKOS_FORCEINLINE_FUNCTION void store(Index site, Bundle<Real> (&sum)[spinor_quads],
                                          Measures& measures) const {
-    const Shape place = shape(spinor_quads);
     if (with_.centre != nullptr) {
       KOMET_UNROLL_FULLY
       for (int word = 0; word < spinor_quads; ++word) {
-        sum[word] =
-            load_bundle(with_.centre + place(site, word), place.site_step()) + sum[word] * with_.scale;
+        sum[word] = load_bundle(spinor(with_.centre, site), word) + sum[word] * with_.scale;
       }
     }
     if (with_.shadow != nullptr) {
       KOMET_UNROLL_FULLY
       for (int word = 0; word < spinor_quads; ++word) {
-        const Bundle<Real> centre = load_bundle(with_.centre + place(site, word), place.site_step());
-        const Bundle<Real> shadow = load_bundle(with_.shadow + place(site, word), place.site_step());
+        const Bundle<Real> centre = load_bundle(spinor(with_.centre, site), word);
+        const Bundle<Real> shadow = load_bundle(spinor(with_.shadow, site), word);
         measures.shadow_out.add(shadow, sum[word]);
         measures.shadow_centre.add(shadow, centre);
         measures.out_centre.add(sum[word], centre);
         measures.out_out.add(sum[word], sum[word]);
       }
     }
+    const Site<Quad<Real>> out = spinor(with_.out, site);
     KOMET_UNROLL_FULLY
-    for (int word = 0; word < spinor_quads; ++word)
-      store_bundle(with_.out + place(site, word), place.site_step(), sum[word]);
+    for (int word = 0; word < spinor_quads; ++word) store_bundle(out, word, sum[word]);
   }
 
   HopOperands<Real> with_;

@@ -19,8 +19,7 @@ class LinkPair {
  public:
   using Half = HalfSpinor<Real, bundle_sites<Real>>;
 
-  KOKKOS_FORCEINLINE_FUNCTION LinkPair(const Quad<Real>* links, Shape shape, Index site, int axis)
-      : first_(links + shape(site, link_word(rows, axis, 0, 0))), shape_(shape) {
+  KOKKOS_FORCEINLINE_FUNCTION LinkPair(Site<const Quad<Real>> links, int axis) : links_(links), axis_(axis) {
     if constexpr (rows == 2) {
       third_[0] = conjugate_minor(1, 2);
       third_[1] = conjugate_minor(2, 0);
@@ -42,12 +41,8 @@ class LinkPair {
   }
 
  private:
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Quad<Real>* place(int row, int column) const {
-    return first_ + link_word(rows, 0, row, column) * shape_.word_step();
-  }
-
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Bundle<Real> stored(int row, int column) const {
-    return load_bundle(place(row, column), shape_.site_step());
+    return load_bundle(links_, link_word(rows, axis_, row, column));
   }
 
   /// conj(a_j b_k - a_k b_j), for the rows a and b.
@@ -65,7 +60,8 @@ class LinkPair {
     const int row = lane < 2 ? to : from;
     const int column = lane < 2 ? from : to;
     // A load spreads one number over a register for nothing.
-    if (bundle_sites<Real> == 1 && row < rows) return half.colour[from] * place(row, column)->lanes[lane];
+    if (bundle_sites<Real> == 1 && row < rows)
+      return half.colour[from] * links_[link_word(rows, axis_, row, column)].lanes[lane];
     const Bundle<Real> entry = row < rows ? stored(row, column) : third_[column];
     return half.colour[from] * entry.template shuffled<lane, lane, lane, lane>();
   }
@@ -75,8 +71,8 @@ class LinkPair {
     return weighted<lane>(half, to, 0) + weighted<lane>(half, to, 1) + weighted<lane>(half, to, 2);
   }
 
-  const Quad<Real>* first_;
-  Shape shape_;
+  Site<const Quad<Real>> links_;
+  int axis_;
   Bundle<Real> third_[colours]{};
 };
 

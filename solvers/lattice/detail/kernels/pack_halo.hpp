@@ -30,7 +30,7 @@ struct PackHalo {
   template <int direction>
   KOKKOS_FORCEINLINE_FUNCTION void pack(Index place) const {
     if (sources[place].direction == direction) {
-      outgoing[place] = project<direction>(field, shape, sources[place].site);
+      outgoing[place] = project<direction, Real>(Site<const Quad<Real>>(field, shape, sources[place].site));
     } else if constexpr (direction + 1 < 2 * axes) {
       pack<direction + 1>(place);
     }

@@ -28,20 +28,60 @@ struct Shape {
   Layout layout;
   int words;
 
-  KOKKOS_FORCEINLINE_FUNCTION constexpr Index operator()(Index site, int word) const {
-    const Index within = layout == Layout::aos ? 0 : site & (block_sites - 1);
-    return (site - within) * words + word * word_step() + within;
-  }
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION constexpr Index word_step() const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION constexpr Index block() const {
     return layout == Layout::aos ? 1 : block_sites;
   }
 
-  /// Within a block.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION constexpr int site_step() const {
-    return layout == Layout::aos ? words : 1;
+  KOKKOS_FORCEINLINE_FUNCTION constexpr Index operator()(Index site, int word) const {
+    const Index within = site & (block() - 1);
+    return (site - within) * words + word * block() + within;
   }
 };
+
+/// One site's words in a field.
+template <class Word>
+class Site {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION Site(Word* field, Shape shape, Index number)
+      : first_(field + shape(number, 0)), shape_(shape) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION Word& operator[](int word) const { return first_[shape_(0, word)]; }
+
+  /// The second site of the bundle that this one begins.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Site next() const { return {first_, shape_, 1}; }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Layout layout() const { return shape_.layout; }
+
+ private:
+  Word* first_;
+  Shape shape_;
+};
+
+/// One site is its own bundle.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Quad<Real> joined(const Quad<Real>& x) {
+  return x;
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Bundle<Real> load_bundle(Site<const Quad<Real>> site, int word) {
+  if constexpr (bundle_sites<Real> == 1) {
+    return site[word];
+  } else {
+    return site.layout() == Layout::soa ? Bundle<Real>::at(&site[word])
+                                        : joined(site[word], site.next()[word]);
+  }
+}
+
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION void store_bundle(Site<Quad<Real>> site, int word, const Bundle<Real>& x) {
+  if constexpr (bundle_sites<Real> == 1) {
+    site[word] = x;
+  } else {
+    site[word] = x.template of_site<0>();
+    site.next()[word] = x.template of_site<1>();
+  }
+}
 
 /// Exchanges real and imaginary parts.
 template <class Quads>

@@ -34,15 +34,15 @@ KOKKOS_FORCEINLINE_FUNCTION Quads times_adjoint_block(const Quads& x) {
   return times_block<axis, sign>(x);
 }
 
-/// What the site that has `site` in `direction` takes from it: 1 - gamma from ahead, 1 + gamma from behind.
-template <int direction, class Real>
-KOKKOS_FORCEINLINE_FUNCTION HalfSpinor<Real> project(const Quad<Real>* field, Shape shape, Index site) {
+/// What a site takes from its neighbour in `direction`: 1 - gamma from ahead, 1 + gamma from behind.
+template <int direction, class Real, class... Sites>
+KOKKOS_FORCEINLINE_FUNCTION HalfSpinor<Real, sizeof...(Sites)> project(Sites... neighbours) {
   constexpr int sign = direction % 2 == 0 ? -1 : 1;
-  HalfSpinor<Real> half;
+  HalfSpinor<Real, sizeof...(Sites)> half;
   KOMET_UNROLL_FULLY
   for (int colour = 0; colour < colours; ++colour) {
-    half.colour[colour] =
-        field[shape(site, 2 * colour)] + times_block<direction / 2, sign>(field[shape(site, 2 * colour + 1)]);
+    half.colour[colour] = joined(neighbours[2 * colour]...) +
+                          times_block<direction / 2, sign>(joined(neighbours[2 * colour + 1]...));
   }
   return half;
 }
