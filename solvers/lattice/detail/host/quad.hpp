@@ -54,19 +54,21 @@ struct alignas(4 * sites * sizeof(Real)) Quad {
   }
 };
 
-/// The sites whose quads fill a register: 32 bytes of AVX2, or 16 of NEON or VSX.
-template <class Real>
 #ifdef __x86_64__
-inline constexpr int bundle_sites = 8 / sizeof(Real);
-#else
-inline constexpr int bundle_sites = 1;
-#endif
+/// The sites whose quads fill a register of AVX2.
+template <class Real>
+inline constexpr int bundle_sites = 32 / sizeof(Quad<Real>);
 
 /// GCC would shuffle the two together with needless moves. As a pair of integers, they take one instruction.
 [[gnu::always_inline]] inline Quad<float, 2> joined(const Quad<float>& x, const Quad<float>& y) {
   using Halves [[gnu::vector_size(32)]] = __int128_t;
-  return {__builtin_bit_cast(Quad<float, 2>::Lanes, Halves{__builtin_bit_cast(__int128_t, x.lanes),
-                                                           __builtin_bit_cast(__int128_t, y.lanes)})};
+  const Halves both{__builtin_bit_cast(__int128_t, x.lanes), __builtin_bit_cast(__int128_t, y.lanes)};
+  return {__builtin_bit_cast(Quad<float, 2>::Lanes, both)};
 }
+#else
+/// One quad of floats fills a register of NEON or VSX.
+template <class Real>
+inline constexpr int bundle_sites = 1;
+#endif
 
 }  // namespace komet::detail::lattice

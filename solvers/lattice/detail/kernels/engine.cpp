@@ -139,6 +139,7 @@ class KokkosEngine final : public Engine {
                                    quads(in), shape(spinor_quads)},
                     Range{0, stencil_.halo_sites()});
       exchange_.start();
+      // A block with any site of the boundary waits for the halo.
       if (settings_.overlap) rest.begin = stencil_.interior_sites() / block_sites * block_sites;
       const Index step = round_up(divide_up(rest.begin, interior_pieces), team_sites);
       for (Index piece = 0; piece * step < rest.begin; ++piece) {

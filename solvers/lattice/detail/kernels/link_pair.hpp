@@ -59,7 +59,7 @@ class LinkPair {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Bundle<Real> weighted(const Half& half, int to, int from) const {
     const int row = lane < 2 ? to : from;
     const int column = lane < 2 ? from : to;
-    // A load spreads one number over a register for nothing.
+    // For one site, the load itself spreads the number over a register.
     if (bundle_sites<Real> == 1 && row < rows)
       return half.colour[from] * links_[link_word(rows, axis_, row, column)].lanes[lane];
     const Bundle<Real> entry = row < rows ? stored(row, column) : third_[column];

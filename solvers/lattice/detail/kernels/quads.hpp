@@ -19,9 +19,10 @@ inline constexpr int spinor_quads = 2 * colours;
 template <class Real>
 using Bundle = Quad<Real, bundle_sites<Real>>;
 
-/// SoA keeps the same quad of so many sites together: a warp's on a card, and whole cache lines on a CPU. A
-/// block's quads follow each other, so a field is one stream in either layout. Fields have whole blocks.
-inline constexpr int block_sites = runs_on_host ? 4 : 32;
+/// SoA keeps the same quad of so many sites together: a warp's on a card, and on a CPU a register of floats
+/// or a cache line of doubles. A block's quads follow each other, so a field is one stream in either layout.
+/// Fields have whole blocks.
+inline constexpr int block_sites = runs_on_host ? 2 : 32;
 
 /// Where a field of `words` for each site keeps them.
 struct Shape {
