@@ -18,6 +18,9 @@ if(KOMET_WITH_MPI)
   komet_add_tests_on_ranks(lattice LatticeRanks direct_halos_test.cpp RANKS ${counts}
                            ARGUMENTS --gtest_filter=-SolverFailure.*$<${is_slow}::KnownAnswers.*>)
   target_link_libraries(lattice_on_ranks PRIVATE lattice_checks)
+  add_test(NAME LatticeRanks.8 COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 8 ${MPIEXEC_PREFLAGS} ${emulator}
+                                       $<TARGET_FILE:lattice_on_ranks> --gtest_brief=1 --gtest_filter=*FillTheirBlocks)
+  set_tests_properties(LatticeRanks.8 PROPERTIES PROCESSORS 2 TIMEOUT 600)
   # A test stands in for a function of MPI that is looked up by name.
   set_target_properties(lattice_on_ranks PROPERTIES ENABLE_EXPORTS ON)
 endif()

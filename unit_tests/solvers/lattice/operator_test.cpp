@@ -1,5 +1,7 @@
 // Every rank runs every test.
 
+#include <cmath>
+
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -38,6 +40,27 @@ TEST(Operator, MatchesItsDefinitionInEveryFormOnEveryGrid) {
                 settings.precision == Precision::single ? 3e-7 : 1e-15)
           << fmt::format("{} on the grid {}, run {}", name_of(extents), name_of(domain.grid()), run);
     }
+  }
+}
+
+TEST(Operator, MatchesItsDefinitionWhereSitesDoNotFillTheirBlocks) {
+  // Eight ranks each have 27 sites of a parity, one of them in the interior. No fewer give an odd number.
+  const Domain domain(world().ranks(), {2, 6, 6, 6});
+  const Links links = random_links(domain, 12);
+  const Spinors in = random_spinors(domain, 13);
+  const Spinors expected = wilson(domain, links, usual_kappa, true, in);
+  const double norm = std::sqrt(inner_product(domain, expected, expected).real());
+  for (const Layout layout : {Layout::aos, Layout::soa}) {
+    const auto engine = make_engine(
+        GaugeField(domain, links),
+        {.layout = layout, .precision = Precision::single, .link_rows = 2, .antiperiodic_time = true});
+    EXPECT_EQ(engine->stencil().sites() % 2 == 1, world().size() == 8);
+    const Fermion out(*engine);
+    Solver(*engine, usual_kappa).apply(out, fermion_of(*engine, in));
+    EXPECT_LT(distance(domain, gathered(*engine, out), expected), 3e-7);
+    // This sum takes in the padding.
+    const double even = engine->norm_squared(out.even);
+    EXPECT_NEAR(std::sqrt(even + engine->norm_squared(out.odd)) / norm, 1, 1e-6);
   }
 }
 
