@@ -81,7 +81,7 @@ configure() {
   flock 8
   recall_options
   local given=("${options[@]}") wanted missing
-  if [[ $preset == power9 ]] && ! on_power; then prepare_cross_build; fi
+  prepare_cross_build
   configure_twin
   wanted=$(declare -p options; cat "$root/CMakePresets.json"; env | sed -nE \
     '/^(CXX|CXXFLAGS|LDFLAGS|CMAKE_PREFIX_PATH|PKG_CONFIG_PATH|KOMET_(CACHE|\w+_SOURCE)|(Kokkos\w*|hwy|CUDAToolkit)_(ROOT|DIR))=/p' | sort)
