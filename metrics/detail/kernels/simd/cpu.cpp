@@ -25,6 +25,7 @@ std::vector<InstructionSet> instruction_sets() {
   std::vector<InstructionSet> sets;
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     std::string name = target == HWY_AVX3 ? "avx512" : hwy::TargetName(target);
+    if (target == HWY_NEON_WITHOUT_AES) name = "neon";
     for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
     sets.push_back({target, name});
   }
