@@ -49,7 +49,7 @@ void add_links_option(const Section& add, Text help, std::optional<int>& rows) {
 }
 
 void add_form_options(const Section& add, Form& form) {
-  add.either("--layout", "A CPU is faster with aos; soa is for a GPU", form.layout,
+  add.either("--layout", "Default: aos on a CPU, and soa on a GPU", form.layout,
              std::pair(Word("soa"), Layout::soa), std::pair(Word("aos"), Layout::aos));
   add_precision_option(add, "Of the links and spinors", form.precision);
   add_links_option(add, "Numbers kept of each link; with 12, its third row is rebuilt", form.link_rows);
