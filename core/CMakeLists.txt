@@ -3,6 +3,7 @@ komet_add_kokkos_sources(core
   machine.cpp
   detail/host_tasks.cpp
   detail/kokkos_scope.cpp
+  detail/pages.cpp
   detail/resources.cpp  # It asks the OpenMP runtime, if Kokkos has one.
   detail/stage_clock.cpp
   detail/${KOMET_PLATFORM}/hardware.cpp

@@ -69,6 +69,13 @@ class BlockSource {
     }
   }
 
+  /// Like `read`, for the vectors with these numbers. Override it if several can be fetched at once.
+  virtual void read_listed(std::span<const Index> numbers, std::span<Element> block) const {
+    const Index length = vector_length<Element>(sample_count());
+    for (Index place = 0; place < std::ssize(numbers); ++place)
+      read({numbers[place], numbers[place] + 1}, block.subspan(place * length, length));
+  }
+
   [[nodiscard]] virtual CallTraits traits() const { return {}; }
 
   /// Empty, or each sample's sequencing depth in any unit. Shuffles stay among samples of like depth. It may

@@ -16,6 +16,12 @@ int host_worker_count() {
 }
 
 void run_host_tasks(const std::string& label, Index count, const std::function<void(Index, int)>& task) {
+  const auto workers = static_cast<int>(std::min<Index>(count, host_worker_count()));
+  if (count <= 1) {
+    if (count == 1) task(0, 0);
+    return;
+  }
+
   std::atomic<Index> next = 0;
   std::mutex failure_mutex;
   std::exception_ptr failure;
@@ -37,7 +43,6 @@ void run_host_tasks(const std::string& label, Index count, const std::function<v
     }
   };
 
-  const auto workers = static_cast<int>(std::min<Index>(count, host_worker_count()));
   const Kokkos::DefaultHostExecutionSpace space;
   Kokkos::parallel_for(label, Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(space, 0, workers),
                        work);

@@ -13,7 +13,7 @@ int host_worker_count();
 /// Runs `task(number, worker)` for each number below `count` on Kokkos's host threads, which take the next
 /// task as they come free. `worker` is below `host_worker_count()`, and no two running tasks share it.
 /// If tasks throw, the exception of the lowest number is rethrown, so errors do not depend on timing.
-/// Tasks must not call this function themselves.
+/// Tasks must not call this function themselves. A single one wakes no thread.
 void run_host_tasks(const std::string& label, Index count, const std::function<void(Index, int)>& task);
 
 /// The same for many small tasks, `task(number)`, which threads take several at a time.

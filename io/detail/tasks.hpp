@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <komet/core/detail/pages.hpp>
 #include <komet/core/index.hpp>
 
 namespace komet::detail {
@@ -22,7 +23,7 @@ int worker_count();
 /// So many tasks keep all workers busy, though their lengths differ.
 inline Index tasks_for_all_workers() { return Index{4} * worker_count(); }
 
-/// As `run_host_tasks`. A single task wakes no thread.
+/// As `run_host_tasks`.
 void run_tasks(const std::string& label, Index count, const std::function<void(Index, int)>& task);
 
 /// Calls `task(number)` for each number below `count`, where one is as little work as copying a name.
@@ -34,9 +35,6 @@ void for_each_number(const std::string& label, Index count, const Task& task) {
     for (Index number = numbers.begin; number < numbers.end; ++number) task(number);
   });
 }
-
-/// Has all workers ask the system for the pages of fresh memory, which takes longer than filling them.
-void claim_pages(void* memory, std::size_t bytes);
 
 /// `list.resize(size)`, for a list that is to be long.
 template <class Entry>

@@ -27,7 +27,8 @@ std::vector<Element> read_all(const BlockSource<Element>& source, Index step = 1
   return elements;
 }
 
-/// Checks the start, the middle and the end of all vectors but the first against `read`.
+/// Checks the start, the middle and the end of all vectors but the first, and every other vector, against
+/// `read`.
 template <class Element>
 void expect_parts_agree(const BlockSource<Element>& source) {
   const std::vector<Element> whole = read_all(source);
@@ -45,6 +46,16 @@ void expect_parts_agree(const BlockSource<Element>& source) {
     source.read_part(vectors, elements, part);
     EXPECT_TRUE(part == expected) << "elements from " << elements.begin;
   }
+
+  std::vector<Index> numbers;
+  std::vector<Element> expected;
+  for (Index vector = source.vector_count() - 1; vector >= 0; vector -= 2) {
+    numbers.push_back(vector);
+    expected.insert(expected.end(), whole.begin() + vector * length, whole.begin() + (vector + 1) * length);
+  }
+  std::vector<Element> listed(expected.size());
+  source.read_listed(numbers, listed);
+  EXPECT_TRUE(listed == expected);
 }
 
 /// Each vector as text: 0 low, 1 middle, 2 high, `.` missing. Also checks the padding.

@@ -33,6 +33,9 @@ class DescribedSource final : public BlockSource<Element> {
   void read_part(Range vectors, Range elements, std::span<Element> block) const override {
     source_->read_part(vectors, elements, block);
   }
+  void read_listed(std::span<const Index> numbers, std::span<Element> block) const override {
+    source_->read_listed(numbers, block);
+  }
 
   [[nodiscard]] CallTraits traits() const override { return traits_; }
   [[nodiscard]] std::vector<double> depths() const override {

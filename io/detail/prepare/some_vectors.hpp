@@ -47,11 +47,7 @@ class PickedVectors final : public BlockSource<Element> {
   [[nodiscard]] Index sample_count() const override { return all_.sample_count(); }
 
   void read(Range vectors, std::span<Element> block) const override {
-    const Index length = vector_length<Element>(sample_count());
-    for (Index vector = 0; vector < vectors.size(); ++vector) {
-      const Index pick = picks_[vectors.begin + vector];
-      all_.read({pick, pick + 1}, block.subspan(vector * length, length));
-    }
+    all_.read_listed(picks_.subspan(vectors.begin, vectors.size()), block);
   }
 
   [[nodiscard]] CallTraits traits() const override {

@@ -31,30 +31,41 @@ class PackedCalls final : public CallSource {
 
   void read_part(Range vectors, Range elements, std::span<CallWord> block) const override {
     if (elements.size() == 0) return;
-    const Index whole = packed_size(layout_.samples);
-    const Range part = overlap_of({elements.begin * word_bytes, elements.end * word_bytes}, {0, whole});
+    run_in_pieces(
+        "komet::read_calls", vectors, elements.size() * word_bytes, [&](Range piece, int /*worker*/) {
+          read_piece(
+              piece, elements,
+              block.subspan((piece.begin - vectors.begin) * elements.size(), piece.size() * elements.size()));
+        });
+  }
 
-    run_in_pieces("komet::read_calls", vectors, part.size(), [&](Range piece, int /*worker*/) {
-      const auto own =
-          block.subspan((piece.begin - vectors.begin) * elements.size(), piece.size() * elements.size());
-      const auto packed = std::as_writable_bytes(own).first(piece.size() * part.size());
-      bytes_->read_rows(layout_.offset + piece.begin * whole + part.begin, whole, part.size(), packed);
-      // Vectors that do not fill their last word move apart in place, and so the last moves first.
-      for (Index vector = piece.end - 1; vector >= piece.begin; --vector) {
-        const auto words = own.subspan((vector - piece.begin) * elements.size(), elements.size());
-        if (part.size() % word_bytes != 0) {
-          const auto bytes = std::as_writable_bytes(words);
-          std::memmove(bytes.data(), &packed[(vector - piece.begin) * part.size()], part.size());
-          std::ranges::fill(bytes.subspan(part.size()), std::byte{0});
-        }
-        if (layout_.recode != nullptr) layout_.recode(words);
-        if (!layout_.swapped.empty() && layout_.swapped[vector]) swap_low_and_high(words);
-        if (part.end == whole) pad(words.back(), layout_.samples);
-      }
+  void read_listed(std::span<const Index> numbers, std::span<CallWord> block) const override {
+    const Index length = vector_length<CallWord>(layout_.samples);
+    for_each_on_host("komet::read_calls", std::ssize(numbers), [&](Index place) {
+      read_piece({numbers[place], numbers[place] + 1}, {0, length}, block.subspan(place * length, length));
     });
   }
 
  private:
+  void read_piece(Range piece, Range elements, std::span<CallWord> own) const {
+    const Index whole = packed_size(layout_.samples);
+    const Range part = overlap_of({elements.begin * word_bytes, elements.end * word_bytes}, {0, whole});
+    const auto packed = std::as_writable_bytes(own).first(piece.size() * part.size());
+    bytes_->read_rows(layout_.offset + piece.begin * whole + part.begin, whole, part.size(), packed);
+    // Vectors that do not fill their last word move apart in place, and so the last moves first.
+    for (Index vector = piece.end - 1; vector >= piece.begin; --vector) {
+      const auto words = own.subspan((vector - piece.begin) * elements.size(), elements.size());
+      if (part.size() % word_bytes != 0) {
+        const auto bytes = std::as_writable_bytes(words);
+        std::memmove(bytes.data(), &packed[(vector - piece.begin) * part.size()], part.size());
+        std::ranges::fill(bytes.subspan(part.size()), std::byte{0});
+      }
+      if (layout_.recode != nullptr) layout_.recode(words);
+      if (!layout_.swapped.empty() && layout_.swapped[vector]) swap_low_and_high(words);
+      if (part.end == whole) pad(words.back(), layout_.samples);
+    }
+  }
+
   std::unique_ptr<ByteSource> bytes_;
   PackedLayout layout_;
 };

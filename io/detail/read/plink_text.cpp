@@ -141,6 +141,7 @@ Variants read_variants(LineReader& bim, Labels* labels, Range wanted) {
   const auto parse = [&](LineReader& lines) {
     return read_bim_part(lines, labels != nullptr && variants.size < wanted.end);
   };
+  std::vector<BimPart> all;
   parse_in_pieces(bim, parse, [&](std::vector<BimPart>& parts) {
     for (BimPart& part : parts) {
       const Range kept =
@@ -150,9 +151,11 @@ Variants read_variants(LineReader& bim, Labels* labels, Range wanted) {
       for (const Index variant : part.ignored) variants.ignored.push_back(variants.size + variant);
       variants.size += part.size;
       variants.lacks_ending |= part.lacks_ending;
+      if (!part.labels.ids.empty()) all.push_back(std::move(part));
     }
-    if (labels != nullptr) append_label_parts(*labels, parts);
   });
+  // All at once, since a list that grows is moved by one thread.
+  if (labels != nullptr) append_label_parts(*labels, all);
   if (variants.size == 0)
     throw Error(fmt::format("{}: it lists no variants; fetch or write it again", bim.name()));
   return variants;

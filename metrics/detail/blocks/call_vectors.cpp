@@ -1,4 +1,5 @@
 #include <komet/metrics/detail/blocks/call_vectors.hpp>
+#include <komet/metrics/detail/blocks/vector_memory.hpp>
 
 namespace komet::detail {
 
@@ -6,7 +7,7 @@ CallVectors::CallVectors(const ExecutionSpace& space, const JobFacts& job, Range
     : first_(vectors.begin),
       length_(length),
       order_(space, vectors, job),
-      calls_(allocate<CallWord>("komet::block::calls", vectors.size() * length)),
+      calls_(allocate_vectors<CallWord>("komet::block::calls", vectors.size() * length)),
       kept_(std::make_unique<KeptForms>(matrix().as_const())) {}
 
 Index CallVectors::bytes_per_vector(const JobFacts& job, Index length) {

@@ -38,14 +38,12 @@ class CallVectors {
   [[nodiscard]] CallSlice slice(Range positions) const;
 
  private:
-  [[nodiscard]] MatrixRef<CallWord> matrix() const {
-    return {calls_.data(), order_.size(), length_, length_};
-  }
+  [[nodiscard]] MatrixRef<CallWord> matrix() const { return {calls_.get(), order_.size(), length_, length_}; }
 
   Index first_;
   Index length_;
   BlockOrder order_;
-  DeviceArray<CallWord> calls_;
+  std::shared_ptr<CallWord> calls_;
   std::unique_ptr<KeptForms> kept_;
 };
 

@@ -7,6 +7,7 @@
 #include <komet/core/detail/host_tasks.hpp>
 #include <komet/core/detail/widest_vectors.hpp>
 #include <komet/core/error.hpp>
+#include <komet/metrics/detail/blocks/vector_memory.hpp>
 #include <komet/metrics/detail/ps/value_block.hpp>
 
 namespace komet::detail {
@@ -88,8 +89,8 @@ ValueBlock<Real>::ValueBlock(const ExecutionSpace& space, const JobFacts& job, R
       envelopes_(job.sorts_blocks(), vectors.size()),
       totals_(std::make_unique_for_overwrite<double[]>(vectors.size() * (checkpoints_.count + 1))),
       counts_before_(vectors.size() + 1),
-      values_(allocate<Real>("komet::block::values", vectors.size() * job.length)),
-      rounded_(allocate<float>("komet::block::rounded", is_single ? 0 : vectors.size() * job.length)),
+      values_(allocate_vectors<Real>("komet::block::values", vectors.size() * job.length)),
+      rounded_(allocate_vectors<float>("komet::block::rounded", is_single ? 0 : vectors.size() * job.length)),
       sums_(allocate<ValueSums>("komet::block::sums", vectors.size())),
       terms_(allocate<float>("komet::block::terms", vectors.size() * checkpoints_.count)) {}
 
@@ -118,7 +119,7 @@ void ValueBlock<Real>::load(Range vectors, Exchange& exchange, Uploader& uploade
   const Index offset = vectors.begin - vectors_.begin;
   const Index each = checkpoints_.count + 1;
   const std::span<Real> values =
-      uploader.stage(values_.data() + offset * job_.length, vectors.size() * job_.length);
+      uploader.stage(values_.get() + offset * job_.length, vectors.size() * job_.length);
   exchange.read(vectors, std::as_writable_bytes(values),
                 std::as_writable_bytes(std::span(&totals_[offset * each], vectors.size() * each)));
 }
@@ -146,7 +147,7 @@ void ValueBlock<Real>::finish(Ranks& fields, Uploader& uploader) {
   uploader.send();
   uploader.hand_over();
   order_.arrange(matrix(values_));
-  if constexpr (!is_single) round_values(space_, values_.data(), rounded_.data(), size * job_.length);
+  if constexpr (!is_single) round_values(space_, values_.get(), rounded_.get(), size * job_.length);
 }
 
 template <class Real>

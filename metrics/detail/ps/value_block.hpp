@@ -69,8 +69,8 @@ class ValueBlock {
   [[nodiscard]] ValueSums sums_at(Index position) const;
 
   template <class T>
-  [[nodiscard]] MatrixRef<T> matrix(const DeviceArray<T>& array) const {
-    return {array.data(), vectors_.size(), job_.length, job_.length};
+  [[nodiscard]] MatrixRef<T> matrix(const std::shared_ptr<T>& array) const {
+    return {array.get(), vectors_.size(), job_.length, job_.length};
   }
 
   ExecutionSpace space_;
@@ -82,8 +82,8 @@ class ValueBlock {
   std::unique_ptr<double[]> totals_;
   /// For each position, how many vectors before it hold small counts, not all zero.
   std::vector<std::uint32_t> counts_before_;
-  DeviceArray<Real> values_;
-  DeviceArray<float> rounded_;  ///< Empty in single precision.
+  std::shared_ptr<Real> values_;
+  std::shared_ptr<float> rounded_;  ///< Empty in single precision.
   DeviceArray<ValueSums> sums_;
   DeviceArray<float> terms_;
 };
