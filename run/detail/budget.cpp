@@ -26,7 +26,12 @@ Budget shares_of(Index total, bool was_requested, int ranks) {
   // Each thread needs its own part, to have work between the sorter's rounds.
   const Index usual_sort = (Index{1} << 23) * std::max(ranks == 1 ? worker_count() : 1, 8);
   const Index sort = was_requested && ranks == 1 ? quarter : std::min(quarter, usual_sort);
-  return {.total = total, .input = input, .search = std::max(total - input - sort, quarter), .sort = sort};
+  // With less, each of its rounds would move only a few records.
+  constexpr Index least_sort = Index{64} << 10;
+  return {.total = total,
+          .input = input,
+          .search = std::max(total - input - sort, quarter),
+          .sort = std::max(sort, least_sort)};
 }
 
 }  // namespace

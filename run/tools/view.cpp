@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include <komet/core/error.hpp>
@@ -43,7 +45,7 @@ ViewOutcome view_store(const ViewRequest& request, const Observer& observer) {
   detail::ResultWriter writer(format, results.file(),
                               {.sort = !manifest.top,
                                .compression = compression,
-                               .sort_memory = request.memory ? budget.total : budget.sort,
+                               .sort_memory = std::max(request.memory ? budget.total : 0, budget.sort),
                                .scratch_folder = detail::scratch_folder_for(results),
                                .max_output = request.max_output});
   const auto footprint_of = [&](Index rows) { return writer.least_footprint(static_cast<double>(rows)); };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <memory>
+#include <stdexcept>
 
 #include <komet/metrics/detail/kernels/kernel_entry.hpp>
 #include <komet/metrics/detail/kernels/simd/micro_kernel.hpp>
@@ -152,6 +153,8 @@ class SimdCallKernel final : public SimdKernel<CallProduct>, public Sifter {
 
   double sift(const SiftedProducts& products, const CandidateList<const RowScreen*>& list) override {
     const LookupKernel& lookups = products.by_cells ? bits_ : signs_;
+    if (products.checkpoints.count > 1 && products.checkpoints.grain % lookups.micro.unit_elements != 0)
+      throw std::logic_error("a checkpoint lies inside a round of lookups");
     const Index planes = StripSifter::plane_count(products);
     std::array<PackedRows, 2> packed{};
     for (Index plane = 0; plane < planes; ++plane)
