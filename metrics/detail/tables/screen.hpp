@@ -49,6 +49,8 @@ class TableScreen {
 
   [[nodiscard]] constexpr bool passes_all() const { return passes_all_; }
   [[nodiscard]] constexpr float slack() const { return slack_; }
+  [[nodiscard]] constexpr float too_few_shared() const { return too_few_shared_; }
+  [[nodiscard]] constexpr float limit(int kind) const { return limits_[kind]; }
 
   /// The sums may be bounds: `table_counts` of them from above, and `shared` from below. `has_low` is 0
   /// where the all-low cell is known to have no value.
@@ -56,7 +58,7 @@ class TableScreen {
   [[nodiscard]] constexpr bool passes(TableSums<way, float> sums,
                                       const std::array<Factors<float>, way>& factors, float has_low = 1,
                                       Floor floor = {}) const {
-    const auto limit = [&](int kind) { return floor.raise(limits_[kind], limit_per_value_); };
+    const auto raised = [&](int kind) { return floor.raise(limits_[kind], limit_per_value_); };
     sums.products[0] += slack_;
     Table<way, float> cells = table_counts<way>(sums.products);
     cells[0] *= has_low;
@@ -66,9 +68,9 @@ class TableScreen {
     KOMET_UNROLL_FULLY
     for (int cell = 0; cell < cell_count<way>; ++cell) {
       cells[cell] *= cell_factor<way>(factors, cell);
-      any |= int{cells[cell] >= limit(class_of(cell)) * shared};
+      any |= int{cells[cell] >= raised(class_of(cell)) * shared};
     }
-    return (any | int{cells[0] + cells[cell_count<way> - 1] >= limit(sum_class<way>) * shared}) != 0;
+    return (any | int{cells[0] + cells[cell_count<way> - 1] >= raised(sum_class<way>) * shared}) != 0;
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include <komet/metrics/detail/tables/lean_screen.hpp>
 #include <komet/metrics/detail/tables/table_comparison.hpp>
 
 namespace komet::detail {
@@ -38,7 +39,7 @@ class TablePairs final : public TablePairComparison {
     }
 
     if (!all_blocks(&CallBlock::is_mostly_weighted) || !may_sift(worker, tile.floor)) return std::nullopt;
-    const SignScreen signs = sign_screen(pairs, tile.floor);
+    const LeanSignScreen signs(sign_screen(pairs, tile.floor));
     return sift(
         worker, tile.shape, pairs, {rows, columns, false, checkpoints_},
         [signs](Index row, Index column, const auto& sums, int /*stop*/) {

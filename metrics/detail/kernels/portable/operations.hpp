@@ -33,8 +33,7 @@ struct CountBits {
     // two counts share their later steps.
     Word sum = count_by_nibble(both ^ differ) + count_by_nibble(~differ);
     sum = (sum & 0x0F0F'0F0F) + (sum >> 4 & 0x0F0F'0F0F);
-    sum += sum >> 8;
-    return static_cast<std::int32_t>((sum + (sum >> 16)) & 0xFF) - 32;
+    return static_cast<std::int32_t>(sum * 0x0101'0101 >> 24) - 32;
   }
 
  private:

@@ -30,7 +30,7 @@ StripView<typename Operation::Word, layout> pack_strip(const ExecutionSpace& spa
 struct HostTeam {
   static constexpr int threads_across = 1;  ///< A team has the square of this many threads.
   static constexpr int thread_size = 208;   ///< Each owns a square of sums, interleaved with its neighbours',
-  static constexpr int register_rows = 2;   ///< and works through it in patches that fit its registers.
+  static constexpr int register_rows = 4;   ///< and works through it in patches that fit its registers.
   static constexpr int register_columns = 16;
   static constexpr int staged_words = 128;  ///< Words of each vector that scratch memory holds at a time,
   static constexpr int pitch = 208;  ///< this far apart: an odd number of cache lines, to use every set.
@@ -142,12 +142,22 @@ struct TeamProduct {
     constexpr bool soa = layout == Layout::soa;
     const auto vector_count = static_cast<int>(vectors.size());
     const auto word_count = static_cast<int>(words.size());
-    for (int slow = row_of(team, 0); slow < (soa ? word_count : side); slow += Shape::threads_across) {
-      for (int fast = column_of(team, 0); fast < (soa ? side : word_count); fast += Shape::threads_across) {
-        const int vector = soa ? fast : slow;
-        const int word = soa ? slow : fast;
-        staged(word, vector) =
-            vector < vector_count ? strip(vectors.begin + vector, words.begin + word) : Word{};
+    if constexpr (soa && Shape::threads_across == 1) {
+      // A lone thread's copies then vectorize.
+      for (int word = 0; word < word_count; ++word) {
+        const Word* const from = &strip(vectors.begin, words.begin + word);
+        Word* const to = &staged(word, 0);
+        for (int vector = 0; vector < vector_count; ++vector) to[vector] = from[vector];
+        for (int vector = vector_count; vector < side; ++vector) to[vector] = Word{};
+      }
+    } else {
+      for (int slow = row_of(team, 0); slow < (soa ? word_count : side); slow += Shape::threads_across) {
+        for (int fast = column_of(team, 0); fast < (soa ? side : word_count); fast += Shape::threads_across) {
+          const int vector = soa ? fast : slow;
+          const int word = soa ? slow : fast;
+          staged(word, vector) =
+              vector < vector_count ? strip(vectors.begin + vector, words.begin + word) : Word{};
+        }
       }
     }
   }

@@ -58,6 +58,8 @@ std::optional<float> rounding_scale(const MinimumProduct::Operand& rows,
 }
 
 float level_step(MatrixRef<const float> rows, MatrixRef<const float> columns) {
+  // Shorter vectors spend their time on the tile, however quick the product.
+  if (rows.columns < 64) return 0;
   constexpr Index probes = 32;
   constexpr Index run = 16;
   float largest = 0;

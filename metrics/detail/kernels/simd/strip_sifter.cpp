@@ -10,7 +10,7 @@ namespace komet::detail {
 namespace {
 
 /// Screening a row costs as much as its lookups for so many words.
-constexpr Index screening_words = 18;
+constexpr Index screening_words = 15;
 
 /// Finishing so many pairs one by one costs as much as the tables for the next checkpoint.
 constexpr Index few_passers = 64;
