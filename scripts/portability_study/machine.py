@@ -69,7 +69,7 @@ def build(preset: str) -> Path:
     """Returns the folder of the programs."""
     is_emulated = preset == "arm64" and platform.machine() != "aarch64"
     if is_emulated or (preset.startswith("power9") and not is_power()):
-        raise Failure(f"{preset} cannot be timed here; scripts/cross/check-records checks its results")
+        raise Failure(f"{preset} cannot be timed here; scripts/{preset}/check-records checks its results")
     folder = ROOT / "build" / preset
     run(ROOT / "scripts/setup", preset, "-DKOMET_BUILD_BENCHMARKS=ON")
     run("cmake", "--build", folder, "--target", "komet_benchmarks")
