@@ -34,25 +34,21 @@ class SharedRun : public testing::Test {
         {.path = folder_ / "example.bed", .reading = {.filters = {.maf = 0.1}}, .ranks = ranks});
   }
 
+  static std::string awkward_line(Index variant) {
+    std::string id = variant == 190 ? "X:5:G:A_3" : fmt::format("v{}", variant % 170);
+    if (variant % 7 == 0) id = ".";
+    const char* chromosome = variant < 120 ? "2" : variant < 180 ? "25" : variant < 195 ? "1" : "0";
+    if (variant % 21 == 0) chromosome = "X";
+    const Index position = variant < 50 ? -1 : variant % 21 == 0 ? 5 : 100 * variant;
+    const char* const allele = variant % 10 == 1 ? "0" : variant % 10 == 2 ? "AT" : "A";
+    return fmt::format("{} {} 0 {} {} G\n", chromosome, id, position, allele);
+  }
+
   /// IDs repeat within and between the ranks' shares, and a whole share of the variants is ignored.
   void write_awkward_labels() const {
     if (world().rank() == 0) {
       std::string bim;
-      for (Index variant = 0; variant < 200; ++variant) {
-        const std::string id = variant % 7 == 0 ? "."
-                               : variant == 190 ? "X:5:G:A_3"
-                                                : fmt::format("v{}", variant % 170);
-        const char* chromosome = variant % 21 == 0 ? "X"
-                                 : variant < 120   ? "2"
-                                 : variant < 180   ? "25"
-                                 : variant < 195   ? "1"
-                                                   : "0";
-        const Index position = variant < 50 ? -1 : variant % 21 == 0 ? 5 : 100 * variant;
-        bim += fmt::format("{} {} 0 {} {} G\n", chromosome, id, position,
-                           variant % 10 == 1   ? "0"
-                           : variant % 10 == 2 ? "AT"
-                                               : "A");
-      }
+      for (Index variant = 0; variant < 200; ++variant) bim += awkward_line(variant);
       own_.write("example.bim", bim);
     }
     world().ranks().barrier();

@@ -48,9 +48,8 @@ std::size_t length_through_ending(std::string_view text, std::size_t from) {
 /// Of the lines that are known to be whole, if more text follows.
 std::size_t length_of_whole_lines(std::string_view text) {
   if (text.ends_with('\r')) text.remove_suffix(1);
-  const auto last =
-      std::find_if(text.rbegin(), text.rend(), [](char letter) { return letter == '\n' || letter == '\r'; });
-  return text.rend() - last;
+  const std::size_t last = text.find_last_of("\n\r");
+  return last == std::string_view::npos ? 0 : last + 1;
 }
 
 Index count_lines(std::string_view text) {

@@ -25,7 +25,7 @@ class LineReader {
 
   /// Between two lines.
   struct Place {
-    const char* text;
+    std::string_view text;
     Index lines_before;
   };
 
@@ -39,11 +39,11 @@ class LineReader {
   /// as this one would, and are valid until its next call. There are none at the end of the file.
   std::vector<LineReader> next_pieces();
 
-  [[nodiscard]] Place place() const { return {unread_.data(), line_number_}; }
+  [[nodiscard]] Place place() const { return {unread_, line_number_}; }
 
   /// To the place of one of the last pieces, so that its lines come again.
   void go_back_to(const Place& earlier) {
-    unread_ = {earlier.text, unread_.data() + unread_.size()};
+    unread_ = {earlier.text.data(), unread_.data() + unread_.size()};
     line_number_ = earlier.lines_before;
   }
 

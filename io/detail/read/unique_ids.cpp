@@ -85,18 +85,14 @@ std::string id_by_place(const Labels& labels, Index variant) {
   return id;
 }
 
-Index number_repeats(std::vector<std::string>& ids, const Crew& crew) {
-  const std::vector<char> is_repeat = mark_repeats(ids, crew);
-  if (crew.total(std::ranges::count(is_repeat, 1)) == 0) return 0;
+struct Stem {
+  Index seen = 0;
+  Index suffix = 1;
+};
 
-  struct Stem {
-    Index seen = 0;
-    Index suffix = 1;
-  };
-  std::unordered_map<std::string, Stem> stems;
-  for (Index place = 0; place < std::ssize(ids); ++place) {
-    if (is_repeat[place] != 0) stems.try_emplace(ids[place]);
-  }
+/// Counts each stem in the crew's earlier shares, and returns the IDs that look like a numbered stem.
+std::unordered_set<std::string> survey_ids(const std::vector<std::string>& ids,
+                                           std::unordered_map<std::string, Stem>& stems, const Crew& crew) {
   // Two different stems never give the same STEM_NUMBER, so only the input's own IDs can be in the way.
   std::unordered_set<std::string> taken;
   const auto note_taken = [&](std::string_view id) {
@@ -111,6 +107,18 @@ Index number_repeats(std::vector<std::string>& ids, const Crew& crew) {
       if (const auto stem = stems.find(std::string(id)); stem != stems.end()) ++stem->second.seen;
     }
   });
+  return taken;
+}
+
+Index number_repeats(std::vector<std::string>& ids, const Crew& crew) {
+  const std::vector<char> is_repeat = mark_repeats(ids, crew);
+  if (crew.total(std::ranges::count(is_repeat, 1)) == 0) return 0;
+
+  std::unordered_map<std::string, Stem> stems;
+  for (Index place = 0; place < std::ssize(ids); ++place) {
+    if (is_repeat[place] != 0) stems.try_emplace(ids[place]);
+  }
+  const std::unordered_set<std::string> taken = survey_ids(ids, stems, crew);
 
   const auto next_id = [&](const std::string& name, Stem& stem) {
     for (;;) {

@@ -128,7 +128,8 @@ struct FullJudge {
     TableSums<way, T> sums;
     KOMET_UNROLL_FULLY
     for (int cell = 0; cell < most_records; ++cell) sums.products[cell] = static_cast<T>(products[cell]);
-    sums.shared = static_cast<T>(shared + (products[0] & weight_mask));
+    shared += products[0] & weight_mask;
+    sums.shared = static_cast<T>(shared);
     return sums;
   }
 };

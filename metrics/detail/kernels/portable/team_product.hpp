@@ -143,13 +143,8 @@ struct TeamProduct {
     const auto vector_count = static_cast<int>(vectors.size());
     const auto word_count = static_cast<int>(words.size());
     if constexpr (soa && Shape::threads_across == 1) {
-      // A lone thread's copies then vectorize.
-      for (int word = 0; word < word_count; ++word) {
-        const Word* const from = &strip(vectors.begin, words.begin + word);
-        Word* const to = &staged(word, 0);
-        for (int vector = 0; vector < vector_count; ++vector) to[vector] = from[vector];
-        for (int vector = vector_count; vector < side; ++vector) to[vector] = Word{};
-      }
+      for (int word = 0; word < word_count; ++word)
+        stage_run(&strip(vectors.begin, words.begin + word), vector_count, &staged(word, 0));
     } else {
       for (int slow = row_of(team, 0); slow < (soa ? word_count : side); slow += Shape::threads_across) {
         for (int fast = column_of(team, 0); fast < (soa ? side : word_count); fast += Shape::threads_across) {
@@ -160,6 +155,12 @@ struct TeamProduct {
         }
       }
     }
+  }
+
+  /// A lone thread's copies then vectorize.
+  KOKKOS_FUNCTION static void stage_run(const Word* from, int count, Word* to) {
+    for (int vector = 0; vector < count; ++vector) to[vector] = from[vector];
+    for (int vector = count; vector < side; ++vector) to[vector] = Word{};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void add_patch(const Word* patch_rows, const Word* patch_columns,

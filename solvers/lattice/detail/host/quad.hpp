@@ -5,8 +5,8 @@ namespace komet::detail::lattice {
 /// Two complex numbers for each of one or two sites, in a SIMD register. With the compiler's own vectors, one
 /// source serves every instruction set.
 template <class Real, int sites = 1>
-struct alignas(4 * sites * sizeof(Real)) Quad {
-  using Lanes [[gnu::vector_size(4 * sites * sizeof(Real))]] = Real;
+struct alignas(sizeof(Real) * 4 * sites) Quad {
+  using Lanes [[gnu::vector_size(sizeof(Real) * 4 * sites)]] = Real;
   Lanes lanes;
 
   /// Rearranges each site's four numbers alike.
