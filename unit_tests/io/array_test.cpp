@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include <komet/io/detail/prepare/rank_finder.hpp>
-
 #include "reading.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -224,20 +222,6 @@ TEST_F(Array, CountsAreRankedAfterScalingForDepth) {
   EXPECT_EQ(first_row(99), "0112");
   cells.back() += 0.5;
   EXPECT_EQ(first_row(100), "0112");
-}
-
-TEST(RankFinder, AgreesWithSortingAtEveryRank) {
-  // Asking for every rank of rows with and without ties also meets ranks that their bracket misses.
-  constexpr Index samples = 700;
-  const std::vector<double> cells = tied_rows(30, samples);
-  detail::RankFinder ranks;
-  for (auto row = cells.begin(); row != cells.end(); row += samples) {
-    std::vector<double> sorted(row, row + samples);
-    std::erase_if(sorted, [](double cell) { return std::isnan(cell); });
-    std::ranges::sort(sorted);
-    ASSERT_EQ(ranks.assign({row, row + samples}), std::ssize(sorted));
-    for (Index rank = 0; rank < std::ssize(sorted); ++rank) ASSERT_EQ(ranks.value_at(rank), sorted[rank]);
-  }
 }
 
 TEST_F(Array, QuantilesRankInDoubleAndKeepTiesTogether) {

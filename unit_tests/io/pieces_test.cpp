@@ -173,6 +173,7 @@ TEST(RankFinder, AgreesWithSorting) {
     for (Index rank = 0; rank < std::ssize(sorted); rank += 1 + std::ssize(sorted) / 40)
       ASSERT_EQ(finder.value_at(rank), sorted[rank]) << "round " << round << ", rank " << rank;
   }
+  EXPECT_EQ(finder.assign(std::vector(40, Limits::quiet_NaN())), 0);
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ std::int32_t ordinal_of(double value) {
   return size > infinity ? ordinal_of_nan : ordinal;
 }
 
-/// Spreads the ordinals evenly over the keys, and returns how many keys that takes.
+/// Spreads the ordinals evenly over the keys, and returns how many keys that takes. If all the values are
+/// NaN, that is 0 and no key is written.
 Index make_keys(std::span<const double> values, std::span<std::int32_t> ordinals,
                 std::span<std::int16_t> keys) {
   for (std::size_t place = 0; place < values.size(); ++place) ordinals[place] = ordinal_of(values[place]);
@@ -104,7 +105,7 @@ Index RankFinder::assign(std::span<const double> values) {
   ordinals_.resize(values.size());
   keys_.resize(values.size());
   key_count_ = with_widest_vectors([&] { return make_keys(values, ordinals_, keys_); });
-  return present_ = count_below(keys_, key_of_nan);
+  return present_ = key_count_ == 0 ? 0 : count_below(keys_, key_of_nan);
 }
 
 double RankFinder::value_at(Index rank) {
