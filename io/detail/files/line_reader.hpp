@@ -43,7 +43,7 @@ class LineReader {
 
   /// To the place of one of the last pieces, so that its lines come again.
   void go_back_to(const Place& earlier) {
-    unread_ = {earlier.text.data(), unread_.data() + unread_.size()};
+    unread_ = {earlier.text.begin(), unread_.end()};
     line_number_ = earlier.lines_before;
   }
 
